@@ -1,0 +1,27 @@
+// Bundles src/ into dist/. Each `import()` in the source becomes a chunk that loads only when it is reached.
+import { chmodSync, rmSync } from 'node:fs'
+import { build } from 'rolldown'
+
+const shared = {
+  platform: 'node',
+  external: [/^@vscode\/ripgrep/],
+  resolve: { mainFields: ['module', 'main'] },
+  transform: { target: 'node20' },
+}
+// CommonJS, because Node 20 has no code cache for ES modules.
+const output = { format: 'cjs', dynamicImportInCjs: false, minify: true, comments: false }
+
+rmSync('dist', { recursive: true, force: true })
+const program = await build({
+  ...shared,
+  input: { main: 'src/cli/main.ts' },
+  output: { ...output, dir: 'dist/chunks', entryFileNames: '[name]-[hash].cjs', chunkFileNames: '[name]-[hash].cjs' },
+})
+const mainChunk = program.output.find((chunk) => chunk.isEntry && chunk.name === 'main').fileName
+await build({
+  ...shared,
+  input: 'src/cli/launcher.ts',
+  transform: { ...shared.transform, define: { MAIN_CHUNK: JSON.stringify(mainChunk) } },
+  output: { ...output, file: 'dist/reins.cjs' },
+})
+chmodSync('dist/reins.cjs', 0o755)

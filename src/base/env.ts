@@ -1,0 +1,12 @@
+/** Always passed in: one process may hold many conversations, each with an environment of its own. */
+export type Env = Readonly<Record<string, string | undefined>>
+
+export function isOn(env: Env, name: string): boolean {
+  return /^(1|true|yes|on)$/i.test(env[name]?.trim() ?? '')
+}
+
+/** Anything but a positive whole number is ignored, so a typo cannot lift a limit. */
+export function positiveInteger(env: Env, name: string): number | undefined {
+  const value = Number(env[name])
+  return Number.isSafeInteger(value) && value > 0 ? value : undefined
+}

@@ -1,0 +1,66 @@
+// Built on node:http, because the first `fetch` costs more than the whole of our start-up.
+import type { Agent, IncomingMessage, OutgoingHttpHeaders } from 'node:http'
+import type { Env } from './env.ts'
+
+export interface HttpRequest {
+  /** Names the proxy, if there is one. */
+  env: Env
+  method?: string
+  headers?: OutgoingHttpHeaders
+  /** A list of buffers is sent as it stands, without being joined. */
+  body?: string | readonly Buffer[]
+  signal?: AbortSignal
+}
+
+const proxyAgents = new Map<string, Agent>()
+
+/** Resolves once the headers are in, whatever the status. Follows no redirect. */
+export async function request(address: string | URL, options: HttpRequest): Promise<IncomingMessage> {
+  const { env, body, signal, method = body === undefined ? 'GET' : 'POST' } = options
+  const url = new URL(address)
+  const transport = url.protocol === 'https:' ? await import('node:https') : await import('node:http')
+  const agent = await proxyAgent(url, env)
+  const chunks = typeof body === 'string' ? [Buffer.from(body)] : (body ?? [])
+  const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0)
+  const headers = body === undefined ? options.headers : { ...options.headers, 'content-length': length }
+  return new Promise((resolve, reject) => {
+    const outgoing = transport.request(url, { method, headers, agent, signal }, resolve).on('error', reject)
+    for (const chunk of chunks) outgoing.write(chunk)
+    outgoing.end()
+  })
+}
+
+/** Reads at most `maxBytes` and drops the connection if there is more. */
+export async function readBody(
+  response: IncomingMessage,
+  maxBytes: number,
+): Promise<{ bytes: Buffer; truncated: boolean }> {
+  const chunks: Buffer[] = []
+  let length = 0
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    chunks.push(chunk)
+    length += chunk.length
+    if (length > maxBytes) break
+  }
+  return { bytes: Buffer.concat(chunks, Math.min(length, maxBytes)), truncated: length > maxBytes }
+}
+
+async function proxyAgent(url: URL, env: Env): Promise<Agent | undefined> {
+  const variable = (name: string): string | undefined => env[name] || env[name.toUpperCase()]
+  const proxy = variable(`${url.protocol.slice(0, -1)}_proxy`) || variable('all_proxy')
+  if (!proxy || bypassesProxy(url, variable('no_proxy') ?? '')) return undefined
+  const { HttpsProxyAgent } = await import('https-proxy-agent')
+  const agent =
+    proxyAgents.get(proxy) ??
+    new HttpsProxyAgent(proxy.includes('://') ? proxy : `http://${proxy}`, { keepAlive: true })
+  proxyAgents.set(proxy, agent)
+  return agent
+}
+
+function bypassesProxy({ host, hostname }: URL, exceptions: string): boolean {
+  return exceptions
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .map((entry) => entry.replace(/^\*?\./, ''))
+    .some((entry) => entry === '*' || [host, hostname].some((name) => `.${name}`.endsWith(`.${entry}`)))
+}

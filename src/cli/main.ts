@@ -1,0 +1,3 @@
+import { VERSION } from '../base/version.ts'
+
+console.log(`${VERSION} (Reins)`)

@@ -1,0 +1,18 @@
+import type { Block, TextBlock, ToolUseBlock } from './types.ts'
+
+export function textBlock(text: string): TextBlock {
+  return { type: 'text', text: text.toWellFormed() }
+}
+
+export function textOf(content: string | readonly Block[]): string {
+  if (typeof content === 'string') return content
+  return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
+}
+
+export function callsOf(content: readonly Block[]): ToolUseBlock[] {
+  return content.filter((block) => block.type === 'tool_use')
+}
+
+export function isThinking(block: Block): boolean {
+  return block.type === 'thinking' || block.type === 'redacted_thinking'
+}

@@ -1,0 +1,79 @@
+import type { Infer } from '../base/schema.ts'
+import { EFFORTS } from '../models/types.ts'
+
+const text = { type: 'string' } as const
+const texts = { type: 'array', items: text } as const
+const flag = { type: 'boolean' } as const
+const amount = { type: 'number', exclusiveMinimum: 0 } as const
+const port = { type: 'integer' } as const
+
+const sandbox = {
+  type: 'object',
+  properties: {
+    enabled: flag,
+    autoAllowBashIfSandboxed: flag,
+    allowUnsandboxedCommands: flag,
+    excludedCommands: texts,
+    enableWeakerNestedSandbox: flag,
+    filesystem: {
+      type: 'object',
+      properties: { allowWrite: texts, denyWrite: texts, denyRead: texts, allowRead: texts },
+    },
+    network: {
+      type: 'object',
+      properties: {
+        allowedDomains: texts,
+        deniedDomains: texts,
+        strictAllowlist: flag,
+        allowUnixSockets: texts,
+        allowAllUnixSockets: flag,
+        allowLocalBinding: flag,
+        httpProxyPort: port,
+        socksProxyPort: port,
+      },
+    },
+  },
+} as const
+
+/** The keys that Reins acts on. Rules, hooks and `env` are read entry by entry elsewhere. */
+export const SETTINGS_SCHEMA = {
+  type: 'object',
+  properties: {
+    model: text,
+    fallbackModel: { type: ['string', 'array'], items: text },
+    effortLevel: { enum: EFFORTS },
+    alwaysThinkingEnabled: flag,
+    apiKeyHelper: text,
+    agent: text,
+    language: text,
+    outputStyle: text,
+    permissions: {
+      type: 'object',
+      properties: {
+        defaultMode: text,
+        disableBypassPermissionsMode: { const: 'disable' },
+        blockReadsOutsideWorkingDirectories: flag,
+        blockWritesOutsideWorkingDirectories: flag,
+      },
+    },
+    sandbox,
+    statusLine: { type: 'object', properties: { command: text, padding: { type: 'integer' } }, required: ['command'] },
+    respectGitignore: flag,
+    fileCheckpointingEnabled: flag,
+    autoCompactEnabled: flag,
+    autoCompactWindow: amount,
+    autoMemoryEnabled: flag,
+    claudeMd: text,
+    claudeMdExcludes: texts,
+    allowedHttpHookUrls: texts,
+    httpHookAllowedEnvVars: texts,
+    disableSkillShellExecution: flag,
+    skillListingBudgetFraction: amount,
+    skillListingMaxDescChars: amount,
+    enabledPlugins: { type: 'object', additionalProperties: flag },
+    extraKnownMarketplaces: { type: 'object' },
+    pluginConfigs: { type: 'object' },
+  },
+} as const
+
+export type Settings = Infer<typeof SETTINGS_SCHEMA>
