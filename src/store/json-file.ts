@@ -1,0 +1,59 @@
+// The one way in which Reins changes a file that it shares with the user and with other programs.
+import { mkdirSync, readFileSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { lock } from 'proper-lockfile'
+import writeFileAtomic from 'write-file-atomic'
+import { codeOf, messageOf, UserError } from '../base/errors.ts'
+import { realPath } from '../base/paths.ts'
+import { isObject, type JsonObject } from '../base/schema.ts'
+import { setJsonValue } from './json-edit.ts'
+import { parseJsonc } from './json-syntax.ts'
+
+/** `undefined` removes the value. An index of -1 appends to a list. */
+export interface JsonChange {
+  path: (string | number)[]
+  value: unknown
+}
+
+/** Waits long enough to outlast a lock left by a process that was killed. */
+const LOCKING = { realpath: false, stale: 10_000, retries: { retries: 150, minTimeout: 10, maxTimeout: 100 } }
+
+/** `change` runs under the lock, on what the file holds at that moment. `mode` is for a file that is new. */
+export async function updateJsonFile(
+  file: string,
+  change: (current: JsonObject) => JsonChange[],
+  options: { mode?: number } = {},
+): Promise<void> {
+  const target = realPath(file)
+  try {
+    mkdirSync(dirname(target), { recursive: true, mode: options.mode === 0o600 ? 0o700 : undefined })
+    const release = await lock(target, LOCKING)
+    try {
+      const exists = statSync(target, { throwIfNoEntry: false }) !== undefined
+      const before = exists ? readFileSync(target, 'utf8') : ''
+      const after = changed(file, before.trim() ? before : '{}\n', change)
+      if (after !== undefined) await writeFileAtomic(target, after, exists ? {} : options)
+    } finally {
+      await release()
+    }
+  } catch (error) {
+    throw codeOf(error) ? new UserError(`Cannot update ${file}: ${messageOf(error)}`) : error
+  }
+}
+
+function changed(file: string, text: string, change: (current: JsonObject) => JsonChange[]): string | undefined {
+  const reading = parseJsonc(text)
+  const refusal = (where: string, cause: string): UserError =>
+    new UserError(`${where}: ${cause}. The file was left as it is: correct it and try again.`)
+  if ('cause' in reading) throw refusal(`${file}:${reading.line}`, `not valid JSON (${reading.cause})`)
+  if (!isObject(reading.value)) throw refusal(file, 'expected a JSON object')
+  let edited = text
+  for (const { path, value } of change(reading.value)) {
+    try {
+      edited = setJsonValue(edited, path, value)
+    } catch {
+      throw refusal(file, `"${path.join('.')}" cannot be set, as a value above it is of another type`)
+    }
+  }
+  return edited === text ? undefined : edited
+}

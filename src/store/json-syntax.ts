@@ -1,0 +1,21 @@
+import type { ParseError } from 'jsonc-parser'
+import { blankByteOrderMark, jsonc } from './json-edit.ts'
+
+export type JsonReading = { value: unknown } | { line: number; cause: string }
+
+/** Reads JSON with comments, trailing commas and a byte order mark. A file with no value in it counts as `{}`. */
+export function parseJsonc(text: string): JsonReading {
+  const errors: ParseError[] = []
+  const options = { allowTrailingComma: true, allowEmptyContent: true }
+  const value: unknown = jsonc().parse(blankByteOrderMark(text), errors, options)
+  const [first] = errors
+  if (!first) return { value: value === undefined ? {} : value }
+  const cause = jsonc()
+    .printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, ' $&')
+  return { line: lineAt(text, first.offset), cause: cause.toLowerCase() }
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length
+}
