@@ -1,0 +1,80 @@
+// Finds the folder and the marketplace entry of a plugin that the settings name.
+import { absolutePath } from '../../base/paths.ts'
+import { childPart } from '../json-part.ts'
+import type { Settings } from '../settings-schema.ts'
+import type { JsonPart, Places, Problem } from '../types.ts'
+import { type Catalog, entryFolder, findEntry, readCatalog } from './catalog.ts'
+import {
+  bestInstall,
+  type Install,
+  type KnownMarketplace,
+  type MarketplaceSource,
+  objectAt,
+  type PluginFiles,
+  readInstalls,
+  readKnownMarketplaces,
+  splitId,
+} from './state.ts'
+
+export interface Location {
+  root: string
+  entry?: JsonPart
+}
+
+/** Reads each state file and catalog at most once, and only when an answer depends on it. */
+export class Locator {
+  readonly #context: { files: PluginFiles; places: Places; settings: Settings; problems: Problem[] }
+  readonly #catalogs = new Map<string, Catalog | undefined>()
+  #installs?: Install[]
+  #known?: Map<string, KnownMarketplace>
+
+  constructor(context: { files: PluginFiles; places: Places; settings: Settings; problems: Problem[] }) {
+    this.#context = context
+  }
+
+  locate(id: string): Location | undefined {
+    const { files, places, problems } = this.#context
+    this.#installs ??= readInstalls(files, problems)
+    const install = bestInstall(this.#installs, id, places)
+    const { name, marketplace = '' } = splitId(id)
+    if (install?.record.entryDeclarations && !this.#isLive(install, marketplace))
+      return { root: install.record.installPath, entry: childPart(install.part, 'entryDeclarations') }
+
+    const catalog = this.#catalog(marketplace)
+    const entry = catalog && findEntry(catalog, name, problems)
+    const inPlace = catalog && entry && (!install || this.#isLive(install, marketplace))
+    const root = (inPlace ? entryFolder(catalog, entry, problems) : undefined) ?? install?.record.installPath
+    return root === undefined ? undefined : { root, entry }
+  }
+
+  /** Claude Code runs what it installed from a folder straight from that folder, and lets its copy go stale. */
+  #isLive({ record }: Install, marketplace: string): boolean {
+    return !record.contentDigest && this.#marketplace(marketplace)?.source.source === 'directory'
+  }
+
+  #marketplace(name: string): KnownMarketplace | undefined {
+    const { files, places, settings, problems } = this.#context
+    this.#known ??= readKnownMarketplaces(files, problems)
+    return this.#known.get(name) ?? localMarketplace(declaredSource(settings, name), places)
+  }
+
+  #catalog(name: string): Catalog | undefined {
+    if (!this.#catalogs.has(name)) {
+      const location = this.#marketplace(name)?.installLocation
+      this.#catalogs.set(name, location === undefined ? undefined : readCatalog(location, this.#context.problems))
+    }
+    return this.#catalogs.get(name)
+  }
+}
+
+export function declaredSource(settings: Settings, name: string): MarketplaceSource | undefined {
+  const source = objectAt(settings.extraKnownMarketplaces, name, 'source')
+  return typeof source.source === 'string' ? (source as MarketplaceSource) : undefined
+}
+
+/** A marketplace on this machine needs no fetching, so declaring it in settings is enough. */
+export function localMarketplace(source: MarketplaceSource | undefined, places: Places): KnownMarketplace | undefined {
+  if ((source?.source !== 'directory' && source?.source !== 'file') || typeof source.path !== 'string') return undefined
+  const path = absolutePath(source.path, places.projectRoot, places.home)
+  return { source: { source: source.source, path }, installLocation: path }
+}

@@ -1,0 +1,29 @@
+// The values of a plugin's `userConfig` options.
+import type { Settings } from '../settings-schema.ts'
+import type { PluginIdentity, Problem } from '../types.ts'
+import { type Manifest, manifestFile, readPluginJson } from './manifest.ts'
+import { objectAt, type PluginFiles } from './state.ts'
+
+export function optionValues(
+  { id, root }: Pick<PluginIdentity, 'id' | 'root'>,
+  definitions: NonNullable<Manifest['userConfig']>,
+  { files, settings, problems }: { files: PluginFiles; settings: Settings; problems: Problem[] },
+): PluginIdentity['options'] {
+  const hasSecrets = Object.values(definitions).some(({ sensitive }) => sensitive)
+  const secrets = hasSecrets ? objectAt(readPluginJson(files.credentials, problems)?.value, 'pluginSecrets', id) : {}
+  const stored = { ...objectAt(settings.pluginConfigs, id, 'options'), ...secrets }
+  const options: PluginIdentity['options'] = {}
+  for (const [key, definition] of Object.entries(definitions)) {
+    const value = stored[key] ?? definition.default
+    if (value !== undefined || !definition.required)
+      options[key] = { value: String(value ?? ''), sensitive: definition.sensitive === true }
+    else
+      problems.push({
+        severity: 'warning',
+        file: manifestFile(root),
+        message: `The plugin ${id} needs a value for its option "${key}".`,
+        fix: `Run \`reins plugin configure ${id} ${key}=VALUE\`.`,
+      })
+  }
+  return options
+}
