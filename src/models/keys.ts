@@ -1,0 +1,72 @@
+// Each provider gets its own key and no other's.
+import { positiveInteger } from '../base/env.ts'
+import { run } from '../base/process.ts'
+import { clip } from '../base/text.ts'
+import { ModelError } from './failures.ts'
+import type { Provider } from './providers.ts'
+import { firstSet } from './target.ts'
+import type { Models, ModelsOptions } from './types.ts'
+
+const HELPER = 'apiKeyHelper'
+const HELPER_TTL_MS = 5 * 60_000
+const HELPER_TIMEOUT_MS = 2 * 60_000
+
+const GETTING_STARTED = `No model is set up yet. For Claude, set ANTHROPIC_API_KEY (keys are at https://platform.claude.com).
+For another provider, set its key and name a model, as in --model openai/<id> or ollama/<id>; \`reins models\` lists them.
+With no account at all, --model local/default runs an open model on this machine.`
+
+export class Keys {
+  private helperKey?: { value: string; expires: number }
+
+  constructor(
+    private readonly provider: Provider,
+    private readonly options: ModelsOptions,
+  ) {}
+
+  /** A variable's name, `apiKeyHelper`, or nothing. */
+  get source(): string | undefined {
+    const hasHelper = this.provider.name === 'anthropic' && this.options.apiKeyHelper
+    return firstSet(this.options.env, this.provider.keyVariables)?.name ?? (hasHelper ? HELPER : undefined)
+  }
+
+  status(): ReturnType<Models['credentials']> {
+    const { name, keyOptional, keyVariables } = this.provider
+    if (this.source || keyOptional || !keyVariables) return { ok: true, source: this.source ?? 'none' }
+    return { ok: false, help: name === 'anthropic' ? GETTING_STARTED : `Set ${keyVariables[0]} to use ${name}.` }
+  }
+
+  async headers(signal?: AbortSignal): Promise<Record<string, string>> {
+    const status = this.status()
+    if (!status.ok) throw new ModelError('authentication_failed', status.help)
+    const { source } = this
+    if (!source) return {}
+    const key = source === HELPER ? await this.runHelper(signal) : (this.options.env[source] as string).trim()
+    if (/[^ -~]/.test(key)) {
+      throw new ModelError('authentication_failed', `${source} must give the key alone, as one line of plain text.`)
+    }
+    const bearer = { authorization: `Bearer ${key}` }
+    if (source === HELPER) return { ...bearer, 'x-api-key': key }
+    return this.provider.api === 'anthropic' && !/TOKEN/.test(source) ? { 'x-api-key': key } : bearer
+  }
+
+  /** True when asking again may give another key. */
+  forget(): boolean {
+    const hadKey = this.helperKey !== undefined
+    this.helperKey = undefined
+    return hadKey
+  }
+
+  private async runHelper(signal?: AbortSignal): Promise<string> {
+    if (this.helperKey && Date.now() < this.helperKey.expires) return this.helperKey.value
+    const { cwd, env, apiKeyHelper = '' } = this.options
+    const result = await run('/bin/sh', ['-c', apiKeyHelper], { cwd, env, signal, timeoutMs: HELPER_TIMEOUT_MS })
+    const value = result.stdout.trim()
+    if (result.code !== 0 || !value) {
+      const outcome = result.ending === 'timeout' ? 'timed out' : `gave no key (exit code ${result.code})`
+      throw new ModelError('authentication_failed', `${HELPER} ${outcome}. ${clip(result.stderr.trim(), 500)}`.trim())
+    }
+    const lifetime = positiveInteger(env, 'CLAUDE_CODE_API_KEY_HELPER_TTL_MS') ?? HELPER_TTL_MS
+    this.helperKey = { value, expires: Date.now() + lifetime }
+    return value
+  }
+}

@@ -1,0 +1,62 @@
+// When a server rejects a part of the request that we can do without, that part is left out from then on.
+import { isThinking } from './blocks.ts'
+import type { ModelError } from './failures.ts'
+import { mediaIn } from './media.ts'
+import { forgetBody } from './request-body.ts'
+import { type Feature, type Target, uses } from './target.ts'
+import { wireName } from './tool-specs.ts'
+import type { ModelRequest } from './types.ts'
+
+const REPLAYED_THINKING =
+  /signature|different conversation|thinking.{0,3} block|encrypted.content|reasoning.(item|content|details)|type 'reasoning'/i
+
+const FEATURES: readonly { feature: Feature; pattern: RegExp; label: string }[] = [
+  { feature: 'caching', pattern: /cache_control|prompt_cache/i, label: 'prompt caching' },
+  { feature: 'usage', pattern: /stream_options/i, label: 'token counts' },
+  { feature: 'effort', pattern: /effort|output_config|thinking.?level/i, label: 'an effort level' },
+  { feature: 'thinking', pattern: /thinking|reasoning/i, label: 'thinking' },
+  { feature: 'media', pattern: /image|multi-?modal|vision|pdf|document|content.{0,30}type/i, label: 'images and PDFs' },
+]
+
+/** True when the request has changed and is worth sending again. */
+export function giveWay(error: ModelError, target: Target, request: ModelRequest): boolean {
+  const { said = '' } = error.details
+  // llama.cpp turns images down with a 500, and OpenRouter with a 404.
+  if (error.kind !== 'invalid_request' && !/support.{0,20}image|image.{0,20}support/i.test(said)) return false
+  const omitted =
+    setToolAside(said, target, request) ?? dropThinking(said, target, request) ?? dropFeature(said, target, request)
+  if (!omitted) return false
+  forgetBody(request)
+  request.onProgress?.({ type: 'retry', attempt: 1, maxRetries: 1, delayMs: 0, failure: error.failure })
+  request.onProgress?.({ type: 'notice', text: `${target.model.name} goes on without ${omitted}: ${said}` })
+  return true
+}
+
+function setToolAside(said: string, { refused }: Target, { tools }: ModelRequest): string | undefined {
+  if (!/schema|parameters|properties/i.test(said)) return undefined
+  const offered = tools.filter(({ name }) => !refused.tools.has(name))
+  const index = (/function_?declarations\[(\d+)/i.exec(said) ?? /\btools[.[](\d+)/.exec(said))?.[1]
+  const tool = index ? offered[Number(index)] : offered.find(({ name }) => said.includes(`'${wireName(name)}'`))
+  if (!tool) return undefined
+  refused.tools.add(tool.name)
+  return `the tool ${tool.name}`
+}
+
+/** Later thinking is bound to the history without these blocks, so it can go back as usual. */
+function dropThinking(said: string, { refused, model }: Target, { messages }: ModelRequest): string | undefined {
+  if (!REPLAYED_THINKING.test(said)) return undefined
+  const replayed = messages.filter(
+    (message) => message.author === model.name && !refused.thinkingOf.has(message) && message.content.some(isThinking),
+  )
+  for (const message of replayed) refused.thinkingOf.add(message)
+  return replayed.length > 0 ? 'its earlier thinking' : undefined
+}
+
+function dropFeature(said: string, target: Target, { messages }: ModelRequest): string | undefined {
+  const hasMedia = messages.some(({ content }) => content.flatMap(mediaIn).length > 0)
+  const found = FEATURES.find(
+    ({ feature, pattern }) => uses(target, feature) && pattern.test(said) && (feature !== 'media' || hasMedia),
+  )
+  if (found) target.refused.features.add(found.feature)
+  return found?.label
+}

@@ -1,0 +1,90 @@
+// What this layer knows about a model beyond the `Model` that it hands out.
+import type { Env } from '../base/env.ts'
+import type { JsonObject } from '../base/schema.ts'
+import type { Keys } from './keys.ts'
+import type { Price } from './price.ts'
+import type { Provider } from './providers.ts'
+import type { Block, Effort, Message, Model, ModelRequest, ModelsOptions, ToolSpec } from './types.ts'
+
+export interface Traits {
+  contextWindow: number
+  maxOutputTokens: number
+  price?: Price
+  /** Whether the model decides how long to think, or takes a budget in tokens. Absent when it does not think. */
+  thinking?: 'adaptive' | 'budget'
+  /** The thinking type that turns thinking off, where there is one. */
+  thinkingOff?: string
+  efforts?: readonly Effort[]
+  textOnly?: boolean
+}
+
+/** Parts of a request that we can do without when a server rejects them. */
+export type Feature = 'thinking' | 'effort' | 'caching' | 'media' | 'usage'
+
+export interface Target {
+  model: Model
+  provider: Provider
+  traits: Traits
+  wire: Wire
+  transport: Transport
+  keys: Keys
+  options: ModelsOptions
+  /** What this model's server has turned down so far. */
+  refused: { features: Set<Feature>; tools: Set<string>; thinkingOf: WeakSet<Message> }
+  hasAnswered: boolean
+}
+
+/** Neighbouring messages of one role, joined, with tool results first. */
+export interface Turn {
+  role: Message['role']
+  blocks: Block[]
+}
+
+/** An event in the form of Anthropic's stream. */
+export type WireEvent = JsonObject & { type: string }
+
+export interface Decoder {
+  event(data: JsonObject): void
+  /** The stream has ended in good order. */
+  end?(): void
+}
+
+export interface Wire {
+  path(target: Target): string
+  headers?(target: Target): Record<string, string>
+  /** The part of the body that stays the same. Its last key holds the list that the turns are added to. */
+  preamble(system: string, tools: readonly ToolSpec[], target: Target): JsonObject
+  items(turn: Turn, target: Target, previous?: Turn): unknown[]
+  /** The rest of the body. */
+  fields(request: ModelRequest, target: Target): JsonObject
+  /** JSON text to splice in, so many bytes before the end of a turn, to have the prompt cached up to there. */
+  cacheMarker?(target: Target): { text: string; fromEnd: number } | undefined
+  decoder(emit: (event: WireEvent) => void, request: ModelRequest): Decoder
+}
+
+export interface Delivery {
+  target: Target
+  body: readonly Buffer[]
+  signal: AbortSignal
+  /** Called at any sign of life from the server. */
+  onAlive(): void
+  onRequestId(id: string): void
+  /** May throw, which ends the delivery. */
+  onData(data: JsonObject): void
+}
+
+/** Sends one request and resolves when its stream has ended. */
+export type Transport = (delivery: Delivery) => Promise<void>
+
+export function uses(target: Target, feature: Feature): boolean {
+  return !target.refused.features.has(feature)
+}
+
+/** The first of these variables that is set to something. */
+export function firstSet(env: Env, names: readonly string[] = []): { name: string; value: string } | undefined {
+  for (const name of names) {
+    const value = env[name]?.trim()
+    if (value) return { name, value }
+  }
+  return undefined
+}

@@ -1,0 +1,80 @@
+// Anthropic Messages. Our own messages and events have this shape, so there is little to convert.
+import { isOn } from '../../base/env.ts'
+import { UserError } from '../../base/errors.ts'
+import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
+import { budgetFor, effortFor } from '../effort.ts'
+import { type Target, uses, type Wire, type WireEvent } from '../target.ts'
+import { wireName } from '../tool-specs.ts'
+import type { Block, ModelRequest } from '../types.ts'
+
+export const anthropicWire: Wire = {
+  path: () => '/v1/messages',
+
+  headers(target) {
+    const betas = betasFor(target).join(',')
+    return { 'anthropic-version': '2023-06-01', ...(betas && { 'anthropic-beta': betas }) }
+  },
+
+  preamble: (system, tools, target) => ({
+    tools: tools.length > 0 ? tools : undefined,
+    system: system ? [{ type: 'text', text: system, cache_control: cacheControl(target) }] : undefined,
+    messages: [],
+  }),
+
+  items: ({ role, blocks }) => [{ role, content: blocks.map(withWireName) }],
+
+  fields(request, target) {
+    const effort = effortFor(request, target)
+    return {
+      model: target.model.id,
+      max_tokens: target.model.maxOutputTokens,
+      stream: true,
+      thinking: thinkingFor(request, target),
+      output_config: effort && { effort },
+      ...extraBody(target),
+    }
+  },
+
+  cacheMarker(target) {
+    const control = cacheControl(target)
+    // It goes inside the turn's last block.
+    return control && { text: `,"cache_control":${JSON.stringify(control)}`, fromEnd: '}]}'.length }
+  },
+
+  decoder: (emit) => ({ event: (data) => data.type !== 'ping' && emit(data as WireEvent) }),
+}
+
+export function betasFor({ options: { env, betas = [] } }: Target): string[] {
+  return [...betas, ...(env.ANTHROPIC_BETAS ?? '').split(',')].map((beta) => beta.trim()).filter(Boolean)
+}
+
+export function cacheControl(target: Target): JsonObject | undefined {
+  const { env } = target.options
+  if (isOn(env, 'DISABLE_PROMPT_CACHING') || !uses(target, 'caching')) return undefined
+  return { type: 'ephemeral', ttl: isOn(env, 'ENABLE_PROMPT_CACHING_1H') ? '1h' : undefined }
+}
+
+function withWireName(block: Block): Block {
+  return block.type === 'tool_use' ? { ...block, name: wireName(block.name) } : block
+}
+
+function thinkingFor(request: ModelRequest, target: Target): JsonObject | undefined {
+  const { thinking, thinkingOff } = target.traits
+  if (!thinking || !uses(target, 'thinking') || isOn(target.options.env, 'CLAUDE_CODE_DISABLE_THINKING')) {
+    return undefined
+  }
+  if (thinking === 'budget') {
+    const budget = budgetFor(request, target)
+    return budget > 0 ? { type: 'enabled', budget_tokens: budget } : undefined
+  }
+  const needsThinking = request.effort === 'xhigh' || request.effort === 'max'
+  if (request.thinkingBudget === 0 && !needsThinking) return thinkingOff ? { type: thinkingOff } : undefined
+  // Newer models write their progress notes as thinking, which is blank unless a summary is asked for.
+  return { type: 'adaptive', display: 'summarized' }
+}
+
+function extraBody({ options: { env } }: Target): JsonObject {
+  const extra = env.CLAUDE_CODE_EXTRA_BODY ? parseJson(env.CLAUDE_CODE_EXTRA_BODY) : {}
+  if (!isObject(extra)) throw new UserError('CLAUDE_CODE_EXTRA_BODY must hold a JSON object.')
+  return extra
+}
