@@ -4,6 +4,14 @@ export interface Todo {
   activeForm?: string
 }
 
+export interface Sighting {
+  /** Changes whenever the file does. */
+  version: string
+  partial: boolean
+  /** Of a partial view: how many lines, from the top, have been shown without a gap. */
+  lines?: number
+}
+
 /** What one agent's tools remember between calls. */
 export interface Workspace {
   /** The launch folder, or the agent's worktree. */
@@ -12,7 +20,7 @@ export interface Workspace {
   /** Whether a `cd` to this folder carries over to the next command. */
   mayStayIn(folder: string): boolean
   /** Files that the model has seen, by real path, as they were then. */
-  readonly seen: Map<string, { version: string; partial: boolean }>
+  readonly seen: Map<string, Sighting>
   todos: Todo[]
 }
 

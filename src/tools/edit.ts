@@ -1,0 +1,32 @@
+import type { Infer } from '../base/schema.ts'
+import { changesFile } from './changes-file.ts'
+import { fileCall, resolvePath, withAbsoluteFile } from './paths.ts'
+import { defineTool } from './types.ts'
+
+const inputSchema = {
+  type: 'object',
+  properties: {
+    file_path: { type: 'string' },
+    old_string: { type: 'string' },
+    new_string: { type: 'string' },
+    replace_all: { type: 'boolean' },
+  },
+  required: ['file_path', 'old_string', 'new_string'],
+} as const
+
+export type EditInput = Infer<typeof inputSchema>
+
+export const editTool = defineTool({
+  name: 'Edit',
+  description:
+    "Replace exact text in a file. Copy old_string from the file, indentation included, without Read's line numbers. " +
+    'It must occur once: add just enough nearby lines to make it unique, or set replace_all. ' +
+    'Match the style around it. A failed edit changes nothing; a successful one needs no re-read.',
+  inputSchema,
+  normalise: withAbsoluteFile,
+  describe: ({ file_path }, context) => fileCall('edit', file_path, context),
+  ...changesFile(async (input: EditInput, context) => {
+    const { planEdit } = await import('./files/plan-edit.ts')
+    return planEdit(resolvePath(input.file_path, context), input, context)
+  }),
+})

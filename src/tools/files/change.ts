@@ -1,0 +1,61 @@
+// A change to one file: planned without side effects, then previewed or applied.
+import { statSync } from 'node:fs'
+import { structuredPatch } from 'diff'
+import { replaceFile } from '../../store/replace-file.ts'
+import type { Hunk, ToolResult } from '../types.ts'
+import type { Workspace } from '../workspace.ts'
+import { MIB, markSeen, shownText } from './inspect.ts'
+
+export interface Change {
+  path: string
+  /** Absent for a new file. */
+  before?: Buffer
+  after: Buffer
+  /** How much of the file the model knows afterwards. */
+  known: 'whole' | 'part'
+  result(diff: { structuredPatch: Hunk[]; originalFile: string | null }): ToolResult
+}
+
+export const MAX_CHANGED_MIB = 64
+/** Finding the shortest diff is quadratic in its length. */
+const MAX_DIFF_LINES = 1000
+/** Results are stored and passed to hooks, so a large file is not copied into each. */
+const MAX_ORIGINAL_BYTES = MIB
+
+export function applyChange(change: Change, workspace: Workspace): ToolResult {
+  const { path, before, after, known } = change
+  replaceFile(path, after)
+  markSeen(path, statSync(path), workspace, known)
+  const originalFile = before && before.length <= MAX_ORIGINAL_BYTES ? before.toString() : null
+  return change.result({ structuredPatch: before ? hunksOf(change) : [], originalFile })
+}
+
+export function hunksOf({ before, after }: Change): Hunk[] {
+  const oldText = before ? shownText(before) : ''
+  const newText = shownText(after)
+  const patch = structuredPatch('', '', oldText, newText, '', '', { context: 3, maxEditLength: MAX_DIFF_LINES })
+  return patch?.hunks ?? [oneHunk(linesOf(oldText), linesOf(newText))]
+}
+
+function linesOf(text: string): string[] {
+  return text === '' ? [] : text.replace(/\n$/, '').split('\n')
+}
+
+/** Everything from the first line that differs to the last. */
+function oneHunk(oldLines: string[], newLines: string[]): Hunk {
+  const shortest = Math.min(oldLines.length, newLines.length)
+  let head = 0
+  while (head < shortest && oldLines[head] === newLines[head]) head++
+  let tail = 0
+  while (head + tail < shortest && oldLines.at(-1 - tail) === newLines.at(-1 - tail)) tail++
+  const removed = oldLines.slice(head, oldLines.length - tail).map((line) => `-${line}`)
+  const added = newLines.slice(head, newLines.length - tail).map((line) => `+${line}`)
+  const start = head + 1
+  return {
+    oldStart: start,
+    oldLines: removed.length,
+    newStart: start,
+    newLines: added.length,
+    lines: removed.concat(added),
+  }
+}

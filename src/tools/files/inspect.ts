@@ -1,0 +1,89 @@
+// What the file tools check before they open a file, and what they remember of it.
+import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { realPath } from '../../base/paths.ts'
+import { likelyMeant } from '../../base/text.ts'
+import type { ToolContext } from '../types.ts'
+import type { Sighting, Workspace } from '../workspace.ts'
+
+export const MIB = 1024 * 1024
+
+/** `undefined` if nothing is there. Refuses what is not a regular file, since opening a FIFO or device can hang. */
+export function statFile(path: string): Stats | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  if (!stats || stats.isFile()) return stats
+  if (stats.isDirectory()) throw new Error(`${path} is a directory, not a file. List it with Glob or ls.`)
+  throw new Error(`${path} is a device, FIFO or socket, not a regular file.`)
+}
+
+export function notFound(path: string, context: ToolContext): Error {
+  const folder = dirname(path)
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : []
+  const near = likelyMeant(basename(path), names)
+  const hint =
+    near && near !== basename(path) && context.mayRead(join(folder, near))
+      ? `Did you mean ${join(folder, near)}?`
+      : `The working directory is ${context.workspace.cwd}.`
+  return new Error(`${path} does not exist. ${hint}`)
+}
+
+export function readWhole(path: string, stats: Stats, maxMib: number): Buffer {
+  if (stats.size > maxMib * MIB) {
+    throw new Error(`${path} is ${Math.ceil(stats.size / MIB)} MiB, and the limit is ${maxMib} MiB. Use Bash for it.`)
+  }
+  return readFileSync(path)
+}
+
+export function refuseUtf16(path: string, start: Buffer): void {
+  if (['fffe', 'feff'].includes(start.toString('hex', 0, 2))) {
+    throw new Error(`${path} is UTF-16, and the file tools work on UTF-8. Use iconv in Bash.`)
+  }
+}
+
+/** A file's text as the model is shown it: without a byte order mark, and with plain line ends. */
+export function shownText(bytes: Buffer): string {
+  return bytes
+    .toString()
+    .replace(/^\uFEFF/, '')
+    .replaceAll('\r\n', '\n')
+}
+
+export function versionOf({ mtimeMs, size, ino }: Stats): string {
+  return `${mtimeMs}:${size}:${ino}`
+}
+
+/** How much the model knows of the file as it is now. */
+export function knowledgeOf(path: string, stats: Stats, { seen }: Workspace): 'none' | 'stale' | 'part' | 'whole' {
+  const sighting = seen.get(realPath(path))
+  if (!sighting) return 'none'
+  if (sighting.version !== versionOf(stats)) return 'stale'
+  return sighting.partial ? 'part' : 'whole'
+}
+
+/** Pages add up: a file read from top to bottom in several calls has been seen whole. */
+export function markSeen(
+  path: string,
+  stats: Stats,
+  { seen }: Workspace,
+  view: 'whole' | 'part' | { first: number; last: number; reachedEnd: boolean },
+): void {
+  const key = realPath(path)
+  const version = versionOf(stats)
+  const earlier = seen.get(key)
+  const sighting: Sighting = earlier?.version === version ? earlier : { version, partial: true }
+  if (view === 'whole') sighting.partial = false
+  else if (view !== 'part' && view.first <= (sighting.lines ?? 0) + 1) {
+    sighting.lines = Math.max(sighting.lines ?? 0, view.last)
+    if (view.reachedEnd) sighting.partial = false
+  }
+  seen.set(key, sighting)
+}
+
+export function mustRead(path: string, knowledge: 'none' | 'stale' | 'part'): Error {
+  const causes = {
+    none: 'has not been read yet. Read it first.',
+    stale: 'has been modified since it was read. Read it again, and keep those changes.',
+    part: 'has been read only in part. Read the rest first, or use Edit.',
+  }
+  return new Error(`${path} ${causes[knowledge]}`)
+}

@@ -1,0 +1,42 @@
+import { statSync } from 'node:fs'
+import { type Env, isOn } from '../../base/env.ts'
+import { shownPath } from '../paths.ts'
+import type { ToolContext, ToolResult } from '../types.ts'
+import { newestFirst, pathsIn, ripgrep, SKIP_VERSION_CONTROL } from './ripgrep.ts'
+
+const MAX_FILES = 100
+
+export async function findFiles(
+  { folder, glob }: { folder: string; glob: string },
+  context: ToolContext,
+): Promise<ToolResult> {
+  const started = Date.now()
+  const exists = statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+  const args = ['--files', '--null', '--glob', glob, ...SKIP_VERSION_CONTROL, ...reach(context.env), '.']
+  const found = exists ? await ripgrep(args, folder, context) : { text: '', caveat: `There is no folder ${folder}.` }
+  const matches = pathsIn(found, folder).filter((path) => context.mayRead(path))
+  const filenames = newestFirst(matches)
+    .slice(0, MAX_FILES)
+    .map((path) => shownPath(path, context))
+  const truncated = matches.length > MAX_FILES
+  const more = truncated && `[The newest ${MAX_FILES} of ${matches.length} files. Narrow the pattern or the path.]`
+  return {
+    content: [filenames.join('\n') || 'No files found', more, found.caveat].filter(Boolean).join('\n'),
+    details: {
+      filenames,
+      numFiles: filenames.length,
+      truncated,
+      durationMs: Date.now() - started,
+      totalMatches: matches.length,
+      countIsComplete: !exists || !found.caveat,
+    },
+  }
+}
+
+function reach(env: Env): string[] {
+  const holds = (name: string): boolean => !env[name] || isOn(env, name)
+  return [
+    holds('CLAUDE_CODE_GLOB_NO_IGNORE') ? '--no-ignore' : '--ignore',
+    holds('CLAUDE_CODE_GLOB_HIDDEN') ? '--hidden' : '--glob=!.*',
+  ]
+}

@@ -1,0 +1,68 @@
+import { statSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { run } from '../../base/process.ts'
+import type { ToolContext } from '../types.ts'
+
+export interface Found {
+  text: string
+  /** Set when the search was cut short, saying why. */
+  caveat?: string
+}
+
+const TIMEOUT_SECONDS = 20
+const MAX_BYTES = 32 * 1024 * 1024
+/** No config, because it could name a preprocessor to run or change the output that we parse. */
+const ALWAYS = ['--no-config', '--no-messages', '--no-ignore-messages', '--no-require-git', '--color=never']
+export const SKIP_VERSION_CONTROL = ['--glob', '!{.git,.hg,.svn,.jj}']
+
+const program = bundledRipgrep() ?? 'rg'
+
+export async function ripgrep(args: readonly string[], cwd: string, { env, signal }: ToolContext): Promise<Found> {
+  const limits = { timeoutMs: TIMEOUT_SECONDS * 1000, maxBytes: MAX_BYTES }
+  const { ending, code, stdout, stderr, truncated } = await run(program, [...ALWAYS, ...args], {
+    cwd,
+    env,
+    signal,
+    ...limits,
+  })
+  signal.throwIfAborted()
+  if (ending === 'unstartable') throw new Error(`ripgrep cannot start (${stderr}). Install it as rg on the PATH.`)
+  // Without a message, code 2 only means that some file could not be opened.
+  if (code > 1 && stderr && ending === 'exited') throw new Error(stderr.trim())
+  if (ending === 'timeout') return { text: stdout, caveat: incomplete(`it took over ${TIMEOUT_SECONDS} s`) }
+  return { text: stdout, caveat: truncated ? incomplete('it found too much') : undefined }
+}
+
+/** Paths from `--null` output. The last piece is empty, or else was cut off. */
+export function pathsIn({ text }: Found, folder: string): string[] {
+  return text
+    .split('\0')
+    .slice(0, -1)
+    .map((name) => under(folder, name))
+}
+
+/** ripgrep's names begin with `./`. This runs for every match, where `path.join` would be the main cost. */
+export function under(folder: string, name: string): string {
+  return folder === '/' ? name.slice(1) : folder + name.slice(1)
+}
+
+export function newestFirst(paths: readonly string[]): string[] {
+  return paths
+    .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.time - a.time || (a.path < b.path ? -1 : 1))
+    .map(({ path }) => path)
+}
+
+function incomplete(cause: string): string {
+  return `[The search is incomplete, because ${cause}. Narrow the path or the pattern.]`
+}
+
+/** The package's own entry point is an ES module, which early Node 20 cannot `require`. */
+function bundledRipgrep(): string | undefined {
+  try {
+    const wrapper = createRequire(import.meta.url).resolve('@vscode/ripgrep')
+    return createRequire(wrapper).resolve(`@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`)
+  } catch {
+    return undefined
+  }
+}

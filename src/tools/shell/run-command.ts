@@ -1,0 +1,161 @@
+// The Bash tool: starts a shell, then waits for it or hands it over as a background task.
+import { existsSync } from 'node:fs'
+import { StringDecoder } from 'node:string_decoder'
+import { type Env, isOn, positiveInteger } from '../../base/env.ts'
+import type { Access } from '../../permissions/types.ts'
+import type { BashInput } from '../bash.ts'
+import type { TaskEnding } from '../tasks.ts'
+import type { ToolContext, ToolResult } from '../types.ts'
+import { Output } from './output.ts'
+import { fileForCall, scriptFor } from './script.ts'
+import { type Exit, type Shell, startShell } from './shell.ts'
+import { noteShownFile } from './shown-file.ts'
+
+interface Job {
+  input: BashInput
+  shell: Shell
+  output: Output
+  /** Why we ended it, if we did. */
+  stopped?: string
+  onOutput?(text: string): void
+}
+
+const MINUTE = 60_000
+const DEFAULT_BACKGROUND_MS = 30 * MINUTE
+const MAX_BACKGROUND_MS = 120 * MINUTE
+const MAX_TIMER_MS = 2 ** 31 - 1
+const DEFAULT_OUTPUT_CHARS = 30_000
+const MAX_OUTPUT_CHARS = 150_000
+const EXCERPT_CHARS = 10_000
+const MAX_PRINTED_GB = 5
+/** Waiting has no result to collect, and git would hold its locks unseen. */
+const NOT_WORTH_FINISHING = /^\s*sleep\b|\bgit\b/
+/** When one of these comes last, exit code 1 is an answer. After `&&` the code may be another command's. */
+const ANSWERS_WITH_ONE = /(?:^|[;\n|])[ \t]*(?:[ef]?grep|rg|find|diff|test|\[|git (?:diff|grep))\s[^;\n|&]*$/
+const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"|\d?>&\d/g
+
+export async function runCommand(input: BashInput, access: Access, context: ToolContext): Promise<ToolResult> {
+  const { env, signal, workspace } = context
+  if (!existsSync(workspace.cwd)) {
+    const lost = workspace.cwd
+    workspace.cwd = workspace.root
+    // The command was written, and approved, for that folder.
+    throw new Error(`The working directory ${lost} no longer exists, so nothing ran. It is now ${workspace.root}.`)
+  }
+  const job = await startJob(input, access, context)
+  const mayBackground = !isOn(env, 'CLAUDE_CODE_DISABLE_BACKGROUND_TASKS')
+  if (input.run_in_background && mayBackground && !signal.aborted) return sendToBackground(job, context)
+
+  const timeoutMs = timeoutOf(input, env)
+  const exit = await within(timeoutMs, job.shell.exited, signal)
+  if (exit) return resultOf(job, exit, context)
+  if (!signal.aborted && mayBackground && !NOT_WORTH_FINISHING.test(input.command)) {
+    return sendToBackground(job, context, timeoutMs)
+  }
+  stop(job, signal.aborted ? 'The command was interrupted.' : `The command timed out after ${timeoutMs} ms.`)
+  return resultOf(job, await job.shell.exited, context)
+}
+
+async function startJob(input: BashInput, access: Access, context: ToolContext): Promise<Job> {
+  const { text, reportsFolder } = scriptFor(input.command, context)
+  const script = { text: await context.confine(text, access), reportsFolder }
+  const output = new Output(() => fileForCall(context, 'txt'))
+  const decoder = context.onOutput && new StringDecoder()
+  const onData = (chunk: Buffer): void => {
+    output.add(chunk)
+    if (decoder) job.onOutput?.(decoder.write(chunk))
+    if (output.size > MAX_PRINTED_GB * 1e9) stop(job, `The command was stopped for printing over ${MAX_PRINTED_GB} GB.`)
+  }
+  context.signal.throwIfAborted()
+  const shell = await startShell(script, { cwd: context.workspace.cwd, env: context.env, onData })
+  const job: Job = { input, shell, output, onOutput: context.onOutput }
+  return job
+}
+
+function stop(job: Job, reason: string): void {
+  if (job.stopped) return
+  job.stopped = reason
+  job.shell.stop()
+}
+
+function timeoutOf({ timeout = 0 }: BashInput, env: Env): number {
+  const usual = positiveInteger(env, 'BASH_DEFAULT_TIMEOUT_MS') ?? 2 * MINUTE
+  const most = Math.max(usual, positiveInteger(env, 'BASH_MAX_TIMEOUT_MS') ?? 10 * MINUTE)
+  return Math.min(timeout > 0 ? timeout : usual, most, MAX_TIMER_MS)
+}
+
+/** Resolves to `undefined` if the time runs out or the signal fires first. */
+function within(ms: number, exited: Promise<Exit>, signal: AbortSignal): Promise<Exit | undefined> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => resolve(undefined)
+    const timer = setTimeout(giveUp, signal.aborted ? 0 : ms)
+    signal.addEventListener('abort', giveUp)
+    exited.then(resolve, reject).then(() => {
+      clearTimeout(timer)
+      signal.removeEventListener('abort', giveUp)
+    })
+  })
+}
+
+function resultOf({ input, output, stopped }: Job, { code, folder }: Exit, context: ToolContext): ToolResult {
+  const isAnswer = code === 1 && ANSWERS_WITH_ONE.test(input.command.replace(QUOTED, 'x').trimEnd())
+  const failed = stopped !== undefined || (code !== 0 && !isAnswer)
+  const limit = Math.min(
+    positiveInteger(context.env, 'BASH_MAX_OUTPUT_LENGTH') ?? DEFAULT_OUTPUT_CHARS,
+    MAX_OUTPUT_CHARS,
+  )
+  const stdout = output.text(failed ? Math.min(limit, EXCERPT_CHARS) : limit, EXCERPT_CHARS).trimEnd()
+  if (code === 0) noteShownFile(input.command, output.path ? 0 : output.size, context)
+  const stderr = stopped ?? (folder ? moveTo(folder, context) : '')
+  const status = failed ? `Exit code ${code}` : ''
+  const silence = isAnswer ? '(no output; exit code 1)' : '(no output)'
+  const saved = output.path && { persistedOutputPath: output.path, persistedOutputSize: output.size }
+  return {
+    content: [status, stdout, stderr].filter(Boolean).join('\n') || silence,
+    details: { stdout, stderr, interrupted: stopped !== undefined, isImage: false, ...saved },
+    isError: failed,
+  }
+}
+
+/** Carries a `cd` over where that is allowed. Returns what the model must be told. */
+function moveTo(folder: string, { workspace, env }: ToolContext): string {
+  if (folder === workspace.cwd) return ''
+  const stays = !isOn(env, 'CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR') && workspace.mayStayIn(folder)
+  workspace.cwd = stays ? folder : workspace.root
+  return workspace.cwd === folder ? '' : `Shell cwd was reset to ${workspace.root}`
+}
+
+function sendToBackground(job: Job, { tasks, callId }: ToolContext, timedOutAfterMs?: number): ToolResult {
+  const { input, output } = job
+  job.onOutput = undefined
+  output.save()
+  const asked = timedOutAfterMs === undefined ? (input.timeout ?? 0) : 0
+  const { id } = tasks.start({
+    type: 'local_bash',
+    description: input.command,
+    callId,
+    outputFile: output.path,
+    ending: endingOf(job, Math.min(asked > 0 ? asked : DEFAULT_BACKGROUND_MS, MAX_BACKGROUND_MS)),
+    stop: () => stop(job, 'The command was stopped.'),
+  })
+  const cause = timedOutAfterMs ? `The command timed out after ${timedOutAfterMs} ms and goes on` : 'The command runs'
+  return {
+    content: `${cause} in the background with ID: ${id}. You will be told when it ends. ${output.whereabouts()}`,
+    details: { stdout: '', stderr: '', interrupted: false, isImage: false, backgroundTaskId: id, timedOutAfterMs },
+  }
+}
+
+async function endingOf(job: Job, timeoutMs: number): Promise<TaskEnding> {
+  const timer = setTimeout(stop, timeoutMs, job, `The command timed out after ${timeoutMs} ms.`)
+  try {
+    const { code } = await job.shell.exited
+    const verdict = job.stopped ?? `The command ended with exit code ${code}.`
+    return {
+      status: code === 0 && !job.stopped ? 'completed' : 'failed',
+      summary: `${verdict} ${job.output.whereabouts()}`,
+    }
+  } finally {
+    clearTimeout(timer)
+    job.output.close()
+  }
+}
