@@ -57,6 +57,8 @@ export interface McpOffer {
   listed: Tool[]
   /** Servers' instructions, the names of deferred tools, and servers that are out of reach. */
   notice?: string
+  /** What has changed since the offer was made, or since this was last asked: tools that came or went, servers lost. */
+  news(): string | undefined
 }
 
 /** All the servers of a conversation, or of one subagent. */
@@ -67,6 +69,8 @@ export interface McpHub {
   ready(signal?: AbortSignal): Promise<void>
   /** Every tool that can be called now, listed or deferred. */
   tools(): Tool[]
+  /** The tool as its server defines it now: connects that server first, so no remembered list decides a permission. */
+  find(name: string, signal: AbortSignal): Promise<Tool | undefined>
   /** `isVisible` leaves out tools that rules or an agent's definition hide; searches obey it too. */
   offer(contextWindow: number, isVisible: (name: string) => boolean): McpOffer
   statuses(): McpStatus[]

@@ -1,0 +1,168 @@
+// One session with a server, on the official client.
+import { basename } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import {
+  type CallToolResult,
+  Client,
+  type ElicitRequestParams,
+  type ElicitResult,
+  type PromptMessage,
+  type ReadResourceResult,
+  type Tool as SdkTool,
+  type Transport,
+} from '@modelcontextprotocol/client'
+import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/validators/cf-worker'
+import { messageOf } from '../../../base/errors.ts'
+import type { JsonObject } from '../../../base/schema.ts'
+import { VERSION } from '../../../base/version.ts'
+import type { ToolDefinition } from '../catalog.ts'
+import { McpFailure } from '../failure.ts'
+import { callMs, NEVER_MS, silenceMs } from '../limits.ts'
+import { diagnose } from './diagnosis.ts'
+import type { Link } from './link.ts'
+import { fetchCatalog } from './lists.ts'
+
+const PROBE_MS = 5000
+
+export class Session {
+  private readonly client: Client
+  private isStarted = false
+  private loss: McpFailure | undefined
+  private listing: Promise<void> = Promise.resolve()
+  private isRelistQueued = false
+
+  constructor(
+    readonly link: Link,
+    private readonly transport: Transport,
+    offersLatestRevision: boolean,
+  ) {
+    const onListChanged = { autoRefresh: false, debounceMs: 0, onChanged: () => this.relist() }
+    this.client = new Client(
+      { name: 'reins', version: VERSION },
+      {
+        capabilities: { roots: { listChanged: true }, elicitation: { form: { applyDefaults: true }, url: {} } },
+        listChanged: { tools: onListChanged, prompts: onListChanged, resources: onListChanged },
+        versionNegotiation: { mode: offersLatestRevision ? 'auto' : 'legacy', probe: { timeoutMs: PROBE_MS } },
+        jsonSchemaValidator: new CfWorkerJsonSchemaValidator(),
+        logger: {},
+      },
+    )
+    this.client.setRequestHandler('roots/list', () => ({
+      roots: link.services.roots().map((path) => ({ uri: pathToFileURL(path).href, name: basename(path) })),
+    }))
+    this.client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) => this.elicit(params, mcpReq.signal))
+    transport.onerror = (error) => {
+      if (error instanceof McpFailure) this.lose(error)
+    }
+  }
+
+  async start(): Promise<this> {
+    this.link.atEnd(() => this.transport.close())
+    try {
+      await this.guard(() => this.client.connect(this.transport, { timeout: NEVER_MS }))
+      this.listing = this.list()
+      await this.listing
+    } catch (error) {
+      void this.transport.close()
+      throw error
+    }
+    return this
+  }
+
+  async callTool(tool: ToolDefinition, input: JsonObject, options: CallOptions): Promise<CallToolResult> {
+    const { server, services } = this.link
+    const limit = silenceMs(server, services.env)
+    const ending = new AbortController()
+    const stop = (): void => ending.abort(options.signal.reason)
+    const silence = setTimeout(() => {
+      if (this.link.isAsking()) silence.refresh()
+      else ending.abort(`No answer or progress for ${limit} ms (CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT)`)
+    }, limit)
+    options.signal.addEventListener('abort', stop)
+    try {
+      return await this.guard(() =>
+        this.client.callTool(
+          { name: tool.name, arguments: input },
+          {
+            signal: ending.signal,
+            timeout: callMs(server, services.env),
+            toolDefinition: { name: tool.name, inputSchema: tool.inputSchema as SdkTool['inputSchema'] },
+            onprogress: ({ message, progress, total }) => {
+              silence.refresh()
+              options.onProgress?.(message ?? [progress, total].filter((part) => part !== undefined).join(' of '))
+            },
+          },
+        ),
+      )
+    } finally {
+      clearTimeout(silence)
+      options.signal.removeEventListener('abort', stop)
+      // A tool that adds tools announces them just before it answers.
+      await this.listing
+    }
+  }
+
+  readResource(uri: string, signal: AbortSignal): Promise<ReadResourceResult> {
+    return this.guard(() => this.client.readResource({ uri }, { signal, cacheMode: 'bypass' }))
+  }
+
+  async getPrompt(name: string, values: Record<string, string>, signal: AbortSignal): Promise<PromptMessage[]> {
+    return (await this.guard(() => this.client.getPrompt({ name, arguments: values }, { signal }))).messages
+  }
+
+  /** The latest revision has no such notice: there, servers ask each time. */
+  async rootsChanged(): Promise<void> {
+    await this.client.sendRootsListChanged().catch(() => {})
+  }
+
+  private async list(): Promise<void> {
+    const catalog = await this.guard(() => fetchCatalog(this.client, this.link))
+    this.isStarted = true
+    this.link.onCatalog(catalog)
+  }
+
+  /** A burst of notices costs one more listing. If that fails, the old lists stay. */
+  private relist(): void {
+    if (this.isRelistQueued) return
+    this.isRelistQueued = true
+    this.listing = this.listing
+      .then(() => {
+        this.isRelistQueued = false
+        return this.list()
+      })
+      .catch((error) => {
+        if (!this.isStarted || this.link.signal.aborted) return
+        this.link.services.warn(`MCP server "${this.link.server.name}" keeps its old lists: ${messageOf(error)}`)
+      })
+  }
+
+  private async elicit(params: ElicitRequestParams, signal: AbortSignal): Promise<ElicitResult> {
+    const { name: server } = this.link.server
+    const form =
+      params.mode === 'url'
+        ? { mode: params.mode, url: params.url, elicitationId: params.elicitationId }
+        : { mode: 'form' as const, requestedSchema: params.requestedSchema }
+    return (await this.link.ask({ server, message: params.message, ...form }, signal)) as ElicitResult
+  }
+
+  /** Closing the transport fails every open request; `guard` then gives each this cause. */
+  private lose(failure: McpFailure): void {
+    if (this.loss) return
+    this.loss = diagnose(failure, this.link, false)
+    if (this.isStarted) this.link.onLost(this.loss)
+    else void this.transport.close()
+  }
+
+  private async guard<T>(request: () => Promise<T>): Promise<T> {
+    try {
+      return await request()
+    } catch (error) {
+      throw this.loss ?? diagnose(error, this.link, this.transport.sessionId !== undefined)
+    }
+  }
+}
+
+export interface CallOptions {
+  signal: AbortSignal
+  onProgress?(text: string): void
+}

@@ -1,0 +1,179 @@
+import { isDeepStrictEqual } from 'node:util'
+import { UserError } from '../../base/errors.ts'
+import type { JsonObject } from '../../base/schema.ts'
+import { textOf } from '../../models/blocks.ts'
+import type { InputBlock } from '../../models/types.ts'
+import type { McpServer } from '../../setup/types.ts'
+import type { Tool } from '../../tools/types.ts'
+import { Connection } from './connection.ts'
+import { resourceBlocks, resultBlocks } from './content.ts'
+import { resultChars } from './limits.ts'
+import { namePrefix, safeName } from './names.ts'
+import { makeOffer, type Stock } from './offer.ts'
+import { serverPrompt } from './prompts.ts'
+import { type Directory, listResources, readResource, resourceTools } from './resources.ts'
+import { type ServerTool, serverTool } from './tools.ts'
+import type { McpHub, McpOffer, McpPrompt, McpServices, McpStatus } from './types.ts'
+
+export function createMcpHub(services: McpServices): McpHub {
+  return new Hub(services)
+}
+
+class Hub implements McpHub, Stock, Directory {
+  connections: Connection[] = []
+  revision = 0
+  private toolsByName: Map<string, ServerTool> | undefined
+  private readonly closing: Promise<void>[] = []
+  private readonly warned = new Set<string>()
+  readonly services: McpServices
+
+  constructor(host: McpServices) {
+    this.services = {
+      places: host.places,
+      env: host.env,
+      roots: () => host.roots(),
+      elicit: (question, signal) => host.elicit(question, signal),
+      onChange: () => {
+        this.invalidate()
+        host.onChange()
+      },
+      warn: (text) => {
+        if (!this.warned.has(text)) host.warn(text)
+        this.warned.add(text)
+      },
+    }
+  }
+
+  configure(servers: readonly McpServer[]): void {
+    const before = this.connections
+    this.connections = servers.map(
+      (server) => before.find((old) => isSameServer(old.server, server)) ?? new Connection(server, this.services),
+    )
+    for (const old of before) if (!this.connections.includes(old)) this.closing.push(old.close())
+    this.invalidate()
+  }
+
+  async ready(signal?: AbortSignal): Promise<void> {
+    await Promise.all(this.connections.map((connection) => connection.ready(signal)))
+  }
+
+  tools(): Tool[] {
+    return [...this.serverTools(), ...this.resourceTools()]
+  }
+
+  async find(name: string, signal: AbortSignal): Promise<Tool | undefined> {
+    const owners = this.connections.filter(({ server }) => name.startsWith(namePrefix(server.name)))
+    await Promise.all(owners.map((owner) => owner.connect(signal)))
+    return this.index().get(name)
+  }
+
+  offer(contextWindow: number, isVisible: (name: string) => boolean): McpOffer {
+    return makeOffer(this, contextWindow, isVisible)
+  }
+
+  statuses(): McpStatus[] {
+    const tools = this.serverTools()
+    return this.connections.map((connection) => {
+      const { server, status, error, catalog } = connection
+      const own = tools.filter((tool) => tool.connection === connection)
+      return {
+        name: server.name,
+        status,
+        display: server.display,
+        origin: server.origin,
+        error,
+        serverInfo: catalog?.serverInfo,
+        tools: own.map(({ name, description }) => ({ name, description })),
+        tokens: own.reduce((sum, { definition }) => sum + definition.tokens, 0),
+      }
+    })
+  }
+
+  prompts(): McpPrompt[] {
+    return this.connections.flatMap((each) => each.catalog?.prompts.map((prompt) => serverPrompt(each, prompt)) ?? [])
+  }
+
+  resources(): { server: string; uri: string; name: string }[] {
+    return listResources(this.connections)
+  }
+
+  async readResource(server: string, uri: string, signal: AbortSignal): Promise<InputBlock[]> {
+    return resourceBlocks(await readResource(this.named(server), uri, signal))
+  }
+
+  async callTool(server: string, tool: string, input: JsonObject, signal: AbortSignal): Promise<string> {
+    const connection = this.named(server)
+    const result = await connection.use(signal, (session) => {
+      const definition = connection.catalog?.tools.find(({ name, safeName }) => name === tool || safeName === tool)
+      if (!definition) throw new UserError(`MCP server "${server}" has no tool named "${tool}".`)
+      return session.callTool(definition, input, { signal })
+    })
+    const hasText = result.content?.some(({ type }) => type === 'text')
+    const text = textOf(resultBlocks(hasText ? { content: result.content } : result))
+    if (result.isError) throw new UserError(text)
+    return text
+  }
+
+  async reconnect(server: string): Promise<void> {
+    await this.named(server).reconnect()
+  }
+
+  async login(server: string, showUrl: (url: string) => void, signal: AbortSignal): Promise<void> {
+    const { login } = await import('./oauth/login.ts')
+    await login(this.named(server), showUrl, signal)
+  }
+
+  rootsChanged(): void {
+    for (const connection of this.connections) void connection.rootsChanged()
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.closing, ...this.connections.map((connection) => connection.close())])
+  }
+
+  named(name: string): Connection {
+    const { connections } = this
+    const found =
+      connections.find(({ server }) => server.name === name) ??
+      connections.find(({ server }) => safeName(server.name) === name)
+    if (found) return found
+    const known = connections.map(({ server }) => server.name).join(', ') || 'none'
+    throw new UserError(`No MCP server is named "${name}". Servers: ${known}.`)
+  }
+
+  serverTools(): ServerTool[] {
+    return [...this.index().values()]
+  }
+
+  resourceTools(): Tool[] {
+    const areUseful = this.connections.some(({ catalog }) => catalog?.resources)
+    return areUseful ? resourceTools(this, resultChars(this.services.env)) : []
+  }
+
+  private invalidate(): void {
+    this.toolsByName = undefined
+    this.revision++
+  }
+
+  private index(): Map<string, ServerTool> {
+    if (this.toolsByName) return this.toolsByName
+    const index = new Map<string, ServerTool>()
+    this.toolsByName = index
+    for (const connection of this.connections) {
+      for (const tool of connection.catalog?.tools.map((definition) => serverTool(connection, definition)) ?? []) {
+        const holder = index.get(tool.name)?.connection.server.name
+        if (holder === undefined) index.set(tool.name, tool)
+        else
+          this.services.warn(
+            `MCP server "${connection.server.name}": ${tool.name} is set aside, since "${holder}" has a tool of that name.`,
+          )
+      }
+    }
+    return index
+  }
+}
+
+/** An entry that has only moved within its file is the same entry. */
+function isSameServer(a: McpServer, b: McpServer): boolean {
+  return isDeepStrictEqual({ ...a, origin: a.origin.scope }, { ...b, origin: b.origin.scope })
+}

@@ -1,0 +1,63 @@
+import { fileURLToPath } from 'node:url'
+import type { ReadResourceResult } from '@modelcontextprotocol/client'
+import { UserError } from '../../base/errors.ts'
+import { defineTool, type Tool } from '../../tools/types.ts'
+import type { ResourceDefinition } from './catalog.ts'
+import type { Connection } from './connection.ts'
+import { resourceBlocks } from './content.ts'
+
+export interface Directory {
+  readonly connections: readonly Connection[]
+  /** Throws for a name that no server has. */
+  named(server: string): Connection
+}
+
+export function listResources(connections: readonly Connection[]): (ResourceDefinition & { server: string })[] {
+  return connections.flatMap(({ catalog, server }) =>
+    (catalog?.resources ?? []).map((resource) => ({ ...resource, server: server.name })),
+  )
+}
+
+export function readResource(connection: Connection, uri: string, signal: AbortSignal): Promise<ReadResourceResult> {
+  return connection.use(signal, (session) => session.readResource(uri, signal))
+}
+
+export function resourceTools(servers: Directory, maxResultChars: number): Tool[] {
+  const list = defineTool({
+    name: 'ListMcpResourcesTool',
+    description: 'Lists the resources (documents and data) that MCP servers offer.',
+    inputSchema: { type: 'object', properties: { server: { type: 'string', description: 'Only this server' } } },
+    maxResultChars,
+    describe: ({ server }) => ({ title: server ?? '', access: { kind: 'internal', subject: server } }),
+    async run({ server }, { signal }) {
+      const asked = server ? [servers.named(server)] : servers.connections.filter(({ catalog }) => catalog?.resources)
+      await Promise.all(asked.map((connection) => connection.connect(signal)))
+      const resources = listResources(asked)
+      const troubles = asked.filter(({ status }) => status !== 'connected').map((connection) => connection.trouble())
+      return { content: [JSON.stringify(resources), ...troubles].join('\n'), details: resources }
+    },
+  })
+  const read = defineTool({
+    name: 'ReadMcpResourceTool',
+    description: 'Reads one resource from an MCP server.',
+    inputSchema: {
+      type: 'object',
+      properties: { server: { type: 'string' }, uri: { type: 'string' } },
+      required: ['server', 'uri'],
+    },
+    maxResultChars,
+    describe: ({ server, uri }) => ({ title: `${server}:${uri}`, access: { kind: 'internal', subject: server } }),
+    async run({ server, uri }, context) {
+      const path = localPath(uri)
+      if (path && !context.mayRead(path)) throw new UserError(`A permission rule keeps ${path} from being read.`)
+      const result = await readResource(servers.named(server), uri, context.signal)
+      return { content: resourceBlocks(result, () => context.outputDir()), details: { contents: result.contents } }
+    },
+  })
+  return [list, read]
+}
+
+function localPath(uri: string): string | undefined {
+  const url = URL.canParse(uri) ? new URL(uri) : undefined
+  return url?.protocol === 'file:' && !url.host ? fileURLToPath(url) : undefined
+}
