@@ -1,10 +1,12 @@
 // What a server offers, in the form that models accept, and its memory between runs.
-import { createHash } from 'node:crypto'
-import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+
+import { mkdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { type JsonObject, parseJson } from '../../base/schema.ts'
 import { VERSION } from '../../base/version.ts'
+import { digest } from '../../models/tool-specs.ts'
 import type { McpServer, Places } from '../../setup/types.ts'
+import { replaceFile } from '../../store/replace-file.ts'
 
 export interface ToolDefinition {
   /** As the server knows it. */
@@ -49,10 +51,6 @@ export interface Catalog {
 /** Runs that end before a server is up never renew its lists, so they must expire. */
 const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000
 
-export function digest(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32)
-}
-
 /** One server's catalog on disk. It holds for one configuration, which is stored only as a hash. */
 export class CatalogMemory {
   private readonly file: string
@@ -60,24 +58,22 @@ export class CatalogMemory {
 
   constructor({ name, transport }: McpServer, { reinsDir, launchDir }: Places) {
     const scripts = transport.type === 'stdio' ? [transport.command, ...transport.args] : []
-    this.file = join(reinsDir, 'cache', 'mcp', `${digest([name, launchDir])}.json`)
-    this.key = digest([VERSION, transport, scripts.map((word) => editedAt(resolve(launchDir, word)))])
+    this.file = join(reinsDir, 'cache', 'mcp', `${digest(`${name} ${launchDir}`)}.json`)
+    this.key = digest(JSON.stringify([VERSION, transport, scripts.map((word) => editedAt(resolve(launchDir, word)))]))
   }
 
   recall(): Catalog | undefined {
     const stats = statSync(this.file, { throwIfNoEntry: false })
     if (!stats || Date.now() - stats.mtimeMs > MAX_AGE_MS) return undefined
-    const stored = parseJson(readFileSync(this.file, 'utf8')) as { key?: string; catalog: Catalog } | undefined
+    const stored = parseJson(readFileSync(this.file, 'utf8')) as { key?: string; catalog?: Catalog } | undefined
     return stored?.key === this.key ? stored.catalog : undefined
   }
 
   /** Without a catalog, forgets. A full disk or a read-only home only costs the next start some time. */
-  async keep(catalog: Catalog | undefined): Promise<void> {
+  keep(catalog: Catalog | undefined): void {
     try {
-      if (!catalog) return rmSync(this.file, { force: true })
-      const { default: writeFile } = await import('write-file-atomic')
       mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 })
-      writeFile.sync(this.file, JSON.stringify({ key: this.key, catalog }), { mode: 0o600, fsync: false })
+      replaceFile(this.file, Buffer.from(JSON.stringify({ key: this.key, catalog })), 0o600)
     } catch {}
   }
 }

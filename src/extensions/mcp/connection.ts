@@ -132,7 +132,7 @@ export class Connection {
       return await openSession(link)
     } catch (error) {
       // The next run must not count on a server that does not start.
-      if (!signal.aborted) void this.memory.keep(undefined)
+      if (!signal.aborted) this.memory.keep(undefined)
       this.fail(signal, error, link.secrets)
       return undefined
     }
@@ -147,7 +147,7 @@ export class Connection {
     if (attempt.aborted) return
     this.catalog = catalog
     this.status = 'connected'
-    if (this.server.transport.type !== 'sdk') void this.memory.keep(catalog)
+    if (this.server.transport.type !== 'sdk') this.memory.keep(catalog)
     this.services.onChange()
   }
 

@@ -6,12 +6,11 @@ import type { InputBlock } from '../../models/types.ts'
 import type { McpServer } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'
 import { Connection } from './connection.ts'
-import { resourceBlocks, resultBlocks } from './content.ts'
 import { resultChars } from './limits.ts'
 import { namePrefix, safeName } from './names.ts'
 import { makeOffer, type Stock } from './offer.ts'
 import { serverPrompt } from './prompts.ts'
-import { type Directory, listResources, readResource, resourceTools } from './resources.ts'
+import { type Directory, listResources, resourceTools } from './resources.ts'
 import { type ServerTool, serverTool } from './tools.ts'
 import type { McpHub, McpOffer, McpPrompt, McpServices, McpStatus } from './types.ts'
 
@@ -98,18 +97,18 @@ class Hub implements McpHub, Stock, Directory {
   }
 
   async readResource(server: string, uri: string, signal: AbortSignal): Promise<InputBlock[]> {
-    return resourceBlocks(await readResource(this.named(server), uri, signal))
+    return (await this.named(server).use(signal, (session) => session.readResource(uri, { signal }))).blocks
   }
 
   async callTool(server: string, tool: string, input: JsonObject, signal: AbortSignal): Promise<string> {
     const connection = this.named(server)
-    const result = await connection.use(signal, (session) => {
+    const { blocks, result } = await connection.use(signal, (session) => {
       const definition = connection.catalog?.tools.find(({ name, safeName }) => name === tool || safeName === tool)
       if (!definition) throw new UserError(`MCP server "${server}" has no tool named "${tool}".`)
       return session.callTool(definition, input, { signal })
     })
-    const hasText = result.content?.some(({ type }) => type === 'text')
-    const text = textOf(resultBlocks(hasText ? { content: result.content } : result))
+    const texts = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : []))
+    const text = texts.length > 0 ? texts.join('\n') : textOf(blocks)
     if (result.isError) throw new UserError(text)
     return text
   }

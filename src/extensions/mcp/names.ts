@@ -1,4 +1,4 @@
-/** Only the characters that every provider accepts in a tool's name. */
+/** The spelling that permission rules and hooks use for a server, a tool or a prompt. */
 export function safeName(name: string): string {
   return name.replace(/[^A-Za-z0-9_-]/g, '_')
 }

@@ -2,7 +2,6 @@
 import { type Env, isOn } from '../../base/env.ts'
 import { charactersIn, clip } from '../../base/text.ts'
 import type { Tool } from '../../tools/types.ts'
-import { digest } from './catalog.ts'
 import type { Connection } from './connection.ts'
 import { forwardingTool, SEARCH_TOOL, searchTool } from './search.ts'
 import type { ServerTool } from './tools.ts'
@@ -22,7 +21,6 @@ const INLINE_TOKENS = 5000
 const INLINE_PERCENT = 10
 /** OpenAI refuses more than 128 tools, and the built-in ones need their share. */
 const MAX_INLINE_TOOLS = 100
-const MAX_NAME_LENGTH = 64
 const NAMES_PERCENT = 2
 
 export function makeOffer(stock: Stock, contextWindow: number, isVisible: (name: string) => boolean): McpOffer {
@@ -49,7 +47,7 @@ export function makeOffer(stock: Stock, contextWindow: number, isVisible: (name:
       : []
   return {
     listed: [
-      ...tools.filter((tool) => !deferred.has(tool)).map(withShortName),
+      ...tools.filter((tool) => !deferred.has(tool)),
       ...stock.resourceTools().filter(({ name }) => isVisible(name)),
       ...(searches ? [search, forwardingTool] : []),
     ],
@@ -73,14 +71,6 @@ function fits(tools: readonly ServerTool[], budget: number): boolean {
 
 function mayGainTools({ server, catalog }: Connection): boolean {
   return server.state === 'enabled' && (catalog?.changeable ?? true)
-}
-
-/** Providers refuse long names. The alias forwards to the full name, which is the one that rules and hooks know. */
-function withShortName(tool: Tool): Tool {
-  const { name } = tool
-  if (name.length <= MAX_NAME_LENGTH) return tool
-  const alias = `${name.slice(0, 24)}_${digest(name).slice(0, 6)}_${name.slice(-32)}`
-  return { ...tool, name: alias, forward: (input) => ({ name, input }) }
 }
 
 /** A server whose tools are all hidden has nothing to tell the model. */

@@ -2,7 +2,6 @@
 import { UserError } from '../../base/errors.ts'
 import type { PromptDefinition } from './catalog.ts'
 import type { Connection } from './connection.ts'
-import { contentBlocks } from './content.ts'
 import { namePrefix, safeName } from './names.ts'
 import type { McpPrompt } from './types.ts'
 
@@ -24,8 +23,7 @@ export function serverPrompt(connection: Connection, definition: PromptDefinitio
         return [parameter.name, words.slice(index, isLast ? undefined : index + 1).join(' ')]
       })
       const values = Object.fromEntries(given)
-      const messages = await connection.use(signal, (session) => session.getPrompt(definition.name, values, signal))
-      return contentBlocks(messages.map(({ content }) => content))
+      return connection.use(signal, (session) => session.getPrompt(definition.name, values, signal))
     },
   }
 }

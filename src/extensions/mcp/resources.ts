@@ -1,10 +1,8 @@
 import { fileURLToPath } from 'node:url'
-import type { ReadResourceResult } from '@modelcontextprotocol/client'
 import { UserError } from '../../base/errors.ts'
 import { defineTool, type Tool } from '../../tools/types.ts'
 import type { ResourceDefinition } from './catalog.ts'
 import type { Connection } from './connection.ts'
-import { resourceBlocks } from './content.ts'
 
 export interface Directory {
   readonly connections: readonly Connection[]
@@ -16,10 +14,6 @@ export function listResources(connections: readonly Connection[]): (ResourceDefi
   return connections.flatMap(({ catalog, server }) =>
     (catalog?.resources ?? []).map((resource) => ({ ...resource, server: server.name })),
   )
-}
-
-export function readResource(connection: Connection, uri: string, signal: AbortSignal): Promise<ReadResourceResult> {
-  return connection.use(signal, (session) => session.readResource(uri, signal))
 }
 
 export function resourceTools(servers: Directory, maxResultChars: number): Tool[] {
@@ -50,8 +44,10 @@ export function resourceTools(servers: Directory, maxResultChars: number): Tool[
     async run({ server, uri }, context) {
       const path = localPath(uri)
       if (path && !context.mayRead(path)) throw new UserError(`A permission rule keeps ${path} from being read.`)
-      const result = await readResource(servers.named(server), uri, context.signal)
-      return { content: resourceBlocks(result, () => context.outputDir()), details: { contents: result.contents } }
+      const options = { signal: context.signal, outputDir: () => context.outputDir() }
+      const connection = servers.named(server)
+      const { blocks, result } = await connection.use(context.signal, (session) => session.readResource(uri, options))
+      return { content: blocks, details: { contents: result.contents } }
     },
   })
   return [list, read]

@@ -6,7 +6,6 @@ import type { Tool, ToolContext, ToolResult } from '../../tools/types.ts'
 import { runOrBackground } from './background.ts'
 import type { ToolDefinition } from './catalog.ts'
 import type { Connection } from './connection.ts'
-import { resultBlocks } from './content.ts'
 import { resultChars } from './limits.ts'
 import { namePrefix } from './names.ts'
 
@@ -47,11 +46,12 @@ async function call(
   const originalKey = (key: string): string =>
     (Object.hasOwn(definition.originalKeys, key) && definition.originalKeys[key]) || key
   const original = Object.fromEntries(Object.entries(input).map(([key, value]) => [originalKey(key), value]))
-  const onProgress = context.onOutput && ((text: string) => context.onOutput?.(`${text}\n`))
-  const result = await connection.use(signal, (session) =>
-    session.callTool(definition, original, { signal, onProgress }),
-  )
-  const blocks = resultBlocks(result, () => context.outputDir())
+  const options = {
+    signal,
+    outputDir: () => context.outputDir(),
+    onProgress: (text: string) => context.onOutput?.(`${text}\n`),
+  }
+  const { blocks, result } = await connection.use(signal, (session) => session.callTool(definition, original, options))
   const isAllText = blocks.every((block) => block.type === 'text')
   return { content: isAllText ? textOf(blocks) : blocks, details: blocks, isError: result.isError }
 }

@@ -6,7 +6,6 @@ import {
   Client,
   type ElicitRequestParams,
   type ElicitResult,
-  type PromptMessage,
   type ReadResourceResult,
   type Tool as SdkTool,
   type Transport,
@@ -15,14 +14,30 @@ import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/valida
 import { messageOf } from '../../../base/errors.ts'
 import type { JsonObject } from '../../../base/schema.ts'
 import { VERSION } from '../../../base/version.ts'
+import type { InputBlock } from '../../../models/types.ts'
 import type { ToolDefinition } from '../catalog.ts'
 import { McpFailure } from '../failure.ts'
 import { callMs, NEVER_MS, silenceMs } from '../limits.ts'
+import { within } from '../waiting.ts'
+import { contentBlocks, type OutputDir, resourceBlocks, resultBlocks } from './content.ts'
 import { diagnose } from './diagnosis.ts'
 import type { Link } from './link.ts'
 import { fetchCatalog } from './lists.ts'
 
+export interface CallOptions {
+  signal: AbortSignal
+  outputDir?: OutputDir
+  onProgress?(text: string): void
+}
+
+export interface Outcome<Result> {
+  blocks: InputBlock[]
+  /** As the server sent it. */
+  result: Result
+}
+
 const PROBE_MS = 5000
+const RELIST_WAIT_MS = 1000
 
 export class Session {
   private readonly client: Client
@@ -69,7 +84,14 @@ export class Session {
     return this
   }
 
-  async callTool(tool: ToolDefinition, input: JsonObject, options: CallOptions): Promise<CallToolResult> {
+  async callTool(tool: ToolDefinition, input: JsonObject, options: CallOptions): Promise<Outcome<CallToolResult>> {
+    const result = await this.call(tool, input, options)
+    // A tool that adds tools announces them just before it answers.
+    await within(this.listing, RELIST_WAIT_MS, options.signal)
+    return { blocks: resultBlocks(result, options.outputDir), result }
+  }
+
+  private async call(tool: ToolDefinition, input: JsonObject, options: CallOptions): Promise<CallToolResult> {
     const { server, services } = this.link
     const limit = silenceMs(server, services.env)
     const ending = new AbortController()
@@ -97,17 +119,17 @@ export class Session {
     } finally {
       clearTimeout(silence)
       options.signal.removeEventListener('abort', stop)
-      // A tool that adds tools announces them just before it answers.
-      await this.listing
     }
   }
 
-  readResource(uri: string, signal: AbortSignal): Promise<ReadResourceResult> {
-    return this.guard(() => this.client.readResource({ uri }, { signal, cacheMode: 'bypass' }))
+  async readResource(uri: string, { signal, outputDir }: CallOptions): Promise<Outcome<ReadResourceResult>> {
+    const result = await this.guard(() => this.client.readResource({ uri }, { signal, cacheMode: 'bypass' }))
+    return { blocks: resourceBlocks(result, outputDir), result }
   }
 
-  async getPrompt(name: string, values: Record<string, string>, signal: AbortSignal): Promise<PromptMessage[]> {
-    return (await this.guard(() => this.client.getPrompt({ name, arguments: values }, { signal }))).messages
+  async getPrompt(name: string, values: Record<string, string>, signal: AbortSignal): Promise<InputBlock[]> {
+    const { messages } = await this.guard(() => this.client.getPrompt({ name, arguments: values }, { signal }))
+    return contentBlocks(messages.map(({ content }) => content))
   }
 
   /** The latest revision has no such notice: there, servers ask each time. */
@@ -160,9 +182,4 @@ export class Session {
       throw this.loss ?? diagnose(error, this.link, this.transport.sessionId !== undefined)
     }
   }
-}
-
-export interface CallOptions {
-  signal: AbortSignal
-  onProgress?(text: string): void
 }

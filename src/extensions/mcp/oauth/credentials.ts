@@ -1,11 +1,12 @@
 // What is kept of a sign-in: one private file for each server name and address.
+
+import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from '@modelcontextprotocol/client'
-import writeFile from 'write-file-atomic'
 import { isObject, parseJson } from '../../../base/schema.ts'
 import type { Places } from '../../../setup/types.ts'
-import { digest } from '../catalog.ts'
+import { replaceFile } from '../../../store/replace-file.ts'
 
 export interface Credentials {
   /** Given by the user, for `oauth.clientId`. */
@@ -20,7 +21,10 @@ export class CredentialFile {
   private readonly path: string
 
   constructor({ reinsDir }: Places, name: string, url: string) {
-    this.path = join(reinsDir, 'mcp-auth', `${digest([name, url])}.json`)
+    const key = createHash('sha256')
+      .update(JSON.stringify([name, url]))
+      .digest('hex')
+    this.path = join(reinsDir, 'mcp-auth', `${key}.json`)
   }
 
   /** Always from disk, since another process may have signed in or renewed the tokens. */
@@ -31,7 +35,7 @@ export class CredentialFile {
 
   update(change: Credentials): void {
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 })
-    writeFile.sync(this.path, JSON.stringify({ ...this.read(), ...change }), { mode: 0o600 })
+    replaceFile(this.path, Buffer.from(JSON.stringify({ ...this.read(), ...change })), 0o600)
   }
 
   /** Keeps only the client secret, which belongs to the configuration. */
