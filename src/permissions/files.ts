@@ -1,0 +1,118 @@
+// Verdicts on reading and changing a file, whichever tool or command does it.
+import { statSync } from 'node:fs'
+import { dirname, relative } from 'node:path'
+import { isInside, realPath } from '../base/paths.ts'
+import type { Rule, ToolPattern } from '../setup/types.ts'
+import { matchesPath, specifierFor } from './path-pattern.ts'
+import { bareRule, isBare, objectingRule } from './patterns.ts'
+import { isProtected } from './protected-paths.ts'
+import type { Policy } from './types.ts'
+import { allow, ask, byRule, deny, insist, toolPattern, type Verdict } from './verdict.ts'
+
+export type FileUse = 'read' | 'edit'
+
+const RULE_TOOLS = {
+  read: new Set(['Read', 'Grep', 'Glob']),
+  edit: new Set(['Edit', 'Write', 'MultiEdit', 'NotebookEdit']),
+}
+
+export function isPathPattern(pattern: ToolPattern, use: FileUse): boolean {
+  return RULE_TOOLS[use].has(pattern.tool) && !isBare(pattern)
+}
+
+/** The path rules that can object to this use. A file that may not be read may not be changed either. */
+export function guardsOf(use: FileUse, { rules }: Policy): Rule[] {
+  return rules.filter(
+    (rule) =>
+      (rule.behavior !== 'allow' && isPathPattern(rule, use)) ||
+      (rule.behavior === 'deny' && isPathPattern(rule, 'read')),
+  )
+}
+
+/** The path as given and, if links lead elsewhere, where they lead. */
+export function namesOf(path: string): string[] {
+  const target = realPath(path)
+  return target === path ? [path] : [path, target]
+}
+
+export function guardOf(guards: readonly Rule[], names: readonly string[], policy: Policy): Rule | undefined {
+  return objectingRule(guards, (rule) => names.some((name) => matchesPath(rule, name, policy)))
+}
+
+export function workingFolders({ root, extraDirs }: Policy): string[] {
+  return [root, ...extraDirs]
+}
+
+/** What stands against a use whatever the allow rules say. */
+export function objectionToFile(use: FileUse, path: string, policy: Policy): Verdict | undefined {
+  const names = namesOf(path)
+  const subject = describeUse(use, path, policy)
+  const rule = guardOf(guardsOf(use, policy), names, policy)
+  if (rule?.behavior === 'deny' || isOwn(use, names, policy)) return rule && byRule(subject, rule)
+  const setting = use === 'read' ? 'blockReadsOutsideWorkingDirectories' : 'blockWritesOutsideWorkingDirectories'
+  if (policy.settings.permissions?.[setting] && !leadsInto(workingFolders(policy), names)) {
+    return deny(`${subject} is outside the working folders, which permissions.${setting} forbids.`)
+  }
+  if (rule) return byRule(subject, rule)
+  if (use === 'read' || policy.mode === 'bypassPermissions') return undefined
+  if (!names.some((name) => isProtected(name, policy.places))) return undefined
+  return insist(`${subject} needs approval, because that path controls what runs later.`)
+}
+
+/** Whether the rules or the mode approve a use that nothing objects to. */
+export function approvalOfFile(use: FileUse, path: string, policy: Policy): Verdict {
+  const names = namesOf(path)
+  const subject = describeUse(use, path, policy)
+  if (isOwn(use, names, policy)) return allow(`${subject} is within this conversation's own files.`)
+  const isWithin = leadsInto(workingFolders(policy), names)
+  if (isWithin && use === 'read') return allow(`${subject} is within the working folders.`)
+  if (isWithin && policy.mode === 'acceptEdits') return allow(`${subject} is allowed in acceptEdits mode.`)
+  const rule = grantOf(use, names, policy)
+  if (rule) return byRule(subject, rule)
+  const cause = isWithin ? '' : ', because it is outside the working folders'
+  return ask(`${subject} needs approval${cause}.`, [suggestion(use, names.at(-1) ?? path, policy)])
+}
+
+export function judgeFile(use: FileUse, path: string, policy: Policy): Verdict {
+  return objectionToFile(use, path, policy) ?? approvalOfFile(use, path, policy)
+}
+
+export function describeUse(use: FileUse, path: string, { root }: Policy): string {
+  return `${use === 'read' ? 'Reading' : 'Changing'} ${isInside(root, path) ? relative(root, path) || '.' : path}`
+}
+
+export function isOwn(use: FileUse, names: readonly string[], { ownDirs }: Policy): boolean {
+  return leadsInto(use === 'read' ? [...ownDirs.readable, ...ownDirs.writable] : ownDirs.writable, names)
+}
+
+function leadsInto(folders: readonly string[], names: readonly string[]): boolean {
+  const target = names.at(-1) ?? ''
+  return folders.some((folder) => isInside(folder, target) || isInside(realPath(folder), target))
+}
+
+/** Both the link and its target must be allowed. Leave to edit a path is leave to read it. */
+function grantOf(use: FileUse, names: readonly string[], policy: Policy): Rule | undefined {
+  const grants = policy.rules.filter(
+    (rule) => rule.behavior === 'allow' && (isPathPattern(rule, use) || isPathPattern(rule, 'edit')),
+  )
+  const matches = names.map((name) => grants.find((rule) => matchesPath(rule, name, policy)))
+  return matches.every(Boolean) ? matches[0] : bareRule(policy.rules, 'allow', use === 'read' ? 'Read' : 'Edit')
+}
+
+/** The whole working folder for an edit inside it, else the file's folder, but never all of home or more. */
+function suggestion(use: FileUse, path: string, policy: Policy): ToolPattern {
+  const tool = use === 'read' ? 'Read' : 'Edit'
+  const working = workingFolders(policy).find((folder) => isInside(folder, path))
+  const folder = working ?? (isFolder(path) ? path : dirname(path))
+  const isTooWide = !working && isInside(folder, policy.places.home)
+  if (isTooWide) return toolPattern(tool, specifierFor(path))
+  return toolPattern(tool, `${specifierFor(folder)}/**`)
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false
+  } catch {
+    return false
+  }
+}

@@ -1,0 +1,22 @@
+// Files that decide what runs later. Writing one is as good as running a command.
+import { isInside } from '../base/paths.ts'
+import type { Places } from '../setup/types.ts'
+
+const FOLDERS = '.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude'.split(' ')
+
+const FILES = new Set(
+  `.gitconfig .gitmodules .bashrc .bash_profile .bash_login .bash_aliases .bash_logout .zshrc .zprofile .zshenv .zlogin
+  .zlogout .profile .envrc .npmrc .yarnrc .yarnrc.yml .pnp.cjs .pnp.loader.mjs .pnpmfile.cjs bunfig.toml .bunfig.toml
+  .bazelrc .bazelversion .bazeliskrc .pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml .lefthook.yaml
+  gradle-wrapper.properties maven-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json
+  .claude.json`.split(/\s+/),
+)
+
+export function isProtected(path: string, places: Places): boolean {
+  if ([places.claudeDir, places.reinsDir, places.managedDir].some((folder) => isInside(folder, path))) return true
+  const lowered = path.toLowerCase().replaceAll('/.claude/worktrees/', '/')
+  return (
+    FILES.has(lowered.slice(lowered.lastIndexOf('/') + 1)) ||
+    FOLDERS.some((folder) => `${lowered}/`.includes(`/${folder}/`))
+  )
+}

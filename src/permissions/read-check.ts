@@ -1,0 +1,14 @@
+// The one check for files whose text reaches the model without a call of its own.
+import { guardOf, guardsOf, judgeFile, namesOf } from './files.ts'
+import type { Policy } from './types.ts'
+
+/** No deny or ask rule objects, by link or by target. */
+export function mayRead(path: string, policy: Policy): boolean {
+  const guards = guardsOf('read', policy)
+  return guards.length === 0 || !guardOf(guards, namesOf(path), policy)
+}
+
+/** Nothing objects, and the file is inside the working folders or allowed by a rule. */
+export function readsFreely(path: string, policy: Policy): boolean {
+  return judgeFile('read', path, policy).behavior === 'allow'
+}

@@ -1,0 +1,91 @@
+// How `Bash(…)` patterns meet a step. An approval must match what is written; an objection, whatever it comes to.
+import type { ToolPattern } from '../../setup/types.ts'
+import { matchesWords, wordPattern } from '../patterns.ts'
+import { toolPattern } from '../verdict.ts'
+import { parseGit } from './git.ts'
+import { type Arg, isFixed, joinArgs, list, literal, programOf, type Step } from './step.ts'
+
+/** Variables that change how a program reports, but not what it runs or loads. */
+const HARMLESS_VARIABLES = new Set(
+  list(`CI NODE_ENV RAILS_ENV RACK_ENV MIX_ENV DEBUG LOG_LEVEL NO_COLOR FORCE_COLOR CLICOLOR TERM COLORTERM COLUMNS LINES
+    LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE LC_TIME TZ RUST_LOG RUST_BACKTRACE GOOS GOARCH CGO_ENABLED GO111MODULE
+    PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE`),
+)
+
+/** Programs for which a rule on the name alone would approve anything at all, or too much. */
+const OPEN_ENDED =
+  /^(\w*sh|python[\d.]*|node|deno|ruby|perl|php|lua|env|sudo|doas|su|eval|exec|xargs|source|\.|trap|watch|setsid|ionice|flock|find|[gm]?awk|sed|ssh|rm|dd|chmod|chown|curl|wget|kill|pkill|export|time|timeout|command)$/
+const HAS_SUBCOMMANDS = new Set(
+  list(
+    'git gh npm pnpm yarn bun npx bunx uv uvx poetry pip pip3 cargo go docker kubectl dotnet bundle mvn gradle terraform',
+  ),
+)
+const PLAIN_WORD = /^[a-z][\w:.-]*$/i
+
+export function isHarmlessVariable(name: string): boolean {
+  return HARMLESS_VARIABLES.has(name)
+}
+
+export function approves({ specifier = '' }: ToolPattern, step: Step, needsExactRule = false): boolean {
+  if (needsExactRule) return [step.args, ...step.wrapped].some((args) => spell(step, args, asWritten) === specifier)
+  return [step.args, ...step.wrapped].some((args) =>
+    [asWritten, asMeant].some((form) => matchesWords(specifier, spell(step, args, form))),
+  )
+}
+
+export function catches({ specifier = '' }: ToolPattern, step: Step): boolean {
+  if (matchesWords(specifier, step.text)) return true
+  return formsOf(step).some(
+    (args) => matchesWords(specifier, joinArgs(args)) || matchesWords(specifier, asWritten(args)),
+  )
+}
+
+/** Whether the words that are unknown could turn the step into one that the pattern catches. */
+export function mightCatch({ specifier = '' }: ToolPattern, step: Step): boolean {
+  if (step.undetermined) return true
+  const [fixedStart = ''] = wordPattern(specifier).split('*')
+  return formsOf(step).some((args) => {
+    const index = args.findIndex((arg) => !isFixed(arg))
+    const open = args[index]
+    if (!open || fixedStart === '') return false
+    const certain = `${joinArgs(args.slice(0, index))} ${open.source ? '' : open.text.replace(/[$`*?[{~(@+!].*/s, '')}`
+    return fixedStart.startsWith(certain) || (!open.known && certain.startsWith(fixedStart))
+  })
+}
+
+/** The rule to offer for "always allow": the program and its subcommand, or else this very command. */
+export function suggestRule(tool: string, step: Step, needsExactRule = false): ToolPattern[] {
+  const program = programOf(step.args)
+  const words = step.args.map(({ raw }) => raw)
+  const wanted = HAS_SUBCOMMANDS.has(program) ? (/^(run|exec|compose|pr|issue)$/.test(words[1] ?? '') ? 3 : 2) : 1
+  const isModule = program.startsWith('python') && words[1] === '-m'
+  const prefix = step.args.slice(0, isModule ? 3 : wanted)
+  const isSpecific =
+    isModule || (!OPEN_ENDED.test(program) && words.slice(1, wanted).every((word) => PLAIN_WORD.test(word)))
+  const isPrefix = isSpecific && !needsExactRule && prefix.length >= wanted && prefix.every(isFixed)
+  const specifier = spell(step, isPrefix ? prefix : step.args, asWritten)
+  // A star in an exact rule would be read as a wildcard.
+  if (/[*\n]/.test(specifier) || (!isPrefix && !step.args.every(isFixed))) return []
+  return [toolPattern(tool, isPrefix ? `${specifier} *` : specifier)]
+}
+
+function spell({ assignments }: Step, args: readonly Arg[], form: (args: readonly Arg[]) => string): string {
+  const isHarmless = assignments.every(({ name }) => isHarmlessVariable(name))
+  return [...(isHarmless ? [] : assignments.map(({ raw }) => raw)), form(args)].join(' ').trim()
+}
+
+function asWritten(args: readonly Arg[]): string {
+  return args.map(({ raw }) => raw || '…').join(' ')
+}
+
+/** Without needless quotes, but with each word still one word. */
+function asMeant(args: readonly Arg[]): string {
+  return args.map((arg) => (arg.known && /^\S+$/.test(arg.text) ? arg.text : arg.raw || '…')).join(' ')
+}
+
+/** The step with and without its wrappers, the program's folder, and git's own options. */
+function formsOf({ args, wrapped }: Step): Arg[][] {
+  if (args.length === 0) return []
+  const forms = [...wrapped, args].flatMap((layer) => [layer, [literal(programOf(layer)), ...layer.slice(1)]])
+  return programOf(args) === 'git' ? [...forms, [literal('git'), ...parseGit(args.slice(1)).globals.operands]] : forms
+}

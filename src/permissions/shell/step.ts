@@ -1,0 +1,63 @@
+/** One word of a command, as the program will receive it. */
+export interface Arg {
+  /** The value if it is known, or else the word as written, without quotes. */
+  text: string
+  /** As written. */
+  raw: string
+  /** False when it depends on something that only running would tell. It may then be any number of words. */
+  known: boolean
+  /** For a word that the shell matches against file names: `*` and `?`, with other special characters escaped. */
+  glob?: string
+  /** Where an unknown word comes from, if that says something about it. */
+  source?: 'mktemp' | 'input'
+}
+
+/** The folders that the shell may be in, or `undefined` if it could be anywhere. */
+export type Folders = readonly string[] | undefined
+
+/** One simple command, or a piece of syntax with an effect of its own. */
+export interface Step {
+  text: string
+  /** The program and its arguments, without wrappers such as `timeout`. Empty for an assignment or a redirect alone. */
+  args: Arg[]
+  /** The same with each wrapper still on, outermost first. */
+  wrapped: Arg[][]
+  folders: Folders
+  assignments: { name: string; raw: string }[]
+  /** Variables that it reads and that the command line did not set. */
+  variables: string[]
+  redirects: { use: 'read' | 'edit'; target: Arg }[]
+  /** Started by another step, such as `bash -c`, whose approval covers it. Objections still count. */
+  launched: boolean
+  /** It runs something that cannot be named. */
+  undetermined?: boolean
+  /** It can change what other steps mean, so no pattern can vouch for it. */
+  intricate?: boolean
+}
+
+export function literal(text: string): Arg {
+  return { text, raw: text, known: true }
+}
+
+export function unknown(text: string, source?: Arg['source']): Arg {
+  return { text, raw: text, known: false, source }
+}
+
+export function isFixed(arg: Arg): boolean {
+  return arg.known && !arg.glob
+}
+
+/** The program's name without its folder, in lower case, as a file system may not tell the cases apart. */
+export function programOf(args: readonly Arg[]): string {
+  const text = args[0]?.text ?? ''
+  return text.slice(text.lastIndexOf('/') + 1).toLowerCase()
+}
+
+export function joinArgs(args: readonly Arg[]): string {
+  return args.map(({ text }) => text).join(' ')
+}
+
+/** Splits a list written as one string, which keeps the tables of programs and flags short. */
+export function list(words = ''): string[] {
+  return words.split(/\s+/).filter(Boolean)
+}
