@@ -1,8 +1,9 @@
 import fs from 'node:fs'
 import { describe } from 'vitest'
-import { bash, call, calls, edit, expect, read, sleep, test, write } from '../support/index.ts'
+import { bash, call, calls, edit, expect, read, say, sleep, test, write } from '../support/index.ts'
 
 const EDITS = { args: ['--permission-mode', 'acceptEdits'] }
+const waitFor = (file) => `timeout 30 sh -c 'until [ -e ${file} ]; do sleep 0.1; done'`
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
 test('the agent reads, fixes and tests a file', async ({ world }) => {
@@ -75,9 +76,14 @@ test('Bash keeps its working directory', async ({ world }) => {
 })
 
 test('Bash survives a command that reads standard input or outlasts its timeout', async ({ world }) => {
-  const run = await world.run([bash('cat'), bash('sleep 25', { timeout: 500 }), bash('echo alive')], { allow: 'Bash' })
+  const slow = bash(`${waitFor('go')} || touch waited-it-out`, { timeout: 500 })
+  // The slow command may be moved to the background, and its end then starts one more turn.
+  const run = await world.run([bash('cat'), slow, bash('touch go; echo alive')], {
+    allow: 'Bash',
+    fallback: say('done'),
+  })
   expect(run.results[2].text).toMention('alive')
-  expect(run.requests[2].time - run.requests[1].time).toBeLessThan(20_000)
+  expect(world.exists('waited-it-out')).toBe(false)
 })
 
 test('Bash output is capped', async ({ world }) => {
@@ -86,7 +92,6 @@ test('Bash output is capped', async ({ world }) => {
 })
 
 test('Bash runs in the background', async ({ world }) => {
-  const waitFor = (file) => `timeout 30 sh -c 'until [ -e ${file} ]; do sleep 0.1; done'`
   const background = bash(`${waitFor('go')} && touch late`, { run_in_background: true })
   const run = await world.run([background, bash('ls late'), bash(`touch go; ${waitFor('late')}`)], { allow: 'Bash' })
   expect(run.results.map((result) => result.error)).toEqual([false, true, false])
