@@ -1,0 +1,82 @@
+// What it costs to start.
+import { cpSync, mkdirSync, rmSync } from 'node:fs'
+import { hook, markdown, mcpServer } from '../../test/support/config.ts'
+import type { World } from '../../test/support/world.ts'
+import { hasReceipts, times } from '../fixtures.ts'
+import { headless, startUp, timed } from '../headless.ts'
+import type { Workload } from '../types.ts'
+
+export const workloads: Workload[] = [
+  {
+    name: 'help',
+    prepare: (world) => async () => {
+      const { ms, peak } = await timed(world, { args: ['--help'] })
+      return { 'ms to exit': ms, ...peak }
+    },
+  },
+  { name: 'one answer', prepare: (world, agent) => headless(world, agent, { figures: startUp }) },
+  {
+    name: 'first start, no caches',
+    prepare(world, agent) {
+      const pristine = `${world.homeDir}-pristine`
+      const TMPDIR = world.homePath('tmp')
+      mkdirSync(TMPDIR)
+      cpSync(world.homeDir, pristine, { recursive: true })
+      const reset = () => {
+        rmSync(world.homeDir, { recursive: true })
+        cpSync(pristine, world.homeDir, { recursive: true })
+      }
+      return headless(world, agent, { reset, env: { TMPDIR }, figures: startUp })
+    },
+  },
+  {
+    name: '300 skills, 3 servers',
+    prepare(world, agent) {
+      if (!agent.readsClaudeSetup) return
+      for (let i = 0; i < 300; i++) {
+        const skill = markdown({ description: `Handles topic ${i} of the handbook` }, 'Step.\n'.repeat(300))
+        world.files({ [`.claude/skills/s${i}/SKILL.md`]: skill })
+      }
+      const mcpServers = Object.fromEntries(times(3, (i) => [`s${i}`, mcpServer('tools=20', 'delay=300')]))
+      world.files({ '.mcp.json': { mcpServers } })
+      return headless(world, agent, { figures: startUp })
+    },
+  },
+  {
+    name: '50 plugins',
+    async prepare(world, agent) {
+      if (!agent.readsClaudeSetup) return
+      const names = times(50, (i) => `kit${i}`)
+      await installPlugins(world, names)
+      return headless(world, agent, {
+        done: (request) => names.every((name) => request.includes(`${name}:`)),
+        figures: startUp,
+      })
+    },
+  },
+  {
+    name: 'resume 5000 turns',
+    prepare(world, agent) {
+      const turns = times(5000, (i) => ({ prompt: `Do step ${i}.`, answer: `Step ${i}-ran.` }))
+      const args = agent.storeConversation?.(world, turns)
+      return args && headless(world, agent, { args, done: hasReceipts(turns.length), figures: startUp })
+    },
+  },
+]
+
+/** Installs them from a local marketplace with the agent's own commands. */
+async function installPlugins(world: World, names: string[]): Promise<void> {
+  const body = 'Step.\n'.repeat(100)
+  for (const name of names)
+    world.home({
+      [`market/${name}/.claude-plugin/plugin.json`]: { name, version: '1.0.0' },
+      [`market/${name}/skills/review/SKILL.md`]: markdown({ description: `Reviews with ${name}` }, body),
+      [`market/${name}/commands/ship.md`]: markdown({ description: `Ships with ${name}` }, body),
+      [`market/${name}/agents/checker.md`]: markdown({ name: 'checker', description: `Checks with ${name}` }, body),
+      [`market/${name}/hooks/hooks.json`]: hook('PostToolUse', 'Write', `true # ${name}`),
+    })
+  const plugins = names.map((name) => ({ name, source: `./${name}` }))
+  world.home({ 'market/.claude-plugin/marketplace.json': { name: 'shop', owner: { name: 'Team' }, plugins } })
+  await timed(world, { args: ['plugin', 'marketplace', 'add', world.homePath('market')] })
+  for (const name of names) await timed(world, { args: ['plugin', 'install', `${name}@shop`] })
+}
