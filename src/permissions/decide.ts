@@ -87,15 +87,19 @@ function ownApproval(tool: string, access: PlainAccess, policy: Policy): Verdict
     (each) => each.behavior === 'allow' && ruleNamesTool(each, tool) && matchesSpecifier(each, access, policy),
   )
   if (rule) return byRule(subject, rule)
-  if (access.kind !== 'fetch') return ask(`${subject} needs approval.`, [toolPattern(tool)])
-  const host = hostOf(access.url)
-  return ask(`${subject} needs approval.`, host && !host.includes('*') ? [toolPattern(tool, `domain:${host}`)] : [])
+  return ask(`${subject} needs approval.`, suggestionsFor(tool, access))
+}
+
+function suggestionsFor(tool: string, access: PlainAccess): ToolPattern[] {
+  if (access.kind === 'external') return [toolPattern(tool, access.subject?.split(' ')[0])]
+  const host = access.kind === 'fetch' ? hostOf(access.url) : undefined
+  return host && !host.includes('*') ? [toolPattern(tool, `domain:${host}`)] : []
 }
 
 function subjectOf(tool: string, access: PlainAccess): string {
   if (access.kind === 'fetch') return `Fetching from ${hostOf(access.url) ?? access.url}`
   if (access.kind === 'read' || access.kind === 'edit') return `${tool}(${access.path})`
-  return access.kind === 'internal' && access.subject ? `${tool}(${access.subject})` : tool
+  return access.kind !== 'question' && access.subject ? `${tool}(${access.subject})` : tool
 }
 
 /** Calls that a subagent or a skill goes on to make are judged, and checkpointed, one by one. */

@@ -15,9 +15,9 @@ export function matchesSpecifier(pattern: ToolPattern, access: Access, policy: P
       return domain !== undefined && host !== undefined && matchesHost(domain, host)
     }
     case 'internal':
+    case 'external':
       return matchesSubject(pattern, access.subject)
     case 'shell':
-    case 'external':
     case 'question':
       return false
   }

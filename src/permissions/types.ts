@@ -10,8 +10,8 @@ export type Access =
   | { kind: 'edit'; path: string }
   | { kind: 'shell'; command: string; unsandboxed?: boolean }
   | { kind: 'fetch'; url: string }
-  /** Needs approval, as an MCP tool or a web search does. */
-  | { kind: 'external'; readOnly: boolean }
+  /** Needs approval, as an MCP tool or a web search does. Rules' specifiers match `subject`. */
+  | { kind: 'external'; readOnly: boolean; subject?: string }
   /** Changes nothing by itself, so it runs unless a rule objects. Rules' specifiers match `subject`. */
   | { kind: 'internal'; subject?: string }
   /** The call is a question to the user: nothing else can approve it. */
