@@ -1,0 +1,65 @@
+// Gets the agent's next reply into its history, making room first if the window is nearly full.
+import { textOf } from '../models/blocks.ts'
+import type { ModelFailure, ModelOutcome, ModelProgress, Reply } from '../models/types.ts'
+import { type Agent, modelNamed, modelOf } from './agent.ts'
+import { isNearlyFull, mayCompact } from './context/window.ts'
+import { ABORTED, type Ending } from './events.ts'
+import { fire } from './hooks.ts'
+import { addUsage } from './ledger.ts'
+
+/** Each one trims harder than the last. */
+const MAX_COMPACTIONS = 3
+
+export async function nextReply(agent: Agent, signal: AbortSignal): Promise<Reply | Ending> {
+  if (isNearlyFull(agent)) await compactBy(agent, 0, signal)
+  let outcome = await send(agent, signal)
+  for (let attempt = 0; attempt < MAX_COMPACTIONS && !outcome.ok && outcome.failure.kind === 'context_overflow'; attempt++) {
+    learnWindow(agent, outcome.failure)
+    if (!mayCompact(agent) || !(await compactBy(agent, attempt + 1, signal))) break
+    outcome = await send(agent, signal)
+  }
+  if (outcome.ok) return record(agent, outcome.reply, signal)
+  const { failure } = outcome
+  return failure.kind === 'aborted' ? ABORTED : { reason: 'api_error', failure, text: failure.message }
+}
+
+async function send(agent: Agent, signal: AbortSignal): Promise<ModelOutcome> {
+  const { runtime, history, turn } = agent
+  const fallbackNames = runtime.options.fallbackModels ?? [runtime.setup.settings.fallbackModel ?? []].flat()
+  return runtime.models.ask(modelOf(agent), {
+    system: history.prefix?.system ?? '',
+    tools: history.prefix?.tools ?? [],
+    messages: history.messages,
+    effort: turn.effort ?? agent.effort,
+    thinkingBudget: agent.thinkingBudget,
+    fallbacks: await Promise.all(fallbackNames.map((name) => modelNamed(agent, name))),
+    signal,
+    onProgress: (progress: ModelProgress) =>
+      agent.emit(progress.type === 'notice' ? { ...progress, level: 'warning' } : progress),
+  })
+}
+
+async function record(agent: Agent, reply: Reply, signal: AbortSignal): Promise<Reply> {
+  const { turn, history } = agent
+  turn.steps++
+  turn.stopReason = reply.stopReason
+  addUsage(turn.usage, reply.usage)
+  const uuid = history.addReply(reply)
+  const delta = textOf(reply.content)
+  const fields = { turn_id: turn.id, message_id: reply.id, index: 0, final: true, delta }
+  const shown = delta && !agent.parent ? (await fire(agent, 'MessageDisplay', fields, signal)).output.displayContent : undefined
+  agent.emit({ type: 'reply', uuid, reply, displayText: typeof shown === 'string' ? shown : undefined })
+  return reply
+}
+
+async function compactBy(agent: Agent, overflows: number, signal: AbortSignal): Promise<boolean> {
+  const { compact } = await import('./context/compaction.ts')
+  const refusal = await compact(agent, { trigger: 'auto', overflows }, signal)
+  if (refusal && !signal.aborted) agent.emit({ type: 'notice', level: 'warning', text: refusal })
+  return refusal === undefined
+}
+
+function learnWindow(agent: Agent, { contextWindow }: ModelFailure): void {
+  const holder = agent.turn.model ? agent.turn : agent
+  if (contextWindow) holder.model = { ...modelOf(agent), contextWindow }
+}

@@ -1,0 +1,59 @@
+// What all agents of a session share, and what outlives a `/clear`.
+import type { Env } from '../base/env.ts'
+import type { HookRunner } from '../extensions/hooks/runner.ts'
+import type { McpHub } from '../extensions/mcp/types.ts'
+import type { Models } from '../models/types.ts'
+import type { Access } from '../permissions/types.ts'
+import type { PermissionMode, Rule, Setup } from '../setup/types.ts'
+import type { Tool } from '../tools/types.ts'
+import type { Agent } from './agent.ts'
+import type { Host, SessionOptions } from './events.ts'
+
+export interface Runtime {
+  readonly options: SessionOptions
+  readonly host: Host
+  readonly models: Models
+  /** Replaced whole when its files change. */
+  setup: Setup
+  /** For the model's commands and for servers: the set-up's environment without provider keys. */
+  childEnv: Env
+  readonly grants: Grants
+  /** The agent that the user is talking to. */
+  main(): Agent
+  /** Each of these loads only when the set-up calls for it. */
+  hookRunner?: Promise<HookRunner>
+  envFile?(): string | undefined
+  servers?: McpHub
+  languageServers?: LanguageServers
+  sandbox?: Sandbox
+  fileWatcher?: { setPaths(paths: string[]): void; close(): void }
+}
+
+/** What the user has allowed for this session alone. */
+export interface Grants {
+  mode: PermissionMode
+  /** What leaving plan mode returns to. */
+  modeBeforePlan: PermissionMode
+  rules: Rule[]
+  directories: string[]
+}
+
+interface LanguageServers {
+  tool: Tool
+  diagnosticsAfterEdit(path: string, signal: AbortSignal): Promise<string | undefined>
+  close(): Promise<void>
+}
+
+interface Sandbox {
+  confine(commandLine: string, access: Access): Promise<string>
+  close(): Promise<void>
+}
+
+export function warn({ host }: Pick<Runtime, 'host'>, text: string): void {
+  host.emit({ type: 'notice', level: 'warning', text })
+}
+
+export function childEnvOf(setup: Setup, models: Models): Env {
+  const withheld = new Set(models.secretVariables().filter((name) => !setup.configuredVariables.includes(name)))
+  return Object.fromEntries(Object.entries(setup.env).filter(([name]) => !withheld.has(name)))
+}
