@@ -1,7 +1,7 @@
 // One agent: the main one, a subagent, or the judge behind an agent hook. All run the same loop.
 import type { JsonObject } from '../base/schema.ts'
 import { Instructions } from '../extensions/instructions/instructions.ts'
-import type { McpHub } from '../extensions/mcp/types.ts'
+import type { McpHub, McpOffer } from '../extensions/mcp/types.ts'
 import { isInside } from '../base/paths.ts'
 import type { Effort, Model, StopReason, ToolUseBlock, Usage } from '../models/types.ts'
 import { mayRead, readsFreely } from '../permissions/read-check.ts'
@@ -42,6 +42,8 @@ export interface Agent extends AgentSeed {
   readonly tasks: Tasks
   /** Skills found below the launch folder, by the folder that was looked in. */
   readonly nestedSkills: Map<string, Skill[]>
+  /** How its servers' tools were last put to it. */
+  offers: McpOffer[]
   turn: Turn
   emit(event: EngineEvent): void
 }
@@ -84,6 +86,7 @@ export function createAgent(seed: AgentSeed, root: string): Agent {
     inbox: new Inbox(),
     tasks: new Tasks((task) => reportTask(agent, task)),
     nestedSkills: new Map(),
+    offers: [],
     turn: newTurn(),
     emit: (event) => runtime.host.emit(tag ? { ...event, subagent: tag } : event),
   }

@@ -24,7 +24,6 @@ export class Conversation {
   runningSubagents = 0
   readonly close: () => void
   private readonly persist: boolean
-  private hasWarned = false
 
   constructor(
     private readonly runtime: Runtime,
@@ -57,10 +56,6 @@ export class Conversation {
 
   private transcript(path: string, fields: JsonObject, leaf?: string): Transcript {
     const common = { ...fields, sessionId: this.id, cwd: this.runtime.setup.places.launchDir }
-    const warnOnce = (text: string): void => {
-      if (!this.hasWarned) warn(this.runtime, text)
-      this.hasWarned = true
-    }
-    return new Transcript({ path, persist: this.persist, common, leaf, warn: warnOnce })
+    return new Transcript({ path, persist: this.persist, common, leaf, warn: (text) => warn(this.runtime, text, 'once') })
   }
 }

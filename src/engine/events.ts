@@ -42,6 +42,8 @@ export interface SessionOptions extends SetupOptions {
 
 export interface Prompt {
   content: string | InputBlock[]
+  /** Follows the content as it is, such as piped input. */
+  attachments?: InputBlock[]
   uuid?: string
   /** Joins a running turn at its next step, instead of waiting for its end. */
   steer?: boolean

@@ -17,6 +17,7 @@ export interface Prefix {
 /** Something that Reins tells the model, as opposed to what the user typed. */
 export interface Note {
   text: string
+  media?: readonly Block[]
   /** A note is not repeated while the last one on its topic says the same. */
   topic?: string
   /** The file whose use brought the note in. */
@@ -70,8 +71,8 @@ export class History {
   }
 
   addNote(note: Note): void {
-    const { text, topic, trigger } = note
-    if (!this.knows(note)) this.add({ kind: 'note', message: { role: 'user', content: [reminder(text)] }, topic, trigger })
+    const { text, media = [], topic, trigger } = note
+    if (!this.knows(note)) this.add({ kind: 'note', message: { role: 'user', content: [reminder(text), ...media] }, topic, trigger })
   }
 
   knows({ text, topic }: Note): boolean {

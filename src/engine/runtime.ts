@@ -4,7 +4,7 @@ import type { HookRunner } from '../extensions/hooks/runner.ts'
 import type { McpHub } from '../extensions/mcp/types.ts'
 import type { Models } from '../models/types.ts'
 import type { Access } from '../permissions/types.ts'
-import type { PermissionMode, Rule, Setup } from '../setup/types.ts'
+import type { McpServer, PermissionMode, Rule, Setup } from '../setup/types.ts'
 import type { Tool } from '../tools/types.ts'
 import type { Agent } from './agent.ts'
 import type { Host, SessionOptions } from './events.ts'
@@ -18,6 +18,10 @@ export interface Runtime {
   /** For the model's commands and for servers: the set-up's environment without provider keys. */
   childEnv: Env
   readonly grants: Grants
+  readonly warned: Set<string>
+  /** Servers that the user has switched on or off for this session. */
+  readonly serverStates: Map<string, McpServer['state']>
+  reloading?: Promise<void>
   /** The agent that the user is talking to. */
   main(): Agent
   /** Each of these loads only when the set-up calls for it. */
@@ -34,6 +38,7 @@ export interface Grants {
   mode: PermissionMode
   /** What leaving plan mode returns to. */
   modeBeforePlan: PermissionMode
+  mayBypass: boolean
   rules: Rule[]
   directories: string[]
 }
@@ -49,7 +54,10 @@ interface Sandbox {
   close(): Promise<void>
 }
 
-export function warn({ host }: Pick<Runtime, 'host'>, text: string): void {
+/** With `once`, a warning that the session has already given is not repeated. */
+export function warn({ host, warned }: Runtime, text: string, once?: 'once'): void {
+  if (once && warned.has(text)) return
+  if (once) warned.add(text)
   host.emit({ type: 'notice', level: 'warning', text })
 }
 

@@ -1,0 +1,75 @@
+// Tells an agent what it must know before a prompt. Only what is new or has changed is added.
+import { availableAgents } from '../../extensions/agents/builtin.ts'
+import type { InstructionFile } from '../../extensions/instructions/instructions.ts'
+import { skillListing } from '../../extensions/skills/listing.ts'
+import { formatProblem } from '../../setup/problems.ts'
+import type { Skill } from '../../setup/types.ts'
+import { type Agent, modelOf } from '../agent.ts'
+import type { Prefix } from '../history.ts'
+import { warn } from '../runtime.ts'
+import { skillsOf } from '../skills.ts'
+import { offerTools } from '../tools/toolset.ts'
+import { addInstructions } from './notes.ts'
+import { systemPromptOf } from './system-prompt.ts'
+
+export async function brief(agent: Agent, loadReason?: InstructionFile['loadReason']): Promise<void> {
+  const { history, definition, instructions } = agent
+  const prefix = await currentPrefix(agent)
+  settlePrefix(agent, prefix)
+  const has = (tool: string): boolean => prefix.tools.some(({ name }) => name === tool)
+  const topics = {
+    environment: environment(agent),
+    skills: has('Skill') && listSkills(agent, skillsOf(agent).filter(({ paths }) => !paths)),
+    agents: has('Agent') && listAgents(agent),
+    servers: agent.offers.flatMap(({ notice }) => notice ?? []).join('\n'),
+  }
+  for (const [topic, text] of Object.entries(topics)) if (text) history.addNote({ topic, text })
+
+  if (definition?.omitInstructions) return
+  const files = await instructions.atStart()
+  addInstructions(agent, files.map((file) => ({ ...file, loadReason: loadReason ?? file.loadReason })))
+  const problems = instructions.problems.filter(({ severity }) => severity !== 'note')
+  for (const problem of problems) warn(agent.runtime, formatProblem(problem), 'once')
+}
+
+/** What the prefix would be for a conversation that began now. */
+export async function currentPrefix(agent: Agent): Promise<Prefix> {
+  const tools = await offerTools(agent)
+  const specs = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }))
+  return { system: systemPromptOf(agent), tools: specs }
+}
+
+export function listSkills(agent: Agent, skills: readonly Skill[]): string {
+  const { settings, env } = agent.runtime.setup
+  const offered = skills.filter(({ modelInvocable }) => modelInvocable)
+  return offered.length > 0 ? skillListing(offered, { contextWindow: modelOf(agent).contextWindow, settings, env }) : ''
+}
+
+/** A stored prefix stands, unless it lacks a tool that the model now needs. */
+function settlePrefix({ history, runtime, parent }: Agent, current: Prefix): void {
+  const stored = history.prefix
+  const offered = new Set(stored?.tools.map(identityOf))
+  if (!stored || !current.tools.every((tool) => offered.has(identityOf(tool)))) {
+    history.setPrefix(current)
+    return
+  }
+  const asked = parent ? [] : [runtime.options.systemPrompt, runtime.options.appendSystemPrompt]
+  const unheard = asked.filter((text) => text && !stored.system.includes(text))
+  if (unheard.length > 0) history.addNote({ topic: 'system', text: `From now on these instructions hold:\n${unheard.join('\n\n')}` })
+}
+
+function identityOf({ name, input_schema }: Prefix['tools'][number]): string {
+  return name === 'StructuredOutput' ? JSON.stringify(input_schema) : name
+}
+
+function environment({ workspace, runtime }: Agent): string {
+  const { extraDirs } = runtime.setup
+  const folders = extraDirs.length > 0 ? `\nFurther working folders: ${extraDirs.join(', ')}` : ''
+  const today = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
+  return `Working folder: ${workspace.root}${folders}\nPlatform: ${process.platform}. Today is ${today}.`
+}
+
+function listAgents({ runtime }: Agent): string {
+  const lines = availableAgents(runtime.setup).map(({ name, description }) => `- ${name}: ${description}`)
+  return `Agent types:\n${lines.join('\n')}`
+}

@@ -1,0 +1,93 @@
+// The gate's permission step: rules first, then PermissionRequest hooks, then whoever can be asked.
+import { unlessAborted } from '../../base/async.ts'
+import { messageOf } from '../../base/errors.ts'
+import { isInside } from '../../base/paths.ts'
+import type { JsonObject } from '../../base/schema.ts'
+import type { HookVerdict } from '../../extensions/hooks/types.ts'
+import { decide } from '../../permissions/decide.ts'
+import type { Decision } from '../../permissions/types.ts'
+import type { Agent } from '../agent.ts'
+import { ABORTED, type ApprovalAnswer, type Ending, type PermissionUpdate } from '../events.ts'
+import { applyUpdates } from '../grants.ts'
+import { fire } from '../hooks.ts'
+import { modeOf, policyOf, workingDirs } from './policy.ts'
+import { type PreparedCall, withInput } from './prepare.ts'
+
+export type Permit =
+  | { allowed: true; prepared: PreparedCall; readOnly: boolean }
+  | { allowed: false; reason: string; halt?: Ending }
+
+export async function authorise(agent: Agent, prepared: PreparedCall, verdict: HookVerdict, signal: AbortSignal): Promise<Permit> {
+  const decision = await judge(agent, prepared, verdict)
+  if (decision.behavior === 'allow') return { allowed: true, prepared, readOnly: decision.readOnly }
+  if (decision.behavior === 'deny') return { allowed: false, reason: `Permission denied. ${decision.reason}` }
+
+  const answer = await ask(agent, prepared, decision, signal)
+  if (answer.behavior === 'deny') {
+    return { allowed: false, reason: answer.message || 'The user refused this call.', halt: answer.interrupt ? ABORTED : undefined }
+  }
+  await applyUpdates(agent.runtime, answer.updatedPermissions ?? [])
+  const approved = answer.updatedInput ? withInput(prepared, answer.updatedInput) : prepared
+  if ('fault' in approved) return { allowed: false, reason: `The approval changed this call. ${approved.fault}` }
+  const recheck = await decide(approved.call, policyOf(agent))
+  if (recheck.behavior === 'deny') return { allowed: false, reason: `Permission denied. ${recheck.reason}` }
+  return { allowed: true, prepared: approved, readOnly: recheck.readOnly }
+}
+
+/** What the rules and the PreToolUse hooks say together. A hook can spare a question, but never lift a rule. */
+export async function judge(
+  agent: Agent,
+  { call }: PreparedCall,
+  { permission, updatedInput }: Pick<HookVerdict, 'permission' | 'updatedInput'>,
+): Promise<Decision> {
+  const policy = policyOf(agent)
+  const asksNobody = policy.mode === 'dontAsk'
+  const ruled = await decide(call, asksNobody && permission ? { ...policy, mode: 'default' } : policy)
+  if (!permission || ruled.behavior === 'deny') return ruled
+  if (permission.behavior !== 'allow') {
+    const reason = permission.reason ?? 'A hook wants this call confirmed.'
+    return { ...ruled, behavior: asksNobody ? 'deny' : 'ask', reason, rule: undefined, insistent: true, suggestions: [] }
+  }
+  const isSettled = call.access.kind === 'question' ? updatedInput !== undefined : !ruled.insistent
+  if (isSettled) return { ...ruled, behavior: 'allow', reason: permission.reason ?? 'A hook allows it.' }
+  return asksNobody ? { ...ruled, behavior: 'deny' } : ruled
+}
+
+async function ask(agent: Agent, prepared: PreparedCall, decision: Decision, signal: AbortSignal): Promise<ApprovalAnswer> {
+  const { id, tool, call, title, context } = prepared
+  const suggestions = suggestionsFor(agent, prepared, decision)
+  const fields = { tool_name: call.tool, tool_input: call.input, permission_suggestions: suggestions }
+  const { block, halt, permission, updatedInput, output } = await fire(agent, 'PermissionRequest', fields, signal, call)
+  const objection = block ?? halt
+  if (objection !== undefined) {
+    return { behavior: 'deny', message: `A hook refused this call: ${objection}`, interrupt: halt !== undefined || output.interrupt === true }
+  }
+  // An ask rule binds input that a hook has made up, too.
+  if (permission?.behavior === 'allow' && !(updatedInput && (await meetsAskRule(agent, prepared, updatedInput)))) {
+    return { behavior: 'allow', updatedInput, updatedPermissions: output.updatedPermissions as PermissionUpdate[] | undefined }
+  }
+
+  const { host } = agent.runtime
+  if (!host.approve) return { behavior: 'deny', message: `Permission denied: nobody is here to approve it. ${decision.reason}` }
+  const diff = await tool.preview?.(call.input, context)
+  const request = { callId: id, ...call, title, decision, suggestions, diff, subagent: agent.tag }
+  const answer = host.approve(request, signal).catch((error): ApprovalAnswer => ({ behavior: 'deny', message: `The approval failed: ${messageOf(error)}` }))
+  return (await unlessAborted(answer, signal)) ?? { behavior: 'deny' }
+}
+
+async function meetsAskRule(agent: Agent, prepared: PreparedCall, input: JsonObject): Promise<boolean> {
+  const changed = withInput(prepared, input)
+  return !('fault' in changed) && (await decide(changed.call, policyOf(agent))).rule?.behavior === 'ask'
+}
+
+/** Approval of edits lasts for the session; other rules are saved in the project's local settings. */
+function suggestionsFor(agent: Agent, { call }: PreparedCall, { insistent, suggestions }: Decision): PermissionUpdate[] {
+  if (insistent) return []
+  const { access } = call
+  if (access.kind === 'edit' && modeOf(agent) === 'default' && workingDirs(agent).some((dir) => isInside(dir, access.path))) {
+    return [{ type: 'setMode', mode: 'acceptEdits', destination: 'session' }]
+  }
+  const rules = suggestions.map(({ tool, specifier }) => ({ toolName: tool, ruleContent: specifier }))
+  const destination = 'path' in access ? 'session' : 'localSettings'
+  return rules.length > 0 ? [{ type: 'addRules', behavior: 'allow', rules, destination }] : []
+}

@@ -1,0 +1,74 @@
+// The one gate. Every tool call, built-in or MCP, at any depth, takes these steps:
+// validate, pre-hooks, permission, checkpoint, run, post-hooks, cap the output.
+import { messageOf } from '../../base/errors.ts'
+import type { JsonObject } from '../../base/schema.ts'
+import type { ToolUseBlock } from '../../models/types.ts'
+import type { ToolResult } from '../../tools/types.ts'
+import type { Agent } from '../agent.ts'
+import type { Ending } from '../events.ts'
+import { fire } from '../hooks.ts'
+import { followUp } from './aftermath.ts'
+import { authorise } from './authorise.ts'
+import { capped } from './cap.ts'
+import { type PreparedCall, prepareCall, withInput } from './prepare.ts'
+
+export interface Outcome {
+  result: ToolResult
+  /** The turn ends after this call. */
+  halt?: Ending
+}
+
+export async function passGate(agent: Agent, block: ToolUseBlock, signal: AbortSignal, mayDefer = false): Promise<Outcome> {
+  const asked = await prepareCall(agent, block, signal)
+  if ('fault' in asked) return failed(asked.fault)
+  agent.emit({ type: 'tool_start', call: blockOf(asked), title: asked.title, access: asked.call.access })
+
+  const verdict = await fire(agent, 'PreToolUse', hookFields(asked), signal, asked.call)
+  agent.inbox.addAll(verdict.context)
+  const halt = verdict.halt === undefined ? undefined : ({ reason: 'hook_stopped', text: verdict.halt } as const)
+  const objection = verdict.block ?? verdict.halt
+  if (objection !== undefined) return refused(agent, asked, `A hook refused this call: ${objection}`, halt)
+  if (verdict.permission?.behavior === 'defer' && mayDefer && !agent.parent && !agent.runtime.options.interactive) {
+    return failed('Deferred.', { reason: 'tool_deferred', call: block, text: '' })
+  }
+  const proposed = verdict.updatedInput ? withInput(asked, verdict.updatedInput) : asked
+  if ('fault' in proposed) return failed(`A hook changed this call. ${proposed.fault}`)
+
+  const permit = await authorise(agent, proposed, verdict, signal)
+  if (signal.aborted) return failed('Not run: the user interrupted.')
+  if (!permit.allowed) return refused(agent, proposed, permit.reason, permit.halt)
+  const { prepared } = permit
+
+  if (!permit.readOnly) await agent.conversation.beforeChange(agent, prepared.call.access)
+  const before = { at: performance.now(), cwd: agent.workspace.cwd }
+  const result = await run(prepared)
+  const outcome = await followUp(agent, prepared, result, before, signal)
+  return { ...outcome, result: capped(agent, prepared, outcome.result) }
+}
+
+export function failed(content: string, halt?: Ending): Outcome {
+  return { result: { content, isError: true }, halt }
+}
+
+export function hookFields({ id, call }: PreparedCall): JsonObject {
+  return { tool_name: call.tool, tool_input: call.input, tool_use_id: id }
+}
+
+async function run({ tool, call, context }: PreparedCall): Promise<ToolResult> {
+  try {
+    return await tool.run(call.input, context)
+  } catch (error) {
+    return { content: messageOf(error), isError: true }
+  }
+}
+
+function refused(agent: Agent, prepared: PreparedCall, reason: string, halt?: Ending): Outcome {
+  const call = blockOf(prepared)
+  agent.runtime.main().turn.denials.push(call)
+  agent.emit({ type: 'denied', call, reason })
+  return failed(reason, halt)
+}
+
+function blockOf({ id, call }: PreparedCall): ToolUseBlock {
+  return { type: 'tool_use', id, name: call.tool, input: call.input }
+}

@@ -1,0 +1,53 @@
+// Gathers what binds one agent now. A subagent is bound by all that binds its parent.
+import { rulesFrom } from '../../setup/rules.ts'
+import type { Policy } from '../../permissions/types.ts'
+import type { PermissionMode, Rule, ToolPattern } from '../../setup/types.ts'
+import type { Agent } from '../agent.ts'
+
+const toolNamed = (tool: string): ToolPattern => ({ tool, text: tool })
+/** These only carry other calls or answers, so no `tools` list needs to name them. */
+const CARRIERS = ['StructuredOutput', 'ToolSearch'].map(toolNamed)
+const MEMORY_TOOLS = ['Read', 'Write', 'Edit'].map(toolNamed)
+
+export function policyOf(agent: Agent): Policy {
+  const { runtime, workspace, conversation, memory } = agent
+  const { setup, grants } = runtime
+  return {
+    mode: modeOf(agent),
+    rules: [...setup.rules, ...grants.rules, ...ownRules(agent)],
+    limits: limitsOf(agent),
+    root: workspace.root,
+    cwd: workspace.cwd,
+    extraDirs: [...setup.extraDirs, ...grants.directories],
+    ownDirs: {
+      readable: [conversation.outputPath, ...conversation.skillDirs],
+      writable: memory ? [memory.directory] : [],
+    },
+    places: setup.places,
+    settings: setup.settings,
+    env: runtime.childEnv,
+    sandboxed: runtime.sandbox !== undefined,
+  }
+}
+
+export function workingDirs({ workspace, runtime }: Agent): string[] {
+  return [workspace.root, ...runtime.setup.extraDirs, ...runtime.grants.directories]
+}
+
+/** A definition may narrow its parent's mode, but never widen it. */
+export function modeOf({ parent, definition, runtime }: Agent): PermissionMode {
+  if (!parent) return runtime.grants.mode
+  const inherited = modeOf(parent)
+  const wanted = definition?.permissionMode
+  return wanted === 'plan' || (wanted === 'dontAsk' && inherited === 'default') ? wanted : inherited
+}
+
+function ownRules({ parent, definition, turn, workspace }: Agent): Rule[] {
+  const disallowed = definition ? rulesFrom(definition.disallowedTools, 'deny', definition.origin, workspace.root) : []
+  return [...(parent ? ownRules(parent) : []), ...disallowed, ...turn.rules]
+}
+
+function limitsOf({ parent, definition, memory }: Agent): ToolPattern[][] {
+  const own = definition?.tools ? [[...definition.tools, ...CARRIERS, ...(memory ? MEMORY_TOOLS : [])]] : []
+  return parent ? [...limitsOf(parent), ...own] : own
+}

@@ -1,0 +1,48 @@
+// The gate's first step: find the tool, check the input, and learn what the call would touch.
+import { messageOf } from '../../base/errors.ts'
+import { describeFaults, type JsonObject, schemaFaults } from '../../base/schema.ts'
+import { likelyMeant } from '../../base/text.ts'
+import type { ToolUseBlock } from '../../models/types.ts'
+import type { Call } from '../../permissions/types.ts'
+import type { Tool, ToolContext } from '../../tools/types.ts'
+import type { Agent } from '../agent.ts'
+import { toolContext } from '../tools/context.ts'
+import { findTool } from '../tools/toolset.ts'
+
+export interface PreparedCall {
+  id: string
+  tool: Tool
+  call: Call
+  title: string
+  context: ToolContext
+}
+
+export type Preparation = PreparedCall | { fault: string }
+
+export async function prepareCall(agent: Agent, block: ToolUseBlock, signal: AbortSignal): Promise<Preparation> {
+  const tool = await findTool(agent, block.name, signal)
+  if (!tool) return { fault: unknownTool(agent, block.name) }
+  const prepared = withInput({ id: block.id, tool, context: toolContext(agent, block.id, signal) }, block.input)
+  if ('fault' in prepared || !tool.forward) return prepared
+  return prepareCall(agent, { ...block, ...tool.forward(prepared.call.input) }, signal)
+}
+
+/** Also for input that a hook or the user has put in place of the model's. */
+export function withInput({ id, tool, context }: Pick<PreparedCall, 'id' | 'tool' | 'context'>, given: JsonObject): Preparation {
+  try {
+    const faults = tool.checksOwnInput ? [] : schemaFaults(tool.inputSchema, given)
+    if (faults.length > 0) return { fault: `The input does not fit the schema of ${tool.name}.\n${describeFaults(faults)}` }
+    const input = tool.normalise?.(given, context) ?? given
+    const { title, access } = tool.describe(input, context)
+    return { id, tool, context, title, call: { tool: tool.name, input, access } }
+  } catch (error) {
+    return { fault: messageOf(error) }
+  }
+}
+
+function unknownTool({ history }: Agent, name: string): string {
+  const offered = history.prefix?.tools.map((tool) => tool.name) ?? []
+  if (offered.includes(name)) return `The tool ${name} is not available now.`
+  const meant = likelyMeant(name, offered)
+  return `There is no tool named ${name} here.${meant ? ` Did you mean ${meant}?` : ''}`
+}

@@ -1,0 +1,101 @@
+// Takes a prompt into the main agent's history: hooks, slash commands and mentions come first.
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { likelyMeant } from '../base/text.ts'
+import { findSkill } from '../extensions/skills/listing.ts'
+import { textBlock, textOf } from '../models/blocks.ts'
+import type { InputBlock } from '../models/types.ts'
+import type { Agent } from './agent.ts'
+import { brief } from './context/briefing.ts'
+import { deliverNotes } from './context/notes.ts'
+import type { Ending, Prompt } from './events.ts'
+import { fire } from './hooks.ts'
+import { skillsOf } from './skills.ts'
+
+export interface SlashCommand {
+  name: string
+  args: string
+  typed: string
+}
+
+/** A first word with a second slash in it is a path. */
+const SLASH_COMMAND = /^\/([^\s/]+)(?:\s+(.*))?$/s
+
+export function blocksOf({ content }: Prompt): InputBlock[] {
+  const blocks = typeof content === 'string' ? [textBlock(content)] : content
+  return blocks.filter((block) => block.type !== 'text' || block.text.trim() !== '')
+}
+
+/** Hosts put context ahead of the request, so it is the last text that may be a command. */
+export function slashCommandIn(prompt: Prompt): SlashCommand | undefined {
+  const typed = blocksOf(prompt).findLast((block) => block.type === 'text')?.text.trim() ?? ''
+  const [, name, args = ''] = SLASH_COMMAND.exec(typed) ?? []
+  return name && !prompt.verbatim ? { name, args, typed } : undefined
+}
+
+export function asksForDeepThought(text: string): boolean {
+  return /\bultra ?think\b/i.test(text)
+}
+
+/** Resolves to an ending when there is nothing for the model to answer. */
+export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSignal): Promise<Ending | undefined> {
+  const { history, inbox, turn } = agent
+  const blocks = blocksOf(prompt)
+  const text = textOf(blocks)
+  if (blocks.length === 0) return refusal('The prompt is empty.')
+  const { block, halt, context, output } = await fire(agent, 'UserPromptSubmit', { prompt: text }, signal)
+  if ((block ?? halt) !== undefined) return refusal(`A hook blocked the prompt: ${block ?? halt}`)
+  if (typeof output.sessionTitle === 'string') agent.conversation.rename(history.transcript, output.sessionTitle)
+
+  await brief(agent)
+  deliverNotes(agent)
+  if (asksForDeepThought(text)) turn.effort = 'max'
+  const command = slashCommandIn(prompt)
+  const expansion = command && (await expand(agent, command, signal))
+  if (expansion?.reason === 'local') return expansion
+  if (!command && !prompt.verbatim && text.includes('@')) {
+    const { attachMentions } = await import('./mentions.ts')
+    await attachMentions(agent, text, signal, true)
+  }
+
+  const content = [...blocks, ...(prompt.attachments ?? [])]
+  agent.emit({ type: 'prompt', uuid: history.addPrompt(content, prompt.uuid), content })
+  inbox.addAll(context)
+  if (expansion) history.addNote({ text: `The command ran in a subagent, and the user has seen its report:\n${expansion.text}` })
+  return expansion
+}
+
+async function expand(agent: Agent, { name, args, typed }: SlashCommand, signal: AbortSignal): Promise<Ending | undefined> {
+  const skills = skillsOf(agent).filter(({ userInvocable }) => userInvocable)
+  const skill = findSkill(skills, name)
+  const serverPrompt = agent.runtime.servers?.prompts().find((each) => each.name === name)
+  if (!skill && !serverPrompt) {
+    if (existsSync(`/${name}`)) return undefined
+    const meant = likelyMeant(name, skills.map((each) => each.name))
+    return refusal(`There is no command /${name}.${meant ? ` Did you mean /${meant}?` : ''}`)
+  }
+  const fields = {
+    expansion_type: skill ? 'slash_command' : 'mcp_prompt',
+    command_name: skill?.name ?? name,
+    command_args: args,
+    command_source: skill?.origin.scope ?? 'mcp',
+    prompt: typed,
+  }
+  const { block, halt, context } = await fire(agent, 'UserPromptExpansion', fields, signal)
+  if ((block ?? halt) !== undefined) return refusal(`A hook blocked /${name}: ${block ?? halt}`)
+  agent.inbox.addAll(context)
+
+  if (!skill) {
+    const blocks = (await serverPrompt?.expand(args, signal)) ?? []
+    agent.inbox.add({ text: `/${name} stands for:\n${textOf(blocks)}`, media: blocks.filter(({ type }) => type !== 'text') })
+    return undefined
+  }
+  const { useSkill } = await import('./skill-use.ts')
+  const use = await useSkill(agent, skill, args, { callId: `skill_${randomUUID()}`, signal })
+  if (use.kind === 'failed') return refusal(use.text)
+  return use.kind === 'forked' ? { reason: 'completed', text: use.text } : undefined
+}
+
+function refusal(text: string): Ending {
+  return { reason: 'local', failed: true, text }
+}

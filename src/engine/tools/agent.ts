@@ -1,0 +1,30 @@
+import { defineTool, type Tool } from '../../tools/types.ts'
+import type { Agent } from '../agent.ts'
+
+const INPUT = {
+  type: 'object',
+  properties: {
+    description: { type: 'string', description: '3-5 words' },
+    prompt: { type: 'string' },
+    subagent_type: { type: 'string' },
+    model: { type: 'string', description: 'opus, sonnet or haiku' },
+    run_in_background: { type: 'boolean', description: 'Default true: its report comes later. Set false to wait for it.' },
+    isolation: { enum: ['worktree'], type: 'string' },
+  },
+  required: ['description', 'prompt'],
+} as const
+
+export const DEFAULT_AGENT_TYPE = 'general-purpose'
+
+export function agentTool(agent: Agent): Tool {
+  return defineTool({
+    name: 'Agent',
+    description:
+      'Hands a task to a subagent, for wide searches or independent work; several calls run at once. It sees nothing of this conversation, so the prompt must say everything. You get only its final report.',
+    inputSchema: INPUT,
+    maxResultChars: 32_000,
+    normalise: (input) => ({ ...input, subagent_type: input.subagent_type || DEFAULT_AGENT_TYPE }),
+    describe: ({ description, subagent_type }) => ({ title: description, access: { kind: 'internal', subject: subagent_type } }),
+    run: async (input, context) => (await import('../delegation.ts')).delegate(agent, input, context),
+  })
+}

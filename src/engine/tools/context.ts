@@ -1,0 +1,47 @@
+// What the engine lends a tool for the length of one call.
+import { positiveInteger } from '../../base/env.ts'
+import type { WebQuery, WebSearchOutcome } from '../../models/types.ts'
+import { mayRead } from '../../permissions/read-check.ts'
+import type { Policy } from '../../permissions/types.ts'
+import type { ToolContext } from '../../tools/types.ts'
+import { type Agent, modelOf } from '../agent.ts'
+import { askOnce } from '../ask-once.ts'
+import { policyOf } from '../gate/policy.ts'
+import { setMode } from '../grants.ts'
+
+const DEFAULT_MAX_SEARCHES = 200
+
+export function toolContext(agent: Agent, callId: string, signal: AbortSignal): ToolContext {
+  const { runtime, conversation, workspace, tasks } = agent
+  const { grants } = runtime
+  let policy: Policy | undefined
+  return {
+    callId,
+    signal,
+    workspace,
+    tasks,
+    env: runtime.childEnv,
+    home: runtime.setup.places.home,
+    outputDir: () => conversation.outputDir(),
+    envFile: () => runtime.envFile?.(),
+    mayRead(path) {
+      policy ??= policyOf(agent)
+      return mayRead(path, policy)
+    },
+    confine: async (commandLine, access) => runtime.sandbox?.confine(commandLine, access) ?? commandLine,
+    onOutput: runtime.host.watchesOutput ? (text) => agent.emit({ type: 'tool_output', callId, text }) : undefined,
+    askSmallModel: (system, prompt) => askOnce(agent, { system, prompt, signal }),
+    searchWeb: (query) => searchWeb(agent, query, signal),
+    enterPlanMode: () => setMode(runtime, 'plan'),
+    leavePlanMode() {
+      if (grants.mode === 'plan') setMode(runtime, grants.modeBeforePlan)
+      return grants.mode
+    },
+  }
+}
+
+async function searchWeb(agent: Agent, query: WebQuery, signal: AbortSignal): Promise<WebSearchOutcome | undefined> {
+  const { runtime, conversation } = agent
+  const limit = positiveInteger(runtime.setup.env, 'CLAUDE_CODE_MAX_WEB_SEARCHES_PER_SESSION') ?? DEFAULT_MAX_SEARCHES
+  return conversation.ledger.webSearches++ < limit ? runtime.models.search(modelOf(agent), query, signal) : undefined
+}

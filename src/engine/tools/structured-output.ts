@@ -1,0 +1,28 @@
+import { describeFaults, type JsonObject, schemaFaults } from '../../base/schema.ts'
+import type { Tool } from '../../tools/types.ts'
+import type { Agent } from '../agent.ts'
+
+export function structuredOutputTool(agent: Agent, schema: JsonObject): Tool {
+  // A tool's input is always an object, so any other answer travels under `value`.
+  const isWrapped = schema.type !== undefined && schema.type !== 'object'
+  const { definitions, $defs } = schema
+  return {
+    name: 'StructuredOutput',
+    description: 'Hands over your final answer and ends the task. Call it once, when the work is done.',
+    inputSchema: isWrapped
+      ? { type: 'object', properties: { value: schema }, required: ['value'], definitions, $defs }
+      : { type: 'object', ...schema },
+    checksOwnInput: true,
+    describe: () => ({ title: 'final answer', access: { kind: 'internal' } }),
+    async run(input) {
+      const value = isWrapped ? (input.value ?? null) : input
+      const faults = schemaFaults(schema, value)
+      if (faults.length === 0) {
+        agent.turn.output = { value }
+        return { content: 'The answer was accepted.' }
+      }
+      agent.turn.outputAttempts++
+      return { content: `The answer does not fit the schema.\n${describeFaults(faults)}`, isError: true }
+    },
+  }
+}

@@ -1,0 +1,75 @@
+// Which tools an agent has, and which of them it is told about.
+import { positiveInteger } from '../../base/env.ts'
+import type { McpHub } from '../../extensions/mcp/types.ts'
+import { isVisible } from '../../permissions/visibility.ts'
+import { BUILTIN_TOOLS } from '../../tools/builtin.ts'
+import type { Tool } from '../../tools/types.ts'
+import { type Agent, lineage, modelOf } from '../agent.ts'
+import { modeOf, policyOf } from '../gate/policy.ts'
+import { skillsOf } from '../skills.ts'
+import { agentTool } from './agent.ts'
+import { skillTool } from './skill.ts'
+import { structuredOutputTool } from './structured-output.ts'
+
+const DEFAULT_MAX_DEPTH = 3
+const BARE_TOOLS = ['Bash', 'Read', 'Edit']
+/** These are a talk with the user, which only the main agent can have. */
+const CONVERSATIONAL = ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode']
+const SMALL_WINDOW_TOKENS = 20_000
+const ESSENTIALS = ['Bash', 'Read', 'Edit', 'Write', 'Glob', 'Grep', 'Skill', 'ExitPlanMode', 'StructuredOutput']
+
+export async function offerTools(agent: Agent): Promise<Tool[]> {
+  const hubs = hubsOf(agent)
+  await Promise.all(hubs.map((hub) => hub.ready()))
+  const policy = policyOf(agent)
+  const isShown = (name: string): boolean => isVisible(name, policy)
+  agent.offers = hubs.map((hub) => hub.offer(modelOf(agent).contextWindow, isShown))
+  const own = ownTools(agent).filter(({ name }) => isShown(name) && isOfUse(agent, name))
+  const all = [...own, ...agent.offers.flatMap(({ listed }) => listed)]
+  return all.filter((tool, index) => all.findIndex(({ name }) => name === tool.name) === index)
+}
+
+/** A tool that was not offered can still be called by name. Whether it may run is for the permission step. */
+export async function findTool(agent: Agent, name: string, signal: AbortSignal): Promise<Tool | undefined> {
+  const isNamed = (tool: Tool): boolean => tool.name === name
+  const listed = ownTools(agent).find(isNamed) ?? agent.offers.flatMap((offer) => offer.listed).find(isNamed)
+  if (!name.startsWith('mcp__') || listed?.forward) return listed
+  for (const hub of hubsOf(agent)) {
+    const found = await hub.find(name, signal)
+    if (found) return found
+  }
+  return undefined
+}
+
+export function ownTools(agent: Agent): Tool[] {
+  const { runtime, parent, outputSchema } = agent
+  const { options, setup, languageServers } = runtime
+  const maxDepth = positiveInteger(setup.env, 'CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH') ?? DEFAULT_MAX_DEPTH
+  const chosen = options.tools ?? (options.bare ? bareTools(agent) : undefined)
+  const tools = [
+    ...BUILTIN_TOOLS.filter(({ name }) => !(parent && CONVERSATIONAL.includes(name))),
+    ...(lineage(agent).length <= maxDepth ? [agentTool(agent)] : []),
+    ...(options.disableSkills ? [] : [skillTool(agent)]),
+    ...(languageServers ? [languageServers.tool] : []),
+  ].filter(({ name }) => !chosen || chosen.includes(name))
+  return outputSchema ? [...tools, structuredOutputTool(agent, outputSchema)] : tools
+}
+
+function bareTools({ runtime: { setup } }: Agent): string[] {
+  return [...BARE_TOOLS, ...(setup.skills.length > 0 ? ['Skill'] : []), ...(setup.agents.length > 0 ? ['Agent'] : [])]
+}
+
+/** A tool that could only fail, or that a small window cannot afford, is not offered unless it was asked for. */
+function isOfUse(agent: Agent, name: string): boolean {
+  const { options, host, models } = agent.runtime
+  const model = modelOf(agent)
+  if (options.tools?.includes(name) || agent.definition?.tools?.some(({ tool }) => tool === name)) return true
+  if (model.contextWindow < SMALL_WINDOW_TOKENS && !ESSENTIALS.includes(name)) return false
+  if (CONVERSATIONAL.includes(name)) return host.approve !== undefined || (name === 'ExitPlanMode' && modeOf(agent) === 'plan')
+  if (name === 'Skill') return skillsOf(agent).some(({ modelInvocable }) => modelInvocable)
+  return name !== 'WebSearch' || models.canSearch(model)
+}
+
+function hubsOf(agent: Agent): McpHub[] {
+  return [...lineage(agent).map(({ servers }) => servers), agent.runtime.servers].filter((hub) => hub !== undefined)
+}

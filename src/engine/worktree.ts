@@ -1,0 +1,37 @@
+import { resolve } from 'node:path'
+import { UserError } from '../base/errors.ts'
+import type { Agent } from './agent.ts'
+import { fire } from './hooks.ts'
+
+export interface Isolation {
+  path: string
+  branch?: string
+  removeIfUntouched(): Promise<boolean>
+}
+
+/** A folder of its own for an agent: a git worktree, unless a WorktreeCreate hook makes one. */
+export async function isolate(agent: Agent, name: string): Promise<Isolation> {
+  const { block, output } = await fire(agent, 'WorktreeCreate', { name })
+  if (block !== undefined) throw new UserError(`A WorktreeCreate hook failed: ${block}`)
+  if (typeof output.worktreePath === 'string') {
+    const path = resolve(agent.workspace.root, output.worktreePath)
+    const untouched = await fingerprint(path)
+    return { path, removeIfUntouched: async () => untouched === (await fingerprint(path)) && announceRemoval(agent, path) }
+  }
+  const { createWorktree } = await import('../extensions/agents/worktree.ts')
+  const made = await createWorktree(name, agent.runtime.setup.places, agent.runtime.childEnv)
+  return { ...made, removeIfUntouched: async () => (await made.removeIfUntouched()) && announceRemoval(agent, made.path) }
+}
+
+async function announceRemoval(agent: Agent, path: string): Promise<true> {
+  await fire(agent, 'WorktreeRemove', { worktree_path: path })
+  return true
+}
+
+/** A hook's folder may be under any version control, so only the files can say whether it holds work. */
+async function fingerprint(folder: string): Promise<string> {
+  const { lstat, readdir } = await import('node:fs/promises')
+  const names = (await readdir(folder, { recursive: true })).sort()
+  const times = await Promise.all(names.map(async (name) => (await lstat(resolve(folder, name))).mtimeMs))
+  return JSON.stringify([names, times])
+}
