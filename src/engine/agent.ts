@@ -1,8 +1,9 @@
 // One agent: the main one, a subagent, or the judge behind an agent hook. All run the same loop.
+
+import { isInside } from '../base/paths.ts'
 import type { JsonObject } from '../base/schema.ts'
 import { Instructions } from '../extensions/instructions/instructions.ts'
 import type { McpHub, McpOffer } from '../extensions/mcp/types.ts'
-import { isInside } from '../base/paths.ts'
 import type { Effort, Model, StopReason, ToolUseBlock, Usage } from '../models/types.ts'
 import { mayRead, readsFreely } from '../permissions/read-check.ts'
 import type { AgentDefinition, Rule, Skill } from '../setup/types.ts'
@@ -105,7 +106,7 @@ export function modelOf(agent: Agent): Model {
 /** Resolves a name that a skill, an agent or a hook gave. */
 export function modelNamed(agent: Agent, name: string | undefined): Promise<Model> | Model {
   const { runtime } = agent
-  return name && name !== 'inherit' ? runtime.models.resolve(name, runtime.main().model) : modelOf(agent)
+  return name && name !== 'inherit' ? runtime.models.resolve(name, runtime.main.model) : modelOf(agent)
 }
 
 function reportTask(agent: Agent, task: Task): void {

@@ -13,7 +13,11 @@ const MAX_COMPACTIONS = 3
 export async function nextReply(agent: Agent, signal: AbortSignal): Promise<Reply | Ending> {
   if (isNearlyFull(agent)) await compactBy(agent, 0, signal)
   let outcome = await send(agent, signal)
-  for (let attempt = 0; attempt < MAX_COMPACTIONS && !outcome.ok && outcome.failure.kind === 'context_overflow'; attempt++) {
+  for (
+    let attempt = 0;
+    attempt < MAX_COMPACTIONS && !outcome.ok && outcome.failure.kind === 'context_overflow';
+    attempt++
+  ) {
     learnWindow(agent, outcome.failure)
     if (!mayCompact(agent) || !(await compactBy(agent, attempt + 1, signal))) break
     outcome = await send(agent, signal)
@@ -47,7 +51,8 @@ async function record(agent: Agent, reply: Reply, signal: AbortSignal): Promise<
   const uuid = history.addReply(reply)
   const delta = textOf(reply.content)
   const fields = { turn_id: turn.id, message_id: reply.id, index: 0, final: true, delta }
-  const shown = delta && !agent.parent ? (await fire(agent, 'MessageDisplay', fields, signal)).output.displayContent : undefined
+  const shown =
+    delta && !agent.parent ? (await fire(agent, 'MessageDisplay', fields, signal)).output.displayContent : undefined
   agent.emit({ type: 'reply', uuid, reply, displayText: typeof shown === 'string' ? shown : undefined })
   return reply
 }

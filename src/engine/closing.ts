@@ -31,7 +31,8 @@ export class Closing {
       return this.outOfAttempts()
     }
     if (reply.stopReason === 'pause_turn') return undefined
-    if (reply.stopReason === 'max_tokens' || reply.stopReason === 'model_context_window_exceeded') return this.cutOff(reply, text)
+    if (reply.stopReason === 'max_tokens' || reply.stopReason === 'model_context_window_exceeded')
+      return this.cutOff(reply, text)
     this.pieces = []
     if (await this.hasNews()) return undefined
     if (!outputSchema) return this.stop(text)
@@ -81,8 +82,14 @@ export class Closing {
     }
     const { halt, block, context } = await fire(agent, tag ? 'SubagentStop' : 'Stop', fields, this.signal)
     if (halt) agent.emit({ type: 'notice', level: 'warning', text: halt })
-    const demands = halt !== undefined ? [] : block !== undefined ? [`A hook says that you are not done: ${block}`, ...context] : context
-    if (demands.length === 0 || this.hasBlockedTooOften()) return { reason: 'completed', text, structuredOutput: turn.output?.value }
+    const demands =
+      halt !== undefined
+        ? []
+        : block !== undefined
+          ? [`A hook says that you are not done: ${block}`, ...context]
+          : context
+    if (demands.length === 0 || this.hasBlockedTooOften())
+      return { reason: 'completed', text, structuredOutput: turn.output?.value }
     this.stopBlocks++
     turn.output = undefined
     inbox.addAll(demands)
@@ -94,7 +101,11 @@ export class Closing {
     const name = 'CLAUDE_CODE_STOP_HOOK_BLOCK_CAP'
     const cap = positiveInteger(env, name) ?? DEFAULT_STOP_BLOCK_CAP
     if (env[name] === '0' || this.stopBlocks < cap) return false
-    this.agent.emit({ type: 'notice', level: 'warning', text: `A Stop hook has blocked ${cap} times, so the turn ends anyway.` })
+    this.agent.emit({
+      type: 'notice',
+      level: 'warning',
+      text: `A Stop hook has blocked ${cap} times, so the turn ends anyway.`,
+    })
     return true
   }
 }

@@ -25,7 +25,9 @@ export async function seekConsent(setup: Setup, host: Host): Promise<boolean> {
 function refusal({ trust, places }: Setup): string {
   const isChanged = trust.state === 'changed'
   const items = trust.items.filter(({ isNew }) => isNew || !isChanged)
-  const lines = items.slice(0, MAX_ITEMS_SHOWN).map(({ file, line, summary }) => `  ${file}${line ? `:${line}` : ''}: ${summary}`)
+  const lines = items
+    .slice(0, MAX_ITEMS_SHOWN)
+    .map(({ file, line, summary }) => `  ${file}${line ? `:${line}` : ''}: ${summary}`)
   return [
     `${places.projectRoot} has config that runs code or grants access, and ${isChanged ? 'it has changed since you trusted it' : 'it is not trusted'}:`,
     ...lines,

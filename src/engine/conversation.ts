@@ -22,6 +22,7 @@ export class Conversation {
   /** Their folders, whose supporting files the model may read. */
   readonly skillDirs = new Set<string>()
   runningSubagents = 0
+  title?: string
   readonly close: () => void
   private readonly persist: boolean
 
@@ -34,12 +35,21 @@ export class Conversation {
     this.id = stored?.id ?? randomUUID()
     if (!isConversationId(this.id)) throw new UserError(`A session id must be a UUID, and "${this.id}" is not.`)
     this.path = stored?.path ?? join(projectFolder(reinsDir, launchDir), `${this.id}.jsonl`)
-    if (!stored?.path && existsSync(this.path)) throw new UserError(`The session id ${this.id} is taken. Use --resume to go on with it.`)
+    if (!stored?.path && existsSync(this.path))
+      throw new UserError(`The session id ${this.id} is taken. Use --resume to go on with it.`)
     this.ledger = new Ledger(stored?.costUsd)
     const release = this.persist ? markOpen(this.path) : undefined
     this.outputPath = release ? join(sideFolder(this.path), 'tool-results') : join(tmpdir(), `reins-${randomUUID()}`)
     this.close = release ?? (() => rmSync(this.outputPath, { recursive: true, force: true }))
   }
+
+  rename(transcript: Transcript, title: string): void {
+    this.title = title
+    transcript.write({ type: 'custom-title', customTitle: title, sessionId: this.id })
+  }
+
+  async beforeChange(_agent: unknown, _access: unknown): Promise<void> {}
+  async endTurn(): Promise<void> {}
 
   outputDir(): string {
     mkdirSync(this.outputPath, { recursive: true, mode: 0o700 })
@@ -51,11 +61,20 @@ export class Conversation {
   }
 
   subagentTranscript(agentId: string): Transcript {
-    return this.transcript(join(sideFolder(this.path), 'subagents', `agent-${agentId}.jsonl`), { isSidechain: true, agentId })
+    return this.transcript(join(sideFolder(this.path), 'subagents', `agent-${agentId}.jsonl`), {
+      isSidechain: true,
+      agentId,
+    })
   }
 
   private transcript(path: string, fields: JsonObject, leaf?: string): Transcript {
     const common = { ...fields, sessionId: this.id, cwd: this.runtime.setup.places.launchDir }
-    return new Transcript({ path, persist: this.persist, common, leaf, warn: (text) => warn(this.runtime, text, 'once') })
+    return new Transcript({
+      path,
+      persist: this.persist,
+      common,
+      leaf,
+      warn: (text) => warn(this.runtime, text, 'once'),
+    })
   }
 }

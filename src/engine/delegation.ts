@@ -2,11 +2,11 @@
 import { isOn } from '../base/env.ts'
 import { UserError } from '../base/errors.ts'
 import { headAndTail } from '../base/text.ts'
-import { availableAgents } from '../extensions/agents/builtin.ts'
 import { textBlock } from '../models/blocks.ts'
-import type { AgentDefinition, Skill } from '../setup/types.ts'
+import type { Skill } from '../setup/types.ts'
 import type { ToolContext, ToolResult } from '../tools/types.ts'
 import type { Agent } from './agent.ts'
+import { agentNamed } from './main-agent.ts'
 import type { SkillUse } from './skill-use.ts'
 import { type SubagentReport, type SubagentTask, startSubagent } from './subagent.ts'
 
@@ -24,10 +24,11 @@ const MAX_REPORT_CHARS = 32_000
 export async function delegate(parent: Agent, input: Delegation, { callId, signal }: ToolContext): Promise<ToolResult> {
   const { description, prompt, model } = input
   if (!prompt.trim()) throw new UserError('The prompt is empty.')
-  const definition = definitionNamed(parent, input.subagent_type)
+  const definition = agentNamed(parent.runtime.setup, input.subagent_type)
   const task = { definition, prompt, model, callId, isolated: (input.isolation ?? definition.isolation) === 'worktree' }
   const mayDetach = !isOn(parent.runtime.setup.env, 'CLAUDE_CODE_DISABLE_BACKGROUND_TASKS')
-  if (mayDetach && (definition.background || input.run_in_background !== false)) return inBackground(parent, task, description)
+  if (mayDetach && (definition.background || input.run_in_background !== false))
+    return inBackground(parent, task, description)
 
   const { id, report } = startSubagent(parent, task, signal)
   const finished = await report
@@ -55,7 +56,7 @@ export async function runForked(
   task: Pick<SubagentTask, 'prompt' | 'rules' | 'callId'>,
   signal: AbortSignal,
 ): Promise<SkillUse> {
-  const named = definitionNamed(parent, skill.forkAgent)
+  const named = agentNamed(parent.runtime.setup, skill.forkAgent)
   const definition = { ...named, effort: skill.effort ?? named.effort }
   const isolated = definition.isolation === 'worktree'
   const report = await startSubagent(parent, { ...task, definition, model: skill.model, isolated }, signal).report
@@ -69,18 +70,18 @@ function inBackground(parent: Agent, task: SubagentTask, description: string): T
     status: hasFailed(finished) ? ('failed' as const) : ('completed' as const),
     summary: headAndTail(describe(finished), MAX_REPORT_CHARS),
   }))
-  parent.tasks.start({ id, type: 'local_agent', description, callId: task.callId, ending, stop: () => controller.abort() })
+  parent.tasks.start({
+    id,
+    type: 'local_agent',
+    description,
+    callId: task.callId,
+    ending,
+    stop: () => controller.abort(),
+  })
   return {
     content: `Started as background task ${id}. Its report will reach you by itself: do other work, or end your reply to wait for it.`,
     details: { status: 'async_launched', isAsync: true, agentId: id, description, prompt: task.prompt },
   }
-}
-
-function definitionNamed({ runtime }: Agent, name: string | undefined): AgentDefinition {
-  const definitions = availableAgents(runtime.setup)
-  const found = definitions.find((definition) => definition.name === name)
-  if (found) return found
-  throw new UserError(`There is no agent type "${name}". Choose from: ${definitions.map((each) => each.name).join(', ')}.`)
 }
 
 function hasFailed({ ending }: SubagentReport): boolean {
@@ -89,6 +90,8 @@ function hasFailed({ ending }: SubagentReport): boolean {
 
 function describe({ ending, text, worktree }: SubagentReport): string {
   const cutShort = ending.reason !== 'completed' && `The subagent did not finish: ${ending.text}`
-  const kept = worktree && `Its work is in the worktree ${worktree.path}${worktree.branch ? `, on the branch ${worktree.branch}` : ''}.`
+  const kept =
+    worktree &&
+    `Its work is in the worktree ${worktree.path}${worktree.branch ? `, on the branch ${worktree.branch}` : ''}.`
   return [text, cutShort, kept].filter(Boolean).join('\n\n') || 'The subagent ended without a report.'
 }

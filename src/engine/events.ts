@@ -19,7 +19,7 @@ export interface SessionOptions extends SetupOptions {
   allowBypass?: boolean
   systemPrompt?: string
   appendSystemPrompt?: string
-  /** The built-in tools that exist. All of them, if absent. */
+  /** The built-in tools that exist. All of them, if absent or `['default']`. */
   tools?: readonly string[]
   /** Runs the whole conversation as this agent. */
   agent?: string
@@ -34,6 +34,8 @@ export interface SessionOptions extends SetupOptions {
   conversationId?: string
   title?: string
   persist?: boolean
+  /** Works in a git worktree of this name; `true` makes one up. */
+  worktree?: string | true
   /** Fires the `Setup` hooks first. */
   setupTrigger?: 'init' | 'maintenance'
   /** No prompt will follow, so a turn lasts until its background agents have reported. */
@@ -49,6 +51,8 @@ export interface Prompt {
   steer?: boolean
   /** No slash command or mention in it is expanded. */
   verbatim?: boolean
+  /** The content is a command that the user runs in the shell. It and its output then go to the model. */
+  shell?: boolean
 }
 
 /** A front end. Where it leaves a question out, the answer is no. */
@@ -86,8 +90,14 @@ export type ApprovalAnswer =
   | { behavior: 'deny'; message?: string; interrupt?: boolean }
 
 /** In the form that hooks and the Agent SDK use. */
-export type PermissionUpdate = { destination: 'session' | 'cliArg' | 'localSettings' | 'projectSettings' | 'userSettings' } & (
-  | { type: 'addRules' | 'replaceRules' | 'removeRules'; behavior: Behavior; rules: { toolName: string; ruleContent?: string }[] }
+export type PermissionUpdate = {
+  destination: 'session' | 'cliArg' | 'localSettings' | 'projectSettings' | 'userSettings'
+} & (
+  | {
+      type: 'addRules' | 'replaceRules' | 'removeRules'
+      behavior: Behavior
+      rules: { toolName: string; ruleContent?: string }[]
+    }
   | { type: 'setMode'; mode: PermissionMode }
   | { type: 'addDirectories' | 'removeDirectories'; directories: string[] }
 )
@@ -130,7 +140,16 @@ export type Ending = { text: string } & (
   | { reason: 'local'; failed?: boolean }
   | { reason: 'api_error'; failure: ModelFailure }
   | { reason: 'tool_deferred'; call: ToolUseBlock }
-  | { reason: 'aborted' | 'hook_stopped' | 'refusal' | 'max_turns' | 'budget_exhausted' | 'structured_output_retry_exhausted' | 'crashed' }
+  | {
+      reason:
+        | 'aborted'
+        | 'hook_stopped'
+        | 'refusal'
+        | 'max_turns'
+        | 'budget_exhausted'
+        | 'structured_output_retry_exhausted'
+        | 'crashed'
+    }
 )
 
 export const ABORTED: Ending = { reason: 'aborted', text: 'Interrupted.' }

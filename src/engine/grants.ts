@@ -14,7 +14,8 @@ const RULE_CHANGES = { addRules: 'add', removeRules: 'remove', replaceRules: 're
 
 export function setMode(runtime: Runtime, mode: PermissionMode): void {
   const { grants, host } = runtime
-  if (!PERMISSION_MODES.includes(mode)) throw new UserError(`There is no mode "${mode}". Choose from: ${PERMISSION_MODES.join(', ')}.`)
+  if (!PERMISSION_MODES.includes(mode))
+    throw new UserError(`There is no mode "${mode}". Choose from: ${PERMISSION_MODES.join(', ')}.`)
   if (mode === 'bypassPermissions' && !grants.mayBypass) {
     throw new UserError('bypassPermissions must be allowed at the start, with --allow-dangerously-skip-permissions.')
   }
@@ -29,15 +30,17 @@ export async function addDirectory(runtime: Runtime, given: string): Promise<str
   const directory = realpathSync(path)
   runtime.grants.directories.push(directory)
   runtime.servers?.rootsChanged()
-  runtime.main().inbox.add({ text: `You may now work in ${directory} too.` })
-  void fire(runtime.main(), 'DirectoryAdded', { directory, source: 'slash_command' })
+  runtime.main.inbox.add({ text: `You may now work in ${directory} too.` })
+  void fire(runtime.main, 'DirectoryAdded', { directory, source: 'slash_command' })
   return directory
 }
 
 /** An update that cannot be applied is reported, and costs nothing else. */
 export async function applyUpdates(runtime: Runtime, updates: readonly PermissionUpdate[]): Promise<void> {
   for (const update of updates) {
-    await apply(runtime, update).catch((error) => warn(runtime, `A permission change was not made: ${messageOf(error)}`))
+    await apply(runtime, update).catch((error) =>
+      warn(runtime, `A permission change was not made: ${messageOf(error)}`),
+    )
   }
 }
 
@@ -50,7 +53,9 @@ async function apply(runtime: Runtime, update: PermissionUpdate): Promise<void> 
       for (const directory of update.directories) await addDirectory(runtime, directory)
       return
     case 'removeDirectories':
-      grants.directories = grants.directories.filter((kept) => !update.directories.some((gone) => resolveFolder(runtime, gone) === kept))
+      grants.directories = grants.directories.filter(
+        (kept) => !update.directories.some((gone) => resolveFolder(runtime, gone) === kept),
+      )
       return
     default:
       return changeRules(runtime, update)
@@ -61,10 +66,19 @@ async function changeRules(runtime: Runtime, update: Extract<PermissionUpdate, {
   const { grants, setup } = runtime
   const { behavior, destination } = update
   const change = RULE_CHANGES[update.type]
-  const texts = update.rules.map(({ toolName, ruleContent }) => (ruleContent ? `${toolName}(${ruleContent})` : toolName))
+  const texts = update.rules.map(({ toolName, ruleContent }) =>
+    ruleContent ? `${toolName}(${ruleContent})` : toolName,
+  )
   if (destination === 'session' || destination === 'cliArg') {
-    const added = rulesFrom(parseToolPatterns(texts), behavior, { scope: 'session', file: 'this session' }, setup.places.launchDir)
-    const kept = grants.rules.filter((rule) => rule.behavior !== behavior || (change !== 'replace' && !texts.includes(rule.text)))
+    const added = rulesFrom(
+      parseToolPatterns(texts),
+      behavior,
+      { scope: 'session', file: 'this session' },
+      setup.places.launchDir,
+    )
+    const kept = grants.rules.filter(
+      (rule) => rule.behavior !== behavior || (change !== 'replace' && !texts.includes(rule.text)),
+    )
     grants.rules = change === 'remove' ? kept : [...kept, ...added]
     return
   }

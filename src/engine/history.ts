@@ -72,7 +72,8 @@ export class History {
 
   addNote(note: Note): void {
     const { text, media = [], topic, trigger } = note
-    if (!this.knows(note)) this.add({ kind: 'note', message: { role: 'user', content: [reminder(text), ...media] }, topic, trigger })
+    if (!this.knows(note))
+      this.add({ kind: 'note', message: { role: 'user', content: [reminder(text), ...media] }, topic, trigger })
   }
 
   knows({ text, topic }: Note): boolean {
@@ -97,7 +98,15 @@ export class History {
   add(item: Omit<Item, 'uuid'> & { uuid?: string }): string {
     const { kind, message, topic, trigger, record } = item
     const marks = { isMeta: kind === 'note' || undefined, isCompactSummary: kind === 'summary' || undefined }
-    const uuid = this.transcript.append({ type: message.role, message, ...marks, topic, trigger, ...record, uuid: item.uuid })
+    const uuid = this.transcript.append({
+      type: message.role,
+      message,
+      ...marks,
+      topic,
+      trigger,
+      ...record,
+      uuid: item.uuid,
+    })
     this.remember({ uuid, kind, message, topic, trigger })
     return uuid
   }

@@ -26,14 +26,14 @@ export function startHookRunner(runtime: Runtime): HookRunner {
     setup: () => runtime.setup,
     // With the provider keys, unlike the model's commands: a hook may well run a second agent.
     env: () => runtime.setup.env,
-    outputDir: () => runtime.main().conversation.outputDir(),
-    askModel: (system, prompt, model, signal) => askOnce(runtime.main(), { system, prompt, model, signal }),
+    outputDir: () => runtime.main.conversation.outputDir(),
+    askModel: (system, prompt, model, signal) => askOnce(runtime.main, { system, prompt, model, signal }),
     askAgent: (prompt, schema, model, signal) => askJudge(runtime, prompt, schema as JsonObject, model, signal),
     async callMcpTool(server, tool, input, signal) {
       if (!runtime.servers) throw new UserError(`There is no MCP server named "${server}".`)
       return runtime.servers.callTool(server, tool, input, signal)
     },
-    deliver: (text, wake) => runtime.main().inbox.add({ text }, wake ? 'answer' : undefined),
+    deliver: (text, wake) => runtime.main.inbox.add({ text }, wake ? 'answer' : undefined),
     onRun: (run) => runtime.host.emit({ type: 'hook', run }),
     warn: (text) => warn(runtime, text),
   })
@@ -50,7 +50,7 @@ async function askJudge(
 ): Promise<unknown> {
   const { startSubagent } = await import('./subagent.ts')
   const task = { definition: JUDGE, prompt, outputSchema, model: model ?? 'haiku', callId: 'hook', isJudge: true }
-  const { ending } = await startSubagent(runtime.main(), task, signal).report
+  const { ending } = await startSubagent(runtime.main, task, signal).report
   if (ending.reason !== 'completed') throw new UserError(ending.text)
   return ending.structuredOutput
 }

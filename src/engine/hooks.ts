@@ -59,7 +59,12 @@ export function hooksOf(agent: Agent): Hook[] {
     .slice(1)
     .flatMap(({ definition }) => definition?.hooks.filter(isToolHook) ?? [])
   const own = (agent.definition?.hooks ?? []).map((hook) => (agent.parent ? asSubagentHook(hook) : hook))
-  const all = [...agent.runtime.setup.hooks, ...[...agent.conversation.skillHooks.values()].flat(), ...inherited, ...own]
+  const all = [
+    ...agent.runtime.setup.hooks,
+    ...[...agent.conversation.skillHooks.values()].flat(),
+    ...inherited,
+    ...own,
+  ]
   return agent.isJudge ? all.filter((hook) => isToolHook(hook) && !isRunByModel(hook)) : all
 }
 
@@ -89,7 +94,7 @@ function commonFields(agent: Agent): JsonObject {
     transcript_path: conversation.path,
     cwd: workspace.cwd,
     permission_mode: modeOf(agent),
-    prompt_id: runtime.main().turn.id,
+    prompt_id: runtime.main.turn.id,
     effort: effort && { level: effort },
     agent_id: tag?.id,
     agent_type: definition?.name,

@@ -46,5 +46,6 @@ export function addUsage(total: Usage, more: Usage): void {
   total.cache_creation_input_tokens += more.cache_creation_input_tokens
   total.cache_read_input_tokens += more.cache_read_input_tokens
   const searches = more.server_tool_use?.web_search_requests
-  if (searches) total.server_tool_use = { web_search_requests: (total.server_tool_use?.web_search_requests ?? 0) + searches }
+  if (searches)
+    total.server_tool_use = { web_search_requests: (total.server_tool_use?.web_search_requests ?? 0) + searches }
 }

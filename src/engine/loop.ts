@@ -42,6 +42,7 @@ function limitReached({ turn, conversation, runtime }: Agent, maxTurns: number |
   const budget = runtime.options.maxBudgetUsd
   if (budget === undefined) return undefined
   const { spentUsd, unpriced } = conversation.ledger
-  if (unpriced) return { reason: 'budget_exhausted', text: `The budget cannot be kept: the price of ${unpriced.name} is unknown.` }
+  if (unpriced)
+    return { reason: 'budget_exhausted', text: `The budget cannot be kept: the price of ${unpriced.name} is unknown.` }
   return spentUsd >= budget ? { reason: 'budget_exhausted', text: `Reached the budget of $${budget}.` } : undefined
 }

@@ -25,7 +25,10 @@ export async function attachMentions(agent: Agent, text: string, signal: AbortSi
   let attached = 0
   for (const mention of new Set(findMentions(text))) {
     try {
-      const content = agentRequest(agent, mention) ?? (await resource(agent, mention, signal)) ?? (await file(agent, mention, signal, isTyped))
+      const content =
+        agentRequest(agent, mention) ??
+        (await resource(agent, mention, signal)) ??
+        (await file(agent, mention, signal, isTyped))
       if (content === undefined) continue
       const shown = capped(agent, { id: `mention_${Date.now()}_${attached}`, tool: readTool }, { content }).content
       const media = typeof shown === 'string' ? [] : shown.filter((block) => block.type !== 'text')
@@ -48,7 +51,12 @@ function resource({ runtime }: Agent, mention: string, signal: AbortSignal): Pro
   return server ? runtime.servers?.readResource(server, mention.slice(server.length + 1), signal) : undefined
 }
 
-async function file(agent: Agent, mention: string, signal: AbortSignal, isTyped: boolean): Promise<string | InputBlock[] | undefined> {
+async function file(
+  agent: Agent,
+  mention: string,
+  signal: AbortSignal,
+  isTyped: boolean,
+): Promise<string | InputBlock[] | undefined> {
   const [, first, last = first] = LINE_RANGE.exec(mention) ?? []
   const path = absolutePath(mention.replace(LINE_RANGE, ''), agent.workspace.cwd, agent.runtime.setup.places.home)
   if (!existsSync(path)) return undefined
@@ -57,7 +65,10 @@ async function file(agent: Agent, mention: string, signal: AbortSignal, isTyped:
   if (!isTyped && !readsFreely(path, policy)) throw new Error('it is outside the working folders.')
   if (statSync(path).isDirectory()) {
     const entries = readdirSync(path, { withFileTypes: true }).filter(({ name }) => mayRead(join(path, name), policy))
-    return entries.slice(0, MAX_FOLDER_ENTRIES).map((entry) => `${entry.name}${entry.isDirectory() ? '/' : ''}`).join('\n')
+    return entries
+      .slice(0, MAX_FOLDER_ENTRIES)
+      .map((entry) => `${entry.name}${entry.isDirectory() ? '/' : ''}`)
+      .join('\n')
   }
   const range = first ? { offset: Number(first), limit: Math.max(1, Number(last) - Number(first) + 1) } : {}
   const { content, isError } = await readTool.run({ file_path: path, ...range }, toolContext(agent, 'mention', signal))

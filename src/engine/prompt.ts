@@ -28,9 +28,12 @@ export function blocksOf({ content }: Prompt): InputBlock[] {
 
 /** Hosts put context ahead of the request, so it is the last text that may be a command. */
 export function slashCommandIn(prompt: Prompt): SlashCommand | undefined {
-  const typed = blocksOf(prompt).findLast((block) => block.type === 'text')?.text.trim() ?? ''
+  const typed =
+    blocksOf(prompt)
+      .findLast((block) => block.type === 'text')
+      ?.text.trim() ?? ''
   const [, name, args = ''] = SLASH_COMMAND.exec(typed) ?? []
-  return name && !prompt.verbatim ? { name, args, typed } : undefined
+  return name && !prompt.verbatim && !prompt.shell ? { name, args, typed } : undefined
 }
 
 export function asksForDeepThought(text: string): boolean {
@@ -61,17 +64,25 @@ export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSign
   const content = [...blocks, ...(prompt.attachments ?? [])]
   agent.emit({ type: 'prompt', uuid: history.addPrompt(content, prompt.uuid), content })
   inbox.addAll(context)
-  if (expansion) history.addNote({ text: `The command ran in a subagent, and the user has seen its report:\n${expansion.text}` })
+  if (expansion)
+    history.addNote({ text: `The command ran in a subagent, and the user has seen its report:\n${expansion.text}` })
   return expansion
 }
 
-async function expand(agent: Agent, { name, args, typed }: SlashCommand, signal: AbortSignal): Promise<Ending | undefined> {
+async function expand(
+  agent: Agent,
+  { name, args, typed }: SlashCommand,
+  signal: AbortSignal,
+): Promise<Ending | undefined> {
   const skills = skillsOf(agent).filter(({ userInvocable }) => userInvocable)
   const skill = findSkill(skills, name)
   const serverPrompt = agent.runtime.servers?.prompts().find((each) => each.name === name)
   if (!skill && !serverPrompt) {
     if (existsSync(`/${name}`)) return undefined
-    const meant = likelyMeant(name, skills.map((each) => each.name))
+    const meant = likelyMeant(
+      name,
+      skills.map((each) => each.name),
+    )
     return refusal(`There is no command /${name}.${meant ? ` Did you mean /${meant}?` : ''}`)
   }
   const fields = {
@@ -87,7 +98,10 @@ async function expand(agent: Agent, { name, args, typed }: SlashCommand, signal:
 
   if (!skill) {
     const blocks = (await serverPrompt?.expand(args, signal)) ?? []
-    agent.inbox.add({ text: `/${name} stands for:\n${textOf(blocks)}`, media: blocks.filter(({ type }) => type !== 'text') })
+    agent.inbox.add({
+      text: `/${name} stands for:\n${textOf(blocks)}`,
+      media: blocks.filter(({ type }) => type !== 'text'),
+    })
     return undefined
   }
   const { useSkill } = await import('./skill-use.ts')

@@ -21,7 +21,8 @@ export async function usableSetup(options: SetupOptions, host: Host): Promise<Se
 }
 
 export function reportProblems(runtime: Runtime): void {
-  for (const problem of runtime.setup.problems) if (problem.severity !== 'note') warn(runtime, formatProblem(problem), 'once')
+  for (const problem of runtime.setup.problems)
+    if (problem.severity !== 'note') warn(runtime, formatProblem(problem), 'once')
 }
 
 export async function refreshSetup(runtime: Runtime, kind?: Stamp['kind']): Promise<void> {
@@ -47,8 +48,9 @@ async function applyChanges(runtime: Runtime, changed: readonly Stamp[]): Promis
   try {
     for (const { kind, scope, path } of changed) {
       const source = kind === 'definitions' ? 'skills' : `${scope === 'managed' ? 'policy' : scope}_settings`
-      const { block } = await fire(runtime.main(), 'ConfigChange', { source, file_path: path })
-      if (block !== undefined && scope !== 'managed') throw new UserError(`A ConfigChange hook refused the change to ${path}: ${block}`)
+      const { block } = await fire(runtime.main, 'ConfigChange', { source, file_path: path })
+      if (block !== undefined && scope !== 'managed')
+        throw new UserError(`A ConfigChange hook refused the change to ${path}: ${block}`)
     }
     await reloadSetup(runtime)
   } catch (error) {

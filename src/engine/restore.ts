@@ -28,7 +28,8 @@ export function restore(path: string, upTo?: string): Restored {
   if (upTo && chain.length === 0) throw new UserError(`${path} has no message with the id ${upTo}.`)
   const prefixAt = chain.findLastIndex((entry) => entry.subtype === 'prefix')
   const stored = chain[prefixAt]
-  if (Number(stored?.format) > TRANSCRIPT_FORMAT) throw new UserError(`${path} was written by a newer Reins. Upgrade to open it.`)
+  if (Number(stored?.format) > TRANSCRIPT_FORMAT)
+    throw new UserError(`${path} was written by a newer Reins. Upgrade to open it.`)
 
   const bound = stored ? prefixAt : chain.length
   const items = [...withoutThinking(chain.slice(0, bound).flatMap(itemOf)), ...chain.slice(bound).flatMap(itemOf)]
@@ -38,7 +39,9 @@ export function restore(path: string, upTo?: string): Restored {
     prefix: stored && { system: String(stored.system), tools: stored.tools as ToolSpec[] },
     items: withResults(items, resultsIn(entries), deferredId),
     leaf: chain.at(-1)?.uuid,
-    deferred: items.flatMap(({ message }) => (deferredId ? callsOf(message.content) : [])).find(({ id }) => id === deferredId),
+    deferred: items
+      .flatMap(({ message }) => (deferredId ? callsOf(message.content) : []))
+      .find(({ id }) => id === deferredId),
     model: lastReply?.author as string | undefined,
     tokens: tokensAt(lastReply),
     costUsd: entries.reduce((sum, { costUSD }) => sum + (typeof costUSD === 'number' ? costUSD : 0), 0),
@@ -69,7 +72,8 @@ function resultsIn(entries: readonly Entry[]): Map<string, Item> {
   const results = new Map<string, Item>()
   for (const entry of entries.filter(({ type }) => type === 'user')) {
     for (const [index, block] of blocksOf(entry).entries()) {
-      if (block.type === 'tool_result') results.set(block.tool_use_id, resultItem(block, index ? randomUUID() : entry.uuid))
+      if (block.type === 'tool_result')
+        results.set(block.tool_use_id, resultItem(block, index ? randomUUID() : entry.uuid))
     }
   }
   return results
@@ -95,7 +99,10 @@ function replyIdOf({ record }: Item): unknown {
 }
 
 function unknownOutcome(callId: string): Item {
-  return resultItem({ type: 'tool_result', tool_use_id: callId, content: UNKNOWN_OUTCOME, is_error: true }, randomUUID())
+  return resultItem(
+    { type: 'tool_result', tool_use_id: callId, content: UNKNOWN_OUTCOME, is_error: true },
+    randomUUID(),
+  )
 }
 
 function resultItem(block: ToolResultBlock, uuid: string): Item {
@@ -106,6 +113,11 @@ function resultItem(block: ToolResultBlock, uuid: string): Item {
 
 function tokensAt(reply: Entry | undefined): number {
   const usage = (isObject(reply?.message) ? reply.message.usage : undefined) as Partial<Usage> | undefined
-  const counts = [usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens, usage?.output_tokens]
+  const counts = [
+    usage?.input_tokens,
+    usage?.cache_creation_input_tokens,
+    usage?.cache_read_input_tokens,
+    usage?.output_tokens,
+  ]
   return counts.reduce<number>((sum, tokens) => sum + (tokens ?? 0), 0)
 }

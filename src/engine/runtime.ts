@@ -8,6 +8,7 @@ import type { McpServer, PermissionMode, Rule, Setup } from '../setup/types.ts'
 import type { Tool } from '../tools/types.ts'
 import type { Agent } from './agent.ts'
 import type { Host, SessionOptions } from './events.ts'
+import type { Isolation } from './worktree.ts'
 
 export interface Runtime {
   readonly options: SessionOptions
@@ -23,9 +24,10 @@ export interface Runtime {
   readonly serverStates: Map<string, McpServer['state']>
   reloading?: Promise<void>
   /** The agent that the user is talking to. */
-  main(): Agent
+  main: Agent
   /** Each of these loads only when the set-up calls for it. */
   hookRunner?: Promise<HookRunner>
+  worktree?: Isolation
   envFile?(): string | undefined
   servers?: McpHub
   languageServers?: LanguageServers

@@ -8,7 +8,10 @@ import { type Runtime, warn } from './runtime.ts'
 /** Brings the running servers into line with the set-up. */
 export async function syncServers(runtime: Runtime, before?: Setup): Promise<void> {
   const { mcpServers, lspServers, places } = runtime.setup
-  const wanted = mcpServers.map((server) => ({ ...server, state: runtime.serverStates.get(server.name) ?? server.state }))
+  const wanted = mcpServers.map((server) => ({
+    ...server,
+    state: runtime.serverStates.get(server.name) ?? server.state,
+  }))
   if (runtime.servers) runtime.servers.configure(wanted)
   else if (wanted.length > 0) runtime.servers = await openHub(runtime, wanted)
 
@@ -38,8 +41,11 @@ export async function openHub(runtime: Runtime, servers: readonly McpServer[]): 
 async function elicit(runtime: Runtime, request: Elicitation, signal: AbortSignal): Promise<ElicitationAnswer> {
   const { server, message, mode, url, elicitationId, requestedSchema } = request
   const common = { mcp_server_name: server, mode, elicitation_id: elicitationId }
-  const byHook = async (event: 'Elicitation' | 'ElicitationResult', fields: JsonObject): Promise<ElicitationAnswer | undefined> => {
-    const { block, output } = await fire(runtime.main(), event, { ...common, ...fields }, signal)
+  const byHook = async (
+    event: 'Elicitation' | 'ElicitationResult',
+    fields: JsonObject,
+  ): Promise<ElicitationAnswer | undefined> => {
+    const { block, output } = await fire(runtime.main, event, { ...common, ...fields }, signal)
     if (block !== undefined) return { action: 'decline' }
     return output.action ? ({ action: output.action, content: output.content } as ElicitationAnswer) : undefined
   }

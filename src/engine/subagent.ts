@@ -45,11 +45,16 @@ export interface SubagentReport {
 const DEFAULT_MAX_RUNNING = 20
 
 /** Throws at once if too many are running. */
-export function startSubagent(parent: Agent, task: SubagentTask, signal: AbortSignal): { id: string; report: Promise<SubagentReport> } {
+export function startSubagent(
+  parent: Agent,
+  task: SubagentTask,
+  signal: AbortSignal,
+): { id: string; report: Promise<SubagentReport> } {
   const { conversation, runtime } = parent
   const limit = positiveInteger(runtime.setup.env, 'CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS') ?? DEFAULT_MAX_RUNNING
   const seats = task.isJudge ? 0 : 1
-  if (conversation.runningSubagents + seats > limit) throw new UserError(`${limit} subagents are running, which is the limit. Wait for one to end.`)
+  if (conversation.runningSubagents + seats > limit)
+    throw new UserError(`${limit} subagents are running, which is the limit. Wait for one to end.`)
   conversation.runningSubagents += seats
   const tag = { id: `a${randomUUID().slice(0, 8)}`, type: task.definition.name, callId: task.callId }
   const report = live(parent, task, tag, signal).finally(() => {
@@ -63,26 +68,50 @@ async function live(parent: Agent, task: SubagentTask, tag: SubagentTag, signal:
   const { runtime, conversation, thinkingBudget } = parent
   const { definition, outputSchema, isJudge } = task
   const override = runtime.setup.env.CLAUDE_CODE_SUBAGENT_MODEL
-  const model = await modelNamed(parent, override && override !== 'inherit' ? override : (task.model ?? definition.model))
+  const model = await modelNamed(
+    parent,
+    override && override !== 'inherit' ? override : (task.model ?? definition.model),
+  )
   const worktree = task.isolated ? await isolate(parent, `agent-${tag.id}`) : undefined
   const history = new History(conversation.subagentTranscript(tag.id))
   const memory = agentMemory(definition, runtime.setup.places)
   const effort = definition.effort ?? parent.effort
-  const seed = { runtime, conversation, history, model, effort, thinkingBudget, definition, parent, tag, outputSchema, isJudge, memory }
+  const seed = {
+    runtime,
+    conversation,
+    history,
+    model,
+    effort,
+    thinkingBudget,
+    definition,
+    parent,
+    tag,
+    outputSchema,
+    isJudge,
+    memory,
+  }
   const agent = createAgent(seed, worktree?.path ?? parent.workspace.root)
   agent.turn.rules = task.rules ?? []
   const ending = await work(agent, task, signal).finally(() => retire(agent))
   const isKept = worktree && !(await worktree.removeIfUntouched())
   const lastWords = history.items.findLast(({ kind, message }) => kind === 'reply' && textOf(message.content))
   const text = ending.reason === 'completed' ? ending.text : textOf(lastWords?.message.content ?? '')
-  return { ending, text, agent, durationMs: Math.round(performance.now() - began), worktree: isKept ? worktree : undefined }
+  return {
+    ending,
+    text,
+    agent,
+    durationMs: Math.round(performance.now() - began),
+    worktree: isKept ? worktree : undefined,
+  }
 }
 
 async function work(agent: Agent, { definition, prompt }: SubagentTask, signal: AbortSignal): Promise<Ending> {
   if (definition.mcpServers.length > 0) agent.servers = await openHub(agent.runtime, definition.mcpServers)
   await brief(agent)
   if (definition.tools?.length && agent.history.prefix?.tools.length === 0) {
-    throw new UserError(`None of the tools of the agent "${definition.name}" is available: ${definition.tools.map(({ text }) => text).join(', ')}.`)
+    throw new UserError(
+      `None of the tools of the agent "${definition.name}" is available: ${definition.tools.map(({ text }) => text).join(', ')}.`,
+    )
   }
   await preloadSkills(agent, definition, signal)
   agent.inbox.addAll((await fire(agent, 'SubagentStart', { agent_type: definition.name }, signal)).context)

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path'
 import { UserError } from '../base/errors.ts'
-import type { Agent } from './agent.ts'
+import { type Agent, createAgent } from './agent.ts'
 import { fire } from './hooks.ts'
+import type { Runtime } from './runtime.ts'
 
 export interface Isolation {
   path: string
@@ -16,11 +17,24 @@ export async function isolate(agent: Agent, name: string): Promise<Isolation> {
   if (typeof output.worktreePath === 'string') {
     const path = resolve(agent.workspace.root, output.worktreePath)
     const untouched = await fingerprint(path)
-    return { path, removeIfUntouched: async () => untouched === (await fingerprint(path)) && announceRemoval(agent, path) }
+    return {
+      path,
+      removeIfUntouched: async () => untouched === (await fingerprint(path)) && announceRemoval(agent, path),
+    }
   }
   const { createWorktree } = await import('../extensions/agents/worktree.ts')
   const made = await createWorktree(name, agent.runtime.setup.places, agent.runtime.childEnv)
-  return { ...made, removeIfUntouched: async () => (await made.removeIfUntouched()) && announceRemoval(agent, made.path) }
+  return {
+    ...made,
+    removeIfUntouched: async () => (await made.removeIfUntouched()) && announceRemoval(agent, made.path),
+  }
+}
+
+/** For `--worktree`: the set-up stays that of the launch folder, and the work goes elsewhere. */
+export async function moveToWorktree(runtime: Runtime, name: string | true): Promise<void> {
+  const { main } = runtime
+  runtime.worktree = await isolate(main, name === true ? main.conversation.id.slice(0, 8) : name)
+  runtime.main = createAgent(main, runtime.worktree.path)
 }
 
 async function announceRemoval(agent: Agent, path: string): Promise<true> {

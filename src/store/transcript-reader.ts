@@ -33,7 +33,11 @@ export function listConversations(configDirs: readonly string[], cwd: string): S
 }
 
 /** By id (in this project, then in any), by title, or by the path of a transcript. */
-export function findConversation(configDirs: readonly string[], cwd: string, key: string): StoredConversation | undefined {
+export function findConversation(
+  configDirs: readonly string[],
+  cwd: string,
+  key: string,
+): StoredConversation | undefined {
   if (key.endsWith('.jsonl')) return existsSync(key) ? storedAt(key) : undefined
   if (!isConversationId(key)) return listConversations(configDirs, cwd).find((each) => previewOf(each).title === key)
   for (const dir of configDirs) {

@@ -19,7 +19,12 @@ export async function brief(agent: Agent, loadReason?: InstructionFile['loadReas
   const has = (tool: string): boolean => prefix.tools.some(({ name }) => name === tool)
   const topics = {
     environment: environment(agent),
-    skills: has('Skill') && listSkills(agent, skillsOf(agent).filter(({ paths }) => !paths)),
+    skills:
+      has('Skill') &&
+      listSkills(
+        agent,
+        skillsOf(agent).filter(({ paths }) => !paths),
+      ),
     agents: has('Agent') && listAgents(agent),
     servers: agent.offers.flatMap(({ notice }) => notice ?? []).join('\n'),
   }
@@ -27,7 +32,10 @@ export async function brief(agent: Agent, loadReason?: InstructionFile['loadReas
 
   if (definition?.omitInstructions) return
   const files = await instructions.atStart()
-  addInstructions(agent, files.map((file) => ({ ...file, loadReason: loadReason ?? file.loadReason })))
+  addInstructions(
+    agent,
+    files.map((file) => ({ ...file, loadReason: loadReason ?? file.loadReason })),
+  )
   const problems = instructions.problems.filter(({ severity }) => severity !== 'note')
   for (const problem of problems) warn(agent.runtime, formatProblem(problem), 'once')
 }
@@ -55,7 +63,8 @@ function settlePrefix({ history, runtime, parent }: Agent, current: Prefix): voi
   }
   const asked = parent ? [] : [runtime.options.systemPrompt, runtime.options.appendSystemPrompt]
   const unheard = asked.filter((text) => text && !stored.system.includes(text))
-  if (unheard.length > 0) history.addNote({ topic: 'system', text: `From now on these instructions hold:\n${unheard.join('\n\n')}` })
+  if (unheard.length > 0)
+    history.addNote({ topic: 'system', text: `From now on these instructions hold:\n${unheard.join('\n\n')}` })
 }
 
 function identityOf({ name, input_schema }: Prefix['tools'][number]): string {

@@ -19,7 +19,11 @@ export interface CompactionRequest {
 }
 
 /** Resolves to the reason, if the history was left as it was. */
-export async function compact(agent: Agent, request: CompactionRequest, signal: AbortSignal): Promise<string | undefined> {
+export async function compact(
+  agent: Agent,
+  request: CompactionRequest,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const { history, runtime, inbox } = agent
   const { trigger, focus, overflows } = request
   if (isOn(runtime.setup.env, 'DISABLE_COMPACT')) return 'Compaction is turned off by DISABLE_COMPACT.'
@@ -32,7 +36,9 @@ export async function compact(agent: Agent, request: CompactionRequest, signal: 
   if (!summary.ok) return `Compaction failed: ${summary.reason}`
 
   const { items } = history
-  const tokensBefore = Number.isFinite(history.tokens) ? history.tokens : tokensIn(items.flatMap(({ message }) => message.content))
+  const tokensBefore = Number.isFinite(history.tokens)
+    ? history.tokens
+    : tokensIn(items.flatMap(({ message }) => message.content))
   const room = shareOfWindow(agent, 0.25 / 2 ** Math.max(0, overflows - 1))
   history.restart({ trigger, preTokens: tokensBefore }, await currentPrefix(agent))
   // First, so that a crash in what follows cannot lose it.
@@ -71,6 +77,8 @@ function restoreSkills({ history }: Agent, items: readonly Item[], room: number)
 function restoreUnanswered({ history }: Agent, items: readonly Item[], room: number): void {
   const unanswered = items.slice(items.findLastIndex(({ kind }) => kind === 'reply') + 1)
   for (const { message } of unanswered.filter(({ kind }) => kind === 'prompt')) {
-    history.addPrompt(message.content.map((block) => (block.type === 'text' ? textBlock(headAndTail(block.text, room * 2)) : block)))
+    history.addPrompt(
+      message.content.map((block) => (block.type === 'text' ? textBlock(headAndTail(block.text, room * 2)) : block)),
+    )
   }
 }

@@ -22,7 +22,8 @@ async function skillsAround(agent: Agent, path: string): Promise<Skill[]> {
   const { nestedSkills, workspace, runtime } = agent
   if (!isInside(workspace.root, dirname(path))) return []
   const folders = ancestors(dirname(path), workspace.root).slice(0, -1)
-  for (const folder of folders) if (!nestedSkills.has(folder)) nestedSkills.set(folder, skillsBelow(folder, runtime.setup))
+  for (const folder of folders)
+    if (!nestedSkills.has(folder)) nestedSkills.set(folder, skillsBelow(folder, runtime.setup))
   const found = folders.flatMap((folder) => nestedSkills.get(folder) ?? []).filter(({ paths }) => !paths)
   for (const skill of skillsOf(agent)) {
     if (skill.paths && (await matchesPaths(skill.paths, workspace.root, path))) found.push(skill)

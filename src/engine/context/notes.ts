@@ -20,7 +20,11 @@ export function deliverNotes(agent: Agent): void {
 /** Queues the files that the model has not seen as they now are. */
 export function addInstructions(agent: Agent, files: readonly InstructionFile[]): void {
   for (const file of files) {
-    const note: Note = { topic: `instructions:${file.path}`, text: renderInstructions([file]), trigger: file.triggerPath }
+    const note: Note = {
+      topic: `instructions:${file.path}`,
+      text: renderInstructions([file]),
+      trigger: file.triggerPath,
+    }
     if (agent.history.knows(note)) continue
     agent.inbox.add(note)
     void fire(agent, 'InstructionsLoaded', {

@@ -19,15 +19,24 @@ export async function followUp(
   const { inbox, workspace, runtime } = agent
   const fields = { ...hookFields(prepared), duration_ms: Math.round(performance.now() - before.at) }
   const verdict = result.isError
-    ? await fire(agent, 'PostToolUseFailure', { ...fields, error: textOf(result.content), is_interrupt: false }, signal, call)
+    ? await fire(
+        agent,
+        'PostToolUseFailure',
+        { ...fields, error: textOf(result.content), is_interrupt: false },
+        signal,
+        call,
+      )
     : await fire(agent, 'PostToolUse', { ...fields, tool_response: result.details ?? result.content }, signal, call)
-  if (verdict.block !== undefined) inbox.add({ text: `A hook has feedback on the ${call.tool} call:\n${verdict.block}` })
+  if (verdict.block !== undefined)
+    inbox.add({ text: `A hook has feedback on the ${call.tool} call:\n${verdict.block}` })
   inbox.addAll(verdict.context)
 
-  if (workspace.cwd !== before.cwd) await fire(agent, 'CwdChanged', { old_cwd: before.cwd, new_cwd: workspace.cwd }, signal)
+  if (workspace.cwd !== before.cwd)
+    await fire(agent, 'CwdChanged', { old_cwd: before.cwd, new_cwd: workspace.cwd }, signal)
   if ('path' in call.access && !result.isError && call.tool !== 'Grep' && call.tool !== 'Glob') {
     await learnAround(agent, call.access.path)
-    const diagnostics = call.access.kind === 'edit' && (await runtime.languageServers?.diagnosticsAfterEdit(call.access.path, signal))
+    const diagnostics =
+      call.access.kind === 'edit' && (await runtime.languageServers?.diagnosticsAfterEdit(call.access.path, signal))
     if (diagnostics) inbox.add({ text: diagnostics })
   }
 

@@ -14,17 +14,25 @@ import { modeOf, policyOf, workingDirs } from './policy.ts'
 import { type PreparedCall, withInput } from './prepare.ts'
 
 export type Permit =
-  | { allowed: true; prepared: PreparedCall; readOnly: boolean }
-  | { allowed: false; reason: string; halt?: Ending }
+  { allowed: true; prepared: PreparedCall; readOnly: boolean } | { allowed: false; reason: string; halt?: Ending }
 
-export async function authorise(agent: Agent, prepared: PreparedCall, verdict: HookVerdict, signal: AbortSignal): Promise<Permit> {
+export async function authorise(
+  agent: Agent,
+  prepared: PreparedCall,
+  verdict: HookVerdict,
+  signal: AbortSignal,
+): Promise<Permit> {
   const decision = await judge(agent, prepared, verdict)
   if (decision.behavior === 'allow') return { allowed: true, prepared, readOnly: decision.readOnly }
   if (decision.behavior === 'deny') return { allowed: false, reason: `Permission denied. ${decision.reason}` }
 
   const answer = await ask(agent, prepared, decision, signal)
   if (answer.behavior === 'deny') {
-    return { allowed: false, reason: answer.message || 'The user refused this call.', halt: answer.interrupt ? ABORTED : undefined }
+    return {
+      allowed: false,
+      reason: answer.message || 'The user refused this call.',
+      halt: answer.interrupt ? ABORTED : undefined,
+    }
   }
   await applyUpdates(agent.runtime, answer.updatedPermissions ?? [])
   const approved = answer.updatedInput ? withInput(prepared, answer.updatedInput) : prepared
@@ -46,32 +54,55 @@ export async function judge(
   if (!permission || ruled.behavior === 'deny') return ruled
   if (permission.behavior !== 'allow') {
     const reason = permission.reason ?? 'A hook wants this call confirmed.'
-    return { ...ruled, behavior: asksNobody ? 'deny' : 'ask', reason, rule: undefined, insistent: true, suggestions: [] }
+    return {
+      ...ruled,
+      behavior: asksNobody ? 'deny' : 'ask',
+      reason,
+      rule: undefined,
+      insistent: true,
+      suggestions: [],
+    }
   }
   const isSettled = call.access.kind === 'question' ? updatedInput !== undefined : !ruled.insistent
   if (isSettled) return { ...ruled, behavior: 'allow', reason: permission.reason ?? 'A hook allows it.' }
   return asksNobody ? { ...ruled, behavior: 'deny' } : ruled
 }
 
-async function ask(agent: Agent, prepared: PreparedCall, decision: Decision, signal: AbortSignal): Promise<ApprovalAnswer> {
+async function ask(
+  agent: Agent,
+  prepared: PreparedCall,
+  decision: Decision,
+  signal: AbortSignal,
+): Promise<ApprovalAnswer> {
   const { id, tool, call, title, context } = prepared
   const suggestions = suggestionsFor(agent, prepared, decision)
   const fields = { tool_name: call.tool, tool_input: call.input, permission_suggestions: suggestions }
   const { block, halt, permission, updatedInput, output } = await fire(agent, 'PermissionRequest', fields, signal, call)
   const objection = block ?? halt
   if (objection !== undefined) {
-    return { behavior: 'deny', message: `A hook refused this call: ${objection}`, interrupt: halt !== undefined || output.interrupt === true }
+    return {
+      behavior: 'deny',
+      message: `A hook refused this call: ${objection}`,
+      interrupt: halt !== undefined || output.interrupt === true,
+    }
   }
   // An ask rule binds input that a hook has made up, too.
   if (permission?.behavior === 'allow' && !(updatedInput && (await meetsAskRule(agent, prepared, updatedInput)))) {
-    return { behavior: 'allow', updatedInput, updatedPermissions: output.updatedPermissions as PermissionUpdate[] | undefined }
+    return {
+      behavior: 'allow',
+      updatedInput,
+      updatedPermissions: output.updatedPermissions as PermissionUpdate[] | undefined,
+    }
   }
 
   const { host } = agent.runtime
-  if (!host.approve) return { behavior: 'deny', message: `Permission denied: nobody is here to approve it. ${decision.reason}` }
+  if (!host.approve)
+    return { behavior: 'deny', message: `Permission denied: nobody is here to approve it. ${decision.reason}` }
   const diff = await tool.preview?.(call.input, context)
   const request = { callId: id, ...call, title, decision, suggestions, diff, subagent: agent.tag }
-  const answer = host.approve(request, signal).catch((error): ApprovalAnswer => ({ behavior: 'deny', message: `The approval failed: ${messageOf(error)}` }))
+  const answer = host
+    .approve(request, signal)
+    .catch((error): ApprovalAnswer => ({ behavior: 'deny', message: `The approval failed: ${messageOf(error)}` }))
   return (await unlessAborted(answer, signal)) ?? { behavior: 'deny' }
 }
 
@@ -81,10 +112,18 @@ async function meetsAskRule(agent: Agent, prepared: PreparedCall, input: JsonObj
 }
 
 /** Approval of edits lasts for the session; other rules are saved in the project's local settings. */
-function suggestionsFor(agent: Agent, { call }: PreparedCall, { insistent, suggestions }: Decision): PermissionUpdate[] {
+function suggestionsFor(
+  agent: Agent,
+  { call }: PreparedCall,
+  { insistent, suggestions }: Decision,
+): PermissionUpdate[] {
   if (insistent) return []
   const { access } = call
-  if (access.kind === 'edit' && modeOf(agent) === 'default' && workingDirs(agent).some((dir) => isInside(dir, access.path))) {
+  if (
+    access.kind === 'edit' &&
+    modeOf(agent) === 'default' &&
+    workingDirs(agent).some((dir) => isInside(dir, access.path))
+  ) {
     return [{ type: 'setMode', mode: 'acceptEdits', destination: 'session' }]
   }
   const rules = suggestions.map(({ tool, specifier }) => ({ toolName: tool, ruleContent: specifier }))

@@ -24,7 +24,9 @@ export async function runCalls(
   malformed: Readonly<Record<string, string>> = {},
 ): Promise<Ending | undefined> {
   await refreshSetup(agent.runtime, 'settings')
-  const limit = pLimit(positiveInteger(agent.runtime.setup.env, 'CLAUDE_CODE_MAX_TOOL_USE_CONCURRENCY') ?? DEFAULT_CONCURRENCY)
+  const limit = pLimit(
+    positiveInteger(agent.runtime.setup.env, 'CLAUDE_CODE_MAX_TOOL_USE_CONCURRENCY') ?? DEFAULT_CONCURRENCY,
+  )
   const finished: object[] = []
   let halt: Ending | undefined
 
@@ -48,7 +50,12 @@ export async function runCalls(
 
 function record(agent: Agent, call: ToolUseBlock, { result }: Outcome): object {
   const content = typeof result.content === 'string' ? textBlock(result.content).text : result.content
-  const block = { type: 'tool_result', tool_use_id: call.id, content, ...(result.isError && { is_error: true }) } as const
+  const block = {
+    type: 'tool_result',
+    tool_use_id: call.id,
+    content,
+    ...(result.isError && { is_error: true }),
+  } as const
   agent.turn.toolCalls++
   agent.emit({ type: 'tool_end', uuid: agent.history.addResult(block), call, result })
   return { tool_name: call.name, tool_input: call.input, tool_use_id: call.id, tool_response: content }
@@ -81,6 +88,11 @@ async function mayRunBesideOthers(agent: Agent, block: ToolUseBlock, signal: Abo
   const { access } = call
   if (call.tool === 'Agent') return true
   // These leave the files alone, but change what the next call may do or where it runs.
-  if (call.tool === 'Skill' || call.tool.endsWith('PlanMode') || (access.kind === 'shell' && CHANGES_FOLDER.test(access.command))) return false
+  if (
+    call.tool === 'Skill' ||
+    call.tool.endsWith('PlanMode') ||
+    (access.kind === 'shell' && CHANGES_FOLDER.test(access.command))
+  )
+    return false
   return isReadOnly(call, policyOf(agent))
 }

@@ -18,7 +18,12 @@ export interface Outcome {
   halt?: Ending
 }
 
-export async function passGate(agent: Agent, block: ToolUseBlock, signal: AbortSignal, mayDefer = false): Promise<Outcome> {
+export async function passGate(
+  agent: Agent,
+  block: ToolUseBlock,
+  signal: AbortSignal,
+  mayDefer = false,
+): Promise<Outcome> {
   const asked = await prepareCall(agent, block, signal)
   if ('fault' in asked) return failed(asked.fault)
   agent.emit({ type: 'tool_start', call: blockOf(asked), title: asked.title, access: asked.call.access })
@@ -64,7 +69,7 @@ async function run({ tool, call, context }: PreparedCall): Promise<ToolResult> {
 
 function refused(agent: Agent, prepared: PreparedCall, reason: string, halt?: Ending): Outcome {
   const call = blockOf(prepared)
-  agent.runtime.main().turn.denials.push(call)
+  agent.runtime.main.turn.denials.push(call)
   agent.emit({ type: 'denied', call, reason })
   return failed(reason, halt)
 }

@@ -1,6 +1,7 @@
 // Gathers what binds one agent now. A subagent is bound by all that binds its parent.
-import { rulesFrom } from '../../setup/rules.ts'
+
 import type { Policy } from '../../permissions/types.ts'
+import { rulesFrom } from '../../setup/rules.ts'
 import type { PermissionMode, Rule, ToolPattern } from '../../setup/types.ts'
 import type { Agent } from '../agent.ts'
 

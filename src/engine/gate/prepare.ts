@@ -28,10 +28,14 @@ export async function prepareCall(agent: Agent, block: ToolUseBlock, signal: Abo
 }
 
 /** Also for input that a hook or the user has put in place of the model's. */
-export function withInput({ id, tool, context }: Pick<PreparedCall, 'id' | 'tool' | 'context'>, given: JsonObject): Preparation {
+export function withInput(
+  { id, tool, context }: Pick<PreparedCall, 'id' | 'tool' | 'context'>,
+  given: JsonObject,
+): Preparation {
   try {
     const faults = tool.checksOwnInput ? [] : schemaFaults(tool.inputSchema, given)
-    if (faults.length > 0) return { fault: `The input does not fit the schema of ${tool.name}.\n${describeFaults(faults)}` }
+    if (faults.length > 0)
+      return { fault: `The input does not fit the schema of ${tool.name}.\n${describeFaults(faults)}` }
     const input = tool.normalise?.(given, context) ?? given
     const { title, access } = tool.describe(input, context)
     return { id, tool, context, title, call: { tool: tool.name, input, access } }

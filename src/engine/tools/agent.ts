@@ -1,5 +1,6 @@
 import { defineTool, type Tool } from '../../tools/types.ts'
 import type { Agent } from '../agent.ts'
+import { agentNamed } from '../main-agent.ts'
 
 const INPUT = {
   type: 'object',
@@ -8,13 +9,16 @@ const INPUT = {
     prompt: { type: 'string' },
     subagent_type: { type: 'string' },
     model: { type: 'string', description: 'opus, sonnet or haiku' },
-    run_in_background: { type: 'boolean', description: 'Default true: its report comes later. Set false to wait for it.' },
+    run_in_background: {
+      type: 'boolean',
+      description: 'Default true: its report comes later. Set false to wait for it.',
+    },
     isolation: { enum: ['worktree'], type: 'string' },
   },
   required: ['description', 'prompt'],
 } as const
 
-export const DEFAULT_AGENT_TYPE = 'general-purpose'
+const DEFAULT_AGENT_TYPE = 'general-purpose'
 
 export function agentTool(agent: Agent): Tool {
   return defineTool({
@@ -23,8 +27,14 @@ export function agentTool(agent: Agent): Tool {
       'Hands a task to a subagent, for wide searches or independent work; several calls run at once. It sees nothing of this conversation, so the prompt must say everything. You get only its final report.',
     inputSchema: INPUT,
     maxResultChars: 32_000,
-    normalise: (input) => ({ ...input, subagent_type: input.subagent_type || DEFAULT_AGENT_TYPE }),
-    describe: ({ description, subagent_type }) => ({ title: description, access: { kind: 'internal', subject: subagent_type } }),
+    normalise: (input) => ({
+      ...input,
+      subagent_type: agentNamed(agent.runtime.setup, input.subagent_type || DEFAULT_AGENT_TYPE).name,
+    }),
+    describe: ({ description, subagent_type }) => ({
+      title: description,
+      access: { kind: 'internal', subject: subagent_type },
+    }),
     run: async (input, context) => (await import('../delegation.ts')).delegate(agent, input, context),
   })
 }

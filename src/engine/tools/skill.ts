@@ -14,13 +14,19 @@ export function skillTool(agent: Agent): Tool {
     name: 'Skill',
     description: 'Loads the instructions of a listed skill. Do this first whenever a task fits its description.',
     inputSchema: INPUT,
-    normalise: (input) => ({ ...input, skill: findSkill(skillsOf(agent), input.skill.replace(/^\//, ''))?.name ?? input.skill }),
+    normalise: (input) => ({
+      ...input,
+      skill: findSkill(skillsOf(agent), input.skill.replace(/^\//, ''))?.name ?? input.skill,
+    }),
     describe({ skill: name, args }) {
       const skill = findSkill(skillsOf(agent), name)
       const subject = args ? `${name} ${args}` : name
       // The model must not be able to widen its own rights unasked.
       const grants = skill?.modelInvocable && (skill.allowedTools.length > 0 || skill.hooks.length > 0)
-      return { title: subject, access: grants ? { kind: 'external', readOnly: true, subject } : { kind: 'internal', subject } }
+      return {
+        title: subject,
+        access: grants ? { kind: 'external', readOnly: true, subject } : { kind: 'internal', subject },
+      }
     },
     async run({ skill: name, args = '' }, { callId, signal }) {
       const skill = findSkill(skillsOf(agent), name)
@@ -28,7 +34,11 @@ export function skillTool(agent: Agent): Tool {
       if (!skill.modelInvocable) return { content: `Only the user may run /${name}.`, isError: true }
       const { useSkill } = await import('../skill-use.ts')
       const use = await useSkill(agent, skill, args, { callId, signal })
-      return { content: use.text, isError: use.kind === 'failed', details: { success: use.kind !== 'failed', commandName: name } }
+      return {
+        content: use.text,
+        isError: use.kind === 'failed',
+        details: { success: use.kind !== 'failed', commandName: name },
+      }
     },
   })
 }

@@ -2,6 +2,7 @@
 import { positiveInteger } from '../../base/env.ts'
 import type { McpHub } from '../../extensions/mcp/types.ts'
 import { isVisible } from '../../permissions/visibility.ts'
+import { canonicalToolName } from '../../setup/tool-names.ts'
 import { BUILTIN_TOOLS } from '../../tools/builtin.ts'
 import type { Tool } from '../../tools/types.ts'
 import { type Agent, lineage, modelOf } from '../agent.ts'
@@ -45,13 +46,13 @@ export function ownTools(agent: Agent): Tool[] {
   const { runtime, parent, outputSchema } = agent
   const { options, setup, languageServers } = runtime
   const maxDepth = positiveInteger(setup.env, 'CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH') ?? DEFAULT_MAX_DEPTH
-  const chosen = options.tools ?? (options.bare ? bareTools(agent) : undefined)
+  const chosen = options.tools?.map(canonicalToolName) ?? (options.bare ? bareTools(agent) : undefined)
   const tools = [
     ...BUILTIN_TOOLS.filter(({ name }) => !(parent && CONVERSATIONAL.includes(name))),
     ...(lineage(agent).length <= maxDepth ? [agentTool(agent)] : []),
     ...(options.disableSkills ? [] : [skillTool(agent)]),
     ...(languageServers ? [languageServers.tool] : []),
-  ].filter(({ name }) => !chosen || chosen.includes(name))
+  ].filter(({ name }) => !chosen || chosen.includes(name) || chosen.includes('default'))
   return outputSchema ? [...tools, structuredOutputTool(agent, outputSchema)] : tools
 }
 
@@ -65,7 +66,8 @@ function isOfUse(agent: Agent, name: string): boolean {
   const model = modelOf(agent)
   if (options.tools?.includes(name) || agent.definition?.tools?.some(({ tool }) => tool === name)) return true
   if (model.contextWindow < SMALL_WINDOW_TOKENS && !ESSENTIALS.includes(name)) return false
-  if (CONVERSATIONAL.includes(name)) return host.approve !== undefined || (name === 'ExitPlanMode' && modeOf(agent) === 'plan')
+  if (CONVERSATIONAL.includes(name))
+    return host.approve !== undefined || (name === 'ExitPlanMode' && modeOf(agent) === 'plan')
   if (name === 'Skill') return skillsOf(agent).some(({ modelInvocable }) => modelInvocable)
   return name !== 'WebSearch' || models.canSearch(model)
 }

@@ -1,0 +1,88 @@
+// Turns flags into the options of a session, and refuses values that cannot work.
+import { readFileSync } from 'node:fs'
+import { type Env, isOn, positiveInteger } from '../base/env.ts'
+import { messageOf, UserError } from '../base/errors.ts'
+import type { JsonObject } from '../base/schema.ts'
+import type { SessionOptions } from '../engine/events.ts'
+import { complain } from '../frontends/headless/diagnostics.ts'
+import type { PermissionMode, SetupOptions } from '../setup/types.ts'
+import type { Flags } from './flags.ts'
+
+const SETTING_SOURCES = ['user', 'project', 'local'] as const
+
+export async function sessionOptionsOf(flags: Flags, cwd: string, env: Env): Promise<SessionOptions> {
+  if (env.CLAUDE_CODE_MAX_TURNS && !positiveInteger(env, 'CLAUDE_CODE_MAX_TURNS')) {
+    throw new UserError('CLAUDE_CODE_MAX_TURNS must be a whole number, 1 or more.')
+  }
+  if (flags.sessionId && (flags.resume || flags.continue) && !flags.forkSession) {
+    throw new UserError(
+      '--session-id names a new conversation, so with --resume or --continue it needs --fork-session.',
+    )
+  }
+  const isSafe = flags.safeMode || isOn(env, 'CLAUDE_CODE_SAFE_MODE')
+  const isBare = flags.bare || isOn(env, 'CLAUDE_CODE_SIMPLE')
+  return {
+    cwd,
+    env,
+    trust: flags.trust,
+    bare: isBare || isSafe,
+    settingSources: flags.settingSources?.map(settingSource),
+    settings: flags.settings,
+    managedSettings: flags.managedSettings,
+    allowedTools: flags.allowedTools,
+    disallowedTools: flags.disallowedTools,
+    addDirs: flags.addDir,
+    mcpConfig: flags.mcpConfig,
+    strictMcpConfig: flags.strictMcpConfig,
+    agents: flags.agents,
+    pluginDirs: flags.pluginDir,
+    disableSkills: flags.disableSlashCommands,
+    model: flags.model,
+    fallbackModels: flags.fallbackModel,
+    effort: flags.effort,
+    thinkingBudget: flags.thinking === 'disabled' ? 0 : flags.maxThinkingTokens,
+    betas: flags.betas,
+    permissionMode: flags.dangerouslySkipPermissions ? 'bypassPermissions' : permissionMode(flags.permissionMode),
+    allowBypass: flags.allowDangerouslySkipPermissions,
+    systemPrompt: joined(flags.systemPromptFile, flags.systemPrompt),
+    appendSystemPrompt: joined(flags.appendSystemPromptFile, flags.appendSystemPrompt),
+    tools: flags.tools ?? (isSafe && !isBare ? ['default'] : undefined),
+    agent: flags.agent,
+    maxTurns: flags.maxTurns,
+    maxBudgetUsd: flags.maxBudgetUsd,
+    outputSchema: flags.jsonSchema === undefined ? undefined : await outputSchema(flags.jsonSchema),
+    resume: flags.continue ? true : flags.resume === true ? undefined : flags.resume,
+    resumeAt: flags.resumeSessionAt,
+    fork: flags.forkSession,
+    conversationId: flags.sessionId,
+    title: flags.name,
+    persist: flags.sessionPersistence,
+    worktree: flags.worktree,
+    setupTrigger: flags.maintenance ? 'maintenance' : flags.init || flags.initOnly ? 'init' : undefined,
+  }
+}
+
+function settingSource(name: string): NonNullable<SetupOptions['settingSources']>[number] {
+  const source = SETTING_SOURCES.find((each) => each === name)
+  if (source) return source
+  throw new UserError(`--setting-sources takes ${SETTING_SOURCES.join(', ')}, and "${name}" is none of them.`)
+}
+
+function permissionMode(name: string | undefined): PermissionMode | undefined {
+  if (name === 'auto') complain('Reins has no auto mode, so it runs as default.')
+  return name === 'auto' || name === 'manual' ? 'default' : (name as PermissionMode | undefined)
+}
+
+function joined(file: string | undefined, text: string | undefined): string | undefined {
+  if (file === undefined) return text
+  try {
+    return [new TextDecoder().decode(readFileSync(file)), text].filter(Boolean).join('\n\n')
+  } catch (error) {
+    throw new UserError(`The system prompt cannot be read: ${messageOf(error)}`)
+  }
+}
+
+async function outputSchema(text: string): Promise<JsonObject> {
+  const { parseOutputSchema } = await import('../engine/tools/output-schema.ts')
+  return parseOutputSchema(text)
+}

@@ -1,0 +1,90 @@
+// Starts a session: the set-up, the models, the servers, and a new or a resumed conversation.
+import { isOn } from '../base/env.ts'
+import { UserError } from '../base/errors.ts'
+import { createModels } from '../models/models.ts'
+import { PERMISSION_MODES, type PermissionMode, type Setup } from '../setup/types.ts'
+import type { Agent } from './agent.ts'
+import type { Host, SessionOptions } from './events.ts'
+import { policyOf } from './gate/policy.ts'
+import { fire } from './hooks.ts'
+import { beginConversation, mainDefinition } from './main-agent.ts'
+import { reportProblems, usableSetup } from './refresh.ts'
+import { childEnvOf, type Grants, type Runtime } from './runtime.ts'
+import { syncServers } from './servers.ts'
+import { Session } from './session.ts'
+
+/** Needs no key and asks no model. Throws `UserError` for anything that the user must put right first. */
+export async function openSession(options: SessionOptions, host: Host): Promise<Session> {
+  const setup = await usableSetup(options, host)
+  const { env, places, settings } = setup
+  const definition = mainDefinition(options, setup)
+  const agentModel = definition?.model === 'inherit' ? undefined : definition?.model
+  const models = createModels({
+    env,
+    cwd: places.launchDir,
+    reinsDir: places.reinsDir,
+    model: options.model ?? agentModel ?? (env.ANTHROPIC_MODEL || settings.model),
+    apiKeyHelper: settings.apiKeyHelper,
+    betas: options.betas,
+    onReply: (reply, durationMs) => runtime.main.conversation.ledger.record(reply, durationMs),
+  })
+  const runtime: Runtime = {
+    options,
+    host,
+    models,
+    setup,
+    childEnv: childEnvOf(setup, models),
+    grants: initialGrants(options, setup, definition?.permissionMode),
+    warned: new Set(),
+    serverStates: new Map(),
+    // Agents refer to their runtime, so the first one comes after it.
+    main: undefined as unknown as Agent,
+  }
+  reportProblems(runtime)
+  const source = await beginConversation(runtime, { ...options, model: await models.main() })
+  const session = new Session(runtime)
+  try {
+    await startServices(runtime)
+    if (options.setupTrigger)
+      runtime.main.inbox.addAll((await fire(runtime.main, 'Setup', { trigger: options.setupTrigger })).context)
+    await session.announceStart(source)
+  } catch (error) {
+    await session.close()
+    throw error
+  }
+  return session
+}
+
+async function startServices(runtime: Runtime): Promise<void> {
+  const { setup, options, host } = runtime
+  await syncServers(runtime)
+  if (options.worktree) await (await import('./worktree.ts')).moveToWorktree(runtime, options.worktree)
+  if (setup.settings.sandbox?.enabled) {
+    const { startSandbox } = await import('../permissions/sandbox.ts')
+    const askHost = async (name: string): Promise<boolean> =>
+      (await host.confirm?.(`Let sandboxed commands reach ${name}?`)) ?? false
+    runtime.sandbox = await startSandbox(() => policyOf(runtime.main), askHost)
+  }
+  if (setup.hooks.some(({ event }) => event === 'FileChanged')) {
+    const { watchFiles } = await import('../extensions/hooks/file-watcher.ts')
+    runtime.fileWatcher = watchFiles(setup.hooks, runtime.main.workspace.root, (file_path, event) => {
+      void fire(runtime.main, 'FileChanged', { file_path, event })
+    })
+  }
+}
+
+function initialGrants(options: SessionOptions, { settings, env }: Setup, agentMode?: PermissionMode): Grants {
+  const saved = PERMISSION_MODES.find((mode) => mode === settings.permissions?.defaultMode)
+  const mode = options.permissionMode ?? agentMode ?? saved ?? 'default'
+  const isForbidden = settings.permissions?.disableBypassPermissionsMode === 'disable'
+  const mayBypass = !isForbidden && (mode === 'bypassPermissions' || options.allowBypass === true)
+  if (mode === 'bypassPermissions' && isForbidden) {
+    throw new UserError('bypassPermissions is turned off by the setting permissions.disableBypassPermissionsMode.')
+  }
+  if (mayBypass && process.getuid?.() === 0 && !isOn(env, 'IS_SANDBOX')) {
+    throw new UserError(
+      'bypassPermissions is refused for root. In a container that you can throw away, set IS_SANDBOX=1.',
+    )
+  }
+  return { mode, modeBeforePlan: 'default', mayBypass, rules: [], directories: [] }
+}

@@ -1,0 +1,84 @@
+// Opens a stored conversation: in place when it is ours and free, and otherwise as a copy.
+import { resolve } from 'node:path'
+import { UserError } from '../base/errors.ts'
+import { isInside } from '../base/paths.ts'
+import { callsOf } from '../models/blocks.ts'
+import type { Places } from '../setup/types.ts'
+import { isConversationId, isOpen } from '../store/conversations.ts'
+import { findConversation, listConversations, type StoredConversation } from '../store/transcript-reader.ts'
+import type { Todo } from '../tools/workspace.ts'
+import type { Agent } from './agent.ts'
+import { Conversation } from './conversation.ts'
+import { History } from './history.ts'
+import { type Beginning, installMain } from './main-agent.ts'
+import { restore } from './restore.ts'
+import { type Runtime, warn } from './runtime.ts'
+import { keepSkill, skillsOf } from './skills.ts'
+
+export async function resumeConversation(
+  runtime: Runtime,
+  key: string | true,
+  beginning: Beginning,
+): Promise<'resume' | 'fork'> {
+  const { places } = runtime.setup
+  const stored = locate(places, key)
+  const restored = restore(stored.path, beginning.resumeAt)
+  const isOurs = isInside(places.reinsDir, stored.path)
+  const isBusy = isOurs && isOpen(stored.path)
+  const isFork = beginning.fork || isBusy || (!isOurs && !mayKeepId(places, stored))
+  if (isBusy && !beginning.fork)
+    warn(runtime, `The conversation ${stored.id} is open elsewhere, so this is a fork of it.`)
+
+  const isInPlace = isOurs && !isFork
+  const identity = isInPlace ? stored : { id: isFork ? beginning.conversationId : stored.id }
+  const conversation = new Conversation(runtime, { ...identity, costUsd: restored.costUsd })
+  const history = new History(conversation.mainTranscript(isInPlace ? restored.leaf : undefined))
+  if (isInPlace) {
+    history.adopt(restored.prefix, restored.items)
+  } else {
+    if (restored.prefix) history.setPrefix(restored.prefix)
+    for (const item of restored.items) history.add(item)
+  }
+  history.tokens = Math.max(history.tokens, restored.tokens)
+  history.deferred = restored.deferred
+
+  // The stored model is a default: what the user names for this run beats it.
+  const storedModel = runtime.options.model || runtime.setup.env.ANTHROPIC_MODEL ? undefined : restored.model
+  const model = storedModel
+    ? await runtime.models.resolve(storedModel, beginning.model).catch(() => undefined)
+    : undefined
+  installMain(runtime, conversation, history, model ?? beginning.model)
+  recall(runtime.main)
+  return isFork ? 'fork' : 'resume'
+}
+
+export function storedConversations({ reinsDir, claudeDir, launchDir }: Places): StoredConversation[] {
+  return listConversations([reinsDir, claudeDir], launchDir)
+}
+
+function locate(places: Places, key: string | true): StoredConversation {
+  const { reinsDir, claudeDir, launchDir } = places
+  const found =
+    key === true
+      ? storedConversations(places)[0]
+      : findConversation([reinsDir, claudeDir], launchDir, key.endsWith('.jsonl') ? resolve(launchDir, key) : key)
+  if (found) return found
+  throw new UserError(
+    key === true
+      ? `There is no conversation to continue in ${launchDir}.`
+      : `No conversation found with session ID: ${key}`,
+  )
+}
+
+function mayKeepId({ reinsDir, launchDir }: Places, { id }: StoredConversation): boolean {
+  return isConversationId(id) && !findConversation([reinsDir], launchDir, id)
+}
+
+/** Puts back the state that the history implies: skills' hooks and the to-do list. */
+function recall(agent: Agent): void {
+  const { history, workspace } = agent
+  for (const skill of skillsOf(agent)) if (history.hasTopic(`skill:${skill.name}`)) keepSkill(agent, skill)
+  const todos = history.messages.flatMap(({ content }) => callsOf(content)).findLast(({ name }) => name === 'TodoWrite')
+    ?.input.todos
+  if (Array.isArray(todos)) workspace.todos = todos as Todo[]
+}

@@ -1,0 +1,205 @@
+// What a front end holds. Commands come in as method calls, and events go out to its `Host`.
+import { randomUUID } from 'node:crypto'
+import { setMaxListeners } from 'node:events'
+import { UserError } from '../base/errors.ts'
+import type { JsonObject } from '../base/schema.ts'
+import type { Effort } from '../models/types.ts'
+import type { PermissionMode } from '../setup/types.ts'
+import type { Tool, ToolResult } from '../tools/types.ts'
+import type { Prompt } from './events.ts'
+import { passGate } from './gate/gate.ts'
+import { setMode } from './grants.ts'
+import { fire } from './hooks.ts'
+import { beginConversation, type StartSource } from './main-agent.ts'
+import { slashCommandIn } from './prompt.ts'
+import { refreshSetup } from './refresh.ts'
+import { type Runtime, warn } from './runtime.ts'
+import { type SessionStatus, statusOf } from './status.ts'
+import { offerTools } from './tools/toolset.ts'
+import { runTurn } from './turn.ts'
+
+export type EndReason = 'clear' | 'resume' | 'prompt_input_exit' | 'other'
+
+export class Session {
+  /** `undefined` stands for a turn without a prompt. */
+  private queue: (Prompt | undefined)[] = []
+  private working?: Promise<void>
+  private interrupter?: AbortController
+  private closing?: Promise<void>
+  /** What an agent's definition or a SessionStart hook wants said first. */
+  openingPrompt?: string
+
+  /** Front ends may read the runtime, through the views in `status.ts` where there is one. They change it only here. */
+  constructor(readonly runtime: Runtime) {}
+
+  /** Starts a turn, or waits for the running one. Each turn ends with a `turn_end` event. */
+  send(prompt?: Prompt): void {
+    if (this.closing) return
+    this.queue.push(prompt)
+    this.working ??= this.work()
+  }
+
+  /** Resolves when no turn is running or waiting. */
+  async idle(): Promise<void> {
+    while (this.working) await this.working
+  }
+
+  get isBusy(): boolean {
+    return this.working !== undefined
+  }
+
+  get queued(): Prompt[] {
+    return this.queue.filter((prompt) => prompt !== undefined)
+  }
+
+  /** Takes back the prompts that have not begun. */
+  unqueue(): Prompt[] {
+    const { queued } = this
+    this.queue = []
+    return queued
+  }
+
+  /** Ends the running turn and leaves a valid conversation. Waiting prompts then run. */
+  interrupt(): void {
+    this.interrupter?.abort()
+  }
+
+  status(): SessionStatus {
+    return statusOf(this.runtime)
+  }
+
+  setMode(mode: PermissionMode): void {
+    setMode(this.runtime, mode)
+  }
+
+  /** Holds from the next request. Without a name, goes back to the model of the start. */
+  async setModel(name?: string): Promise<void> {
+    const { main, models } = this.runtime
+    const model = name && name !== 'default' ? await models.resolve(name, main.model) : await models.main()
+    const fields = { from_model: main.model.name, to_model: model.name, requested_model: name }
+    const { block } = await fire(main, 'PreModelSwitch', fields)
+    if (block !== undefined) throw new UserError(`A hook refused the switch: ${block}`)
+    main.model = model
+    main.emit({ type: 'status' })
+    void fire(main, 'PostModelSwitch', fields)
+  }
+
+  setThinking(thinking: { effort?: Effort; thinkingBudget?: number }): void {
+    Object.assign(this.runtime.main, thinking)
+    this.runtime.main.emit({ type: 'status' })
+  }
+
+  /** Leaves this conversation for a new one, or for the stored one that `resume` names. Not while the model works. */
+  async switchConversation(resume?: string): Promise<void> {
+    const { runtime } = this
+    const before = runtime.main
+    if (resume === before.conversation.id) return
+    const source = await beginConversation(runtime, { resume, model: before.model })
+    await this.leave(before, resume ? 'resume' : 'clear')
+    runtime.host.emit({ type: 'conversation_changed', cause: resume ? 'resume' : 'clear' })
+    await this.announceStart(resume ? source : 'clear')
+  }
+
+  /** Takes the conversation back to just before a prompt. Not while the model works. */
+  rewind(promptUuid: string): void {
+    const { history, workspace, emit } = this.runtime.main
+    if (!history.rewindTo(promptUuid)) throw new UserError('That prompt is no longer in the conversation.')
+    workspace.seen.clear()
+    emit({ type: 'conversation_changed', cause: 'rewind' })
+  }
+
+  /** The tools that the model is offered, once servers have answered. */
+  tools(): Promise<Tool[]> {
+    return offerTools(this.runtime.main)
+  }
+
+  /** A call from outside any model, through the same gate. What the model would be told with it follows as `notes`. */
+  async callTool(name: string, input: JsonObject, signal: AbortSignal): Promise<ToolResult & { notes: string[] }> {
+    const { main } = this.runtime
+    await refreshSetup(this.runtime, 'settings')
+    const { result } = await passGate(main, { type: 'tool_use', id: `call_${randomUUID()}`, name, input }, signal)
+    return { ...result, notes: main.inbox.take().map(({ text }) => text) }
+  }
+
+  /** Fires the Notification hooks. */
+  async notify(type: string, message: string): Promise<JsonObject> {
+    return (await fire(this.runtime.main, 'Notification', { notification_type: type, message })).output
+  }
+
+  /** Ends the turn, every child and every server. Safe to call again. */
+  close(reason: EndReason = 'other'): Promise<void> {
+    this.closing ??= this.shutDown(reason)
+    return this.closing
+  }
+
+  /** For the running turn: the waiting prompts that may join it. */
+  takeSteering(): Prompt[] {
+    const joining = this.queued.filter((prompt) => prompt.steer && !prompt.shell && !slashCommandIn(prompt))
+    if (joining.length > 0) this.queue = this.queue.filter((prompt) => !prompt || !joining.includes(prompt))
+    return joining
+  }
+
+  async announceStart(source: StartSource): Promise<void> {
+    const { main, options } = this.runtime
+    const { conversation, history, inbox, definition } = main
+    inbox.onWake = () => {
+      if (!this.isBusy && !options.oneShot && history.prefix) this.send()
+    }
+    const { context, output } = await fire(main, 'SessionStart', {
+      source,
+      model: main.model.name,
+      session_title: conversation.title,
+    })
+    inbox.addAll(context)
+    if (typeof output.sessionTitle === 'string') conversation.rename(history.transcript, output.sessionTitle)
+    if (source === 'startup')
+      this.openingPrompt = (output.initialUserMessage as string | undefined) ?? definition?.initialPrompt
+    if (definition?.skills.length)
+      await (await import('./subagent.ts')).preloadSkills(main, definition, new AbortController().signal)
+  }
+
+  private async work(): Promise<void> {
+    // Lets `send` return before the first event.
+    await undefined
+    while (this.queue.length > 0) {
+      this.interrupter = new AbortController()
+      // Any number of calls, hooks and subagents may listen at once.
+      setMaxListeners(0, this.interrupter.signal)
+      const result = await runTurn(this, this.queue.shift(), this.interrupter.signal)
+      const { inbox, emit } = this.runtime.main
+      if (inbox.isUrgent && this.queue.length === 0 && result.ending.reason === 'completed' && !this.closing)
+        this.queue.push(undefined)
+      const isLast = this.queue.length === 0
+      if (isLast) this.working = undefined
+      emit({ type: 'turn_end', result })
+      if (isLast) return
+    }
+    this.working = undefined
+  }
+
+  private async leave(agent: Runtime['main'], reason: EndReason): Promise<void> {
+    agent.inbox.onWake = undefined
+    await agent.tasks.stopAll()
+    await fire(agent, 'SessionEnd', { reason })
+    await agent.conversation.endTurn()
+    agent.history.transcript.close()
+    agent.conversation.close()
+  }
+
+  private async shutDown(reason: EndReason): Promise<void> {
+    const { runtime } = this
+    this.queue = []
+    this.interrupt()
+    await this.idle()
+    const { worktree } = runtime
+    await this.leave(runtime.main, reason)
+    runtime.fileWatcher?.close()
+    if (worktree && !(await worktree.removeIfUntouched()))
+      warn(runtime, `The work is in the worktree ${worktree.path}.`)
+    await Promise.all(
+      [runtime.servers, runtime.languageServers, runtime.sandbox, await runtime.hookRunner].map((each) =>
+        each?.close(),
+      ),
+    )
+  }
+}

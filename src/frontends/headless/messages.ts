@@ -1,0 +1,150 @@
+// Engine events as the messages of stream-json, which the Agent SDK's programs also read.
+import { randomUUID } from 'node:crypto'
+import type { JsonObject } from '../../base/schema.ts'
+import { VERSION } from '../../base/version.ts'
+import { commandsOf } from '../../engine/commands.ts'
+import type { EngineEvent } from '../../engine/events.ts'
+import type { Session } from '../../engine/session.ts'
+import { errorName } from '../../engine/turn.ts'
+import { availableAgents } from '../../extensions/agents/builtin.ts'
+import type { HookRun } from '../../extensions/hooks/types.ts'
+import type { Task } from '../../tools/tasks.ts'
+import { resultMessage } from './result.ts'
+
+export interface StreamOptions {
+  includePartialMessages?: boolean
+  includeHookEvents?: boolean
+  forwardSubagentText?: boolean
+  replayUserMessages?: boolean
+}
+
+export async function initMessage(session: Session): Promise<JsonObject> {
+  const tools = await session.tools()
+  const { runtime } = session
+  const { setup, models, servers } = runtime
+  const status = session.status()
+  const credentials = models.credentials(status.model)
+  const names = [...tools, ...(servers?.tools() ?? [])].map(({ name }) => (name === 'Agent' ? 'Task' : name))
+  return stamped(session, {
+    type: 'system',
+    subtype: 'init',
+    cwd: status.cwd,
+    model: status.model.name,
+    permissionMode: status.mode,
+    tools: [...new Set(names)],
+    mcp_servers: status.servers().map(({ name, status }) => ({ name, status })),
+    slash_commands: commandsOf(runtime).map(({ name }) => name),
+    skills: setup.skills.map(({ name }) => name),
+    agents: availableAgents(setup).map(({ name }) => name),
+    plugins: setup.plugins.map(({ name, root }) => ({ name, path: root })),
+    output_style: setup.settings.outputStyle ?? 'default',
+    apiKeySource: credentials.ok ? credentials.source : 'none',
+    claude_code_version: VERSION,
+  })
+}
+
+/** `undefined` for an event that has no message, or that was not asked for. */
+export function messageFor(session: Session, event: EngineEvent, options: StreamOptions): JsonObject | undefined {
+  const body = bodyOf(session, event, options)
+  return body && stamped(session, body)
+}
+
+function stamped(session: Session, body: JsonObject): JsonObject {
+  return { ...body, uuid: body.uuid ?? randomUUID(), session_id: session.runtime.main.conversation.id }
+}
+
+function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): JsonObject | undefined {
+  const parent_tool_use_id = event.subagent?.callId ?? null
+  switch (event.type) {
+    case 'prompt': {
+      const message = { role: 'user', content: event.content }
+      return options.replayUserMessages
+        ? { type: 'user', message, parent_tool_use_id, uuid: event.uuid, isReplay: true }
+        : undefined
+    }
+    case 'stream':
+      return options.includePartialMessages && !event.subagent
+        ? { type: 'stream_event', event: event.event, parent_tool_use_id }
+        : undefined
+    case 'reply': {
+      const { id, model, stopReason, usage } = event.reply
+      const content = event.reply.content.filter(
+        ({ type }) => !event.subagent || options.forwardSubagentText || type === 'tool_use',
+      )
+      const message = {
+        id,
+        type: 'message',
+        role: 'assistant',
+        model: model.id,
+        content,
+        stop_reason: stopReason,
+        stop_sequence: null,
+        usage,
+      }
+      return content.length > 0 ? { type: 'assistant', message, parent_tool_use_id, uuid: event.uuid } : undefined
+    }
+    case 'tool_end': {
+      const { content, details, isError = false } = event.result
+      const message = {
+        role: 'user',
+        content: [{ type: 'tool_result', tool_use_id: event.call.id, content, is_error: isError }],
+      }
+      return { type: 'user', message, parent_tool_use_id, tool_use_result: details, uuid: event.uuid }
+    }
+    case 'retry': {
+      const { attempt, maxRetries, delayMs, failure } = event
+      const cause = { error_status: failure.status ?? null, error: errorName(failure) }
+      return system('api_retry', { attempt, max_retries: maxRetries, retry_delay_ms: delayMs, ...cause })
+    }
+    case 'denied':
+      return system('permission_denied', {
+        tool_name: event.call.name,
+        tool_use_id: event.call.id,
+        message: event.reason,
+        agent_id: event.subagent?.id,
+      })
+    case 'hook':
+      return options.includeHookEvents || event.run.event === 'SessionStart' || event.run.event === 'Setup'
+        ? hookMessage(event.run)
+        : undefined
+    case 'task':
+      return taskMessage(event.task)
+    case 'notice':
+      return system('informational', { content: event.text, level: event.level })
+    case 'compacting':
+      return event.subagent ? undefined : system('status', { status: 'compacting' })
+    case 'compacted':
+      return event.subagent
+        ? undefined
+        : system('compact_boundary', { compact_metadata: { trigger: event.trigger, pre_tokens: event.tokensBefore } })
+    case 'conversation_changed':
+      return { type: 'conversation_reset', new_conversation_id: session.status().conversationId }
+    case 'turn_end':
+      return resultMessage(session, event.result)
+    case 'turn_start':
+    case 'tool_start':
+    case 'tool_output':
+    case 'status':
+      return undefined
+  }
+}
+
+function system(subtype: string, fields: JsonObject): JsonObject {
+  return { type: 'system', subtype, ...fields }
+}
+
+function hookMessage({ id, event, subject, result }: HookRun): JsonObject {
+  const hook = { hook_id: id, hook_name: subject ? `${event}:${subject}` : event, hook_event: event }
+  if (!result) return system('hook_started', hook)
+  const { stdout, stderr, exitCode, verdict } = result
+  const outcome =
+    verdict === 'cancelled' ? verdict : exitCode || verdict === 'error' || verdict === 'timeout' ? 'error' : 'success'
+  return system('hook_response', { ...hook, stdout, stderr, output: stdout + stderr, exit_code: exitCode, outcome })
+}
+
+function taskMessage({ id, type, description, callId, status, outputFile = '', summary }: Task): JsonObject {
+  const task = { task_id: id, tool_use_id: callId }
+  return status === 'running'
+    ? system('task_started', { ...task, description, task_type: type, is_backgrounded: true })
+    : system('task_notification', { ...task, status, output_file: outputFile, summary })
+}
