@@ -1,11 +1,19 @@
 import type { Infer } from '../base/schema.ts'
 import { EFFORTS } from '../models/types.ts'
+import { PERMISSION_MODES } from './types.ts'
 
 const text = { type: 'string' } as const
 const texts = { type: 'array', items: text } as const
 const flag = { type: 'boolean' } as const
 const amount = { type: 'number', exclusiveMinimum: 0 } as const
 const port = { type: 'integer' } as const
+const objects = { type: 'array', items: { type: 'object' } } as const
+const objectsByName = { type: 'object', additionalProperties: { type: 'object' } } as const
+
+const serverTests = {
+  type: 'array',
+  items: { type: 'object', properties: { serverName: text, serverUrl: text, serverCommand: texts }, required: [] },
+} as const
 
 const sandbox = {
   type: 'object',
@@ -50,7 +58,8 @@ export const SETTINGS_SCHEMA = {
     permissions: {
       type: 'object',
       properties: {
-        defaultMode: text,
+        defaultMode: { enum: PERMISSION_MODES },
+        additionalDirectories: texts,
         disableBypassPermissionsMode: { const: 'disable' },
         blockReadsOutsideWorkingDirectories: flag,
         blockWritesOutsideWorkingDirectories: flag,
@@ -71,8 +80,30 @@ export const SETTINGS_SCHEMA = {
     skillListingBudgetFraction: amount,
     skillListingMaxDescChars: amount,
     enabledPlugins: { type: 'object', additionalProperties: flag },
-    extraKnownMarketplaces: { type: 'object' },
-    pluginConfigs: { type: 'object' },
+    extraKnownMarketplaces: objectsByName,
+    pluginConfigs: objectsByName,
+    skillOverrides: {
+      type: 'object',
+      additionalProperties: { enum: ['on', 'name-only', 'user-invocable-only', 'off'] },
+    },
+    disableAllHooks: flag,
+    enableAllProjectMcpServers: flag,
+    enabledMcpjsonServers: texts,
+    disabledMcpjsonServers: texts,
+    allowedMcpServers: serverTests,
+    deniedMcpServers: serverTests,
+    managedMcpServers: { type: 'object' },
+    allowManagedHooksOnly: flag,
+    allowManagedMcpServersOnly: flag,
+    allowManagedPermissionRulesOnly: flag,
+    strictPluginOnlyCustomization: {
+      type: ['boolean', 'array'],
+      items: { enum: ['skills', 'agents', 'hooks', 'mcp'] },
+    },
+    disableSideloadFlags: flag,
+    strictKnownMarketplaces: objects,
+    blockedMarketplaces: objects,
+    disableCommandPluginSources: flag,
   },
 } as const
 

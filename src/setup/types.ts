@@ -241,6 +241,8 @@ export interface TrustItem {
   line?: number
   /** Whether it differs from what the user last trusted. */
   isNew: boolean
+  /** Of the entry's content. It is what trust is recorded by. */
+  digest: string
 }
 
 export interface SetupOptions {

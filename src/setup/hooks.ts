@@ -1,0 +1,120 @@
+// Reads a `hooks` object, wherever it stands: in settings, in a plugin or in frontmatter.
+// Repairs are reported from the inside out, so that each still finds its place after those before it.
+import { isObject, type JsonObject } from '../base/schema.ts'
+import { jsonNode, jsonValue, renameJsonKey, setJsonValue } from '../store/json-edit.ts'
+import { checkedMembers } from './checks.ts'
+import { HOOK_EVENTS, type HookEvent } from './hook-events.ts'
+import { describeHandler, expandHandler, noteMissingType, readHandler, readHookOptions } from './hook-handlers.ts'
+import { readMatcher } from './hook-matcher.ts'
+import { childPart, itemParts, originOf } from './json-part.ts'
+import { didYouMean } from './problems.ts'
+import { admits, type Reader, report, reportSpelling } from './reader.ts'
+import { parseToolPattern } from './rules.ts'
+import type { Hook, HookHandler, JsonPart } from './types.ts'
+
+const EVENT_NAMES = Object.keys(HOOK_EVENTS) as HookEvent[]
+
+/** `owner` names the skill or agent whose frontmatter holds them. */
+export function readHooks(part: JsonPart, reader: Reader, owner?: string): Hook[] {
+  return checkedMembers(part, '"hooks"', reader).flatMap(([name, groups]) => {
+    const event = eventNamed(name)
+    if (!event) return isRemark(name, groups.value) ? [] : unknownEvent(name, groups, reader)
+    const hooks = itemParts(groups).flatMap((group) => readGroup(group, event, reader, owner))
+    if (HOOK_EVENTS[event].neverFires && hooks.length > 0) {
+      const message = `${event} hooks never run: Reins has no ${event === 'PermissionDenied' ? 'auto mode' : 'agent teams'}.`
+      report(reader, groups, 'warning', message)
+    }
+    noteLoneValue(groups, reader)
+    const repair = (text: string): string => renameEvent(text, groups, event)
+    if (event !== name) reportSpelling(reader, groups, { written: `"${name}"`, proper: `"${event}"`, repair })
+    return hooks
+  })
+}
+
+export function eventNamed(name: string): HookEvent | undefined {
+  const plain = name.replace(/[_-]/g, '').toLowerCase()
+  return EVENT_NAMES.find((event) => event.toLowerCase() === plain)
+}
+
+/** The same hook in several settings files runs once. The first copy stays. */
+export function withoutRepeats(hooks: readonly Hook[]): Hook[] {
+  const seen = new Set<string>()
+  return hooks.filter(({ event, matcher, if: condition, handler, origin }) => {
+    const key = JSON.stringify([event, matcher, condition?.text, Object.entries(handler).sort(), origin.plugin?.id])
+    return !seen.has(key) && seen.add(key)
+  })
+}
+
+function isRemark(name: string, value: unknown): boolean {
+  return typeof value === 'string' && /^(\/\/|[_$]|description$|comment$)/.test(name)
+}
+
+function unknownEvent(name: string, part: JsonPart, reader: Reader): [] {
+  const fix = didYouMean(name, EVENT_NAMES)
+  report(reader, part, 'error', `"${name}" is not a hook event, so its hooks are skipped.`, fix)
+  return []
+}
+
+function readGroup(group: JsonPart, event: HookEvent, reader: Reader, owner?: string): Hook[] {
+  const scope = readMatcher(childPart(group, 'matcher'), event, reader)
+  if (!scope) return []
+  const list = childPart(group, 'hooks')
+  const isFlat = list.value === undefined
+  if (!isFlat && childPart(group, 'if').value !== undefined)
+    report(reader, childPart(group, 'if'), 'warning', '"if" has no effect here.', 'Move it into each of the "hooks".')
+  return (isFlat ? [group] : itemParts(list)).flatMap((entry) => {
+    const hook = readHook(entry, { event, ...scope }, reader)
+    if (!hook) return []
+    if (isFlat) noteFlatEntry(group, reader)
+    else noteMissingType(entry, reader)
+    if (entry === list) noteLoneValue(list, reader)
+    const where = `${event}${scope.matcher ? ` (${scope.matcher})` : ''}${owner ? ` of ${owner}` : ''}`
+    const summary = `hook ${where}: ${describeHandler(hook.handler)}`
+    const content = [hook.handler, hook.if?.text]
+    const isAdmitted = admits(reader, { summary, content, runsCode: true, part: entry })
+    return isAdmitted ? { ...hook, handler: expandHandler(hook.handler, reader) } : []
+  })
+}
+
+function readHook(entry: JsonPart, when: Pick<Hook, 'event' | 'matcher'>, reader: Reader): Hook | undefined {
+  const what = `This ${when.event} hook`
+  const handler = readHandler(entry, what, reader)
+  if (!handler) return undefined
+  if (!suitsEvent(handler, when.event))
+    return report(reader, entry, 'error', `${what} is skipped. The event takes no hooks of type "${handler.type}".`)
+  const hook = { ...when, handler, ...readHookOptions(entry, reader), origin: originOf(entry, reader) }
+  const condition = childPart(entry, 'if')
+  if (condition.value === undefined || condition.value === '') return hook
+  const pattern = typeof condition.value === 'string' ? parseToolPattern(condition.value) : undefined
+  if (pattern && !/\)\s*(\|\|?|,|&&)\s*[A-Z]\w+\(/.test(pattern.text)) return { ...hook, if: pattern }
+  const fix = 'Write one rule, such as "Bash(git *)", and a hook for each further one.'
+  return report(reader, condition, 'error', `${what} is skipped. Its "if" is not one permission rule.`, fix)
+}
+
+function suitsEvent({ type }: HookHandler, event: HookEvent): boolean {
+  const { handlers } = HOOK_EVENTS[event]
+  return type === 'prompt' || type === 'agent' ? handlers === 'all' : type !== 'http' || handlers !== 'local'
+}
+
+function noteFlatEntry(group: JsonPart, reader: Reader): void {
+  const repair = (text: string): string => {
+    const { matcher, ...handler } = jsonValue(text, group.path) as JsonObject
+    return setJsonValue(text, group.path, { matcher, hooks: [{ type: 'command', ...handler }] })
+  }
+  const message = 'This hook has no inner "hooks" list. Reins runs it, but Claude Code does not.'
+  report(reader, group, 'note', message, 'Write {"matcher": …, "hooks": [{"type": "command", …}]}.', repair)
+}
+
+function noteLoneValue(part: JsonPart, reader: Reader): void {
+  if (!isObject(part.value)) return
+  const repair = (text: string): string => setJsonValue(text, part.path, [jsonValue(text, part.path)])
+  report(reader, part, 'note', 'Claude Code expects a list here, and ignores this hook.', 'Put it in [ ].', repair)
+}
+
+/** If the file has the proper key too, the two lists are joined. */
+function renameEvent(text: string, { path }: JsonPart, event: HookEvent): string {
+  const proper = [...path.slice(0, -1), event]
+  if (!jsonNode(text, proper)) return renameJsonKey(text, path, event)
+  const joined = [jsonValue(text, proper), jsonValue(text, path)].flat()
+  return setJsonValue(setJsonValue(text, proper, joined), path, undefined)
+}

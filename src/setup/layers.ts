@@ -1,0 +1,80 @@
+// The five layers of settings, and how they merge.
+import { dirname, join } from 'node:path'
+import { isObject, type JsonObject } from '../base/schema.ts'
+import { entriesOf } from './files.ts'
+import { readJsonPart, valuePart } from './json-part.ts'
+import type { Loading } from './loading.ts'
+import { settingsFile } from './project.ts'
+import { parseToolPatterns } from './rules.ts'
+import { checkedRules, type Layer, readLayer } from './settings-layer.ts'
+import type { Settings } from './settings-schema.ts'
+import type { Behavior, JsonPart, Places, Problem, Rule, Scope } from './types.ts'
+
+/** A higher layer replaces these instead of adding to them. */
+const TAKEN_WHOLE = /^(fallbackModel|statusLine|extraKnownMarketplaces\..+)$/
+
+/** The highest comes first. */
+export function readLayers(loading: Loading): Layer[] {
+  const { options, places } = loading
+  const { launchDir, claudeDir } = places
+  const layer = (part: JsonPart | undefined, scope: Scope, anchor: string): Layer[] =>
+    part ? [readLayer(part, { ...loading.reader(scope, dirname(part.file)), anchor })] : []
+  const fromFile = (file: string, scope: Scope, anchor: string): Layer[] => {
+    loading.stamp(file, 'settings', scope)
+    return layer(readJsonPart(file, loading.problems, 'fatal'), scope, anchor)
+  }
+  const fromFlag = (value: string | JsonObject | undefined, flag: string, scope: Scope): Layer[] => {
+    const part = value === undefined ? undefined : loading.flagPart(value, flag)
+    return layer(part, scope, part && part.file !== flag ? dirname(part.file) : launchDir)
+  }
+  const localFiles = new Set([join(launchDir, '.claude', 'settings.local.json'), settingsFile(places, 'local')])
+  const [projectFile, userFile] = [settingsFile(places, 'project'), settingsFile(places, 'user')]
+  return [
+    ...managedFiles(places, loading.problems).flatMap((file) => fromFile(file, 'managed', launchDir)),
+    ...fromFlag(options.managedSettings, '--managed-settings', 'managed'),
+    ...fromFlag(options.settings, '--settings', 'flag'),
+    ...(loading.includes('local') ? [...localFiles].flatMap((file) => fromFile(file, 'local', launchDir)) : []),
+    ...(loading.includes('project') && projectFile !== userFile ? fromFile(projectFile, 'project', launchDir) : []),
+    ...(loading.includes('user') ? fromFile(userFile, 'user', claudeDir) : []),
+  ]
+}
+
+export function mergedSettings(layers: readonly Layer[], scope?: Scope): Settings {
+  const chosen = layers.filter((layer) => !scope || layer.scope === scope)
+  return chosen.reduceRight((lower, { settings }) => merge(lower, settings, '') as Settings, {})
+}
+
+/** The rules of `--allowedTools` and `--disallowedTools`. */
+export function flagRules(loading: Loading): Rule[] {
+  const reader = { ...loading.reader('flag'), anchor: loading.places.launchDir }
+  const read = (texts: readonly string[] | undefined, flag: string, behavior: Behavior): Rule[] => {
+    const problems: Problem[] = []
+    const rules = checkedRules(parseToolPatterns(texts ?? []), valuePart(texts, flag), behavior, {
+      ...reader,
+      problems,
+    })
+    for (const problem of problems)
+      loading.problems.push(problem.severity === 'error' ? { ...problem, severity: 'fatal' } : problem)
+    return rules
+  }
+  const { allowedTools, disallowedTools } = loading.options
+  return [...read(disallowedTools, '--disallowedTools', 'deny'), ...read(allowedTools, '--allowedTools', 'allow')]
+}
+
+/** Later drop-in files outrank earlier ones, and all outrank the main file. */
+export function managedFiles(places: Places, problems: Problem[]): string[] {
+  const dropIns = join(places.managedDir, 'managed-settings.d')
+  const names = entriesOf(dropIns, problems).flatMap(({ name }) => (/^[^.].*\.json$/.test(name) ? name : []))
+  return [...names.reverse().map((name) => join(dropIns, name)), join(places.managedDir, 'managed-settings.json')]
+}
+
+function merge(lower: unknown, higher: unknown, key: string): unknown {
+  if (TAKEN_WHOLE.test(key)) return higher
+  if (Array.isArray(lower) && Array.isArray(higher)) return [...new Set([...lower, ...higher])]
+  if (!isObject(lower) || !isObject(higher)) return higher
+  const merged = Object.entries(higher).map(([name, value]) => [
+    name,
+    merge(lower[name], value, key ? `${key}.${name}` : name),
+  ])
+  return { ...lower, ...Object.fromEntries(merged) }
+}

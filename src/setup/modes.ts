@@ -1,0 +1,16 @@
+import { didYouMean } from './problems.ts'
+import { type Reader, report } from './reader.ts'
+import { type JsonPart, PERMISSION_MODES, type PermissionMode } from './types.ts'
+
+export function readMode(part: JsonPart, reader: Reader): PermissionMode | undefined {
+  const written = String(part.value)
+  if (written === 'auto') report(reader, part, 'warning', 'Reins does not support "auto" mode, and uses "default".')
+  if (written === 'auto' || written === 'manual') return 'default'
+  const mode = PERMISSION_MODES.find((candidate) => candidate === written)
+  const fix = didYouMean(written, PERMISSION_MODES) ?? `The modes are ${PERMISSION_MODES.join(', ')}.`
+  return mode ?? report(reader, part, 'error', `"${written}" is not a permission mode, so it is skipped.`, fix)
+}
+
+export function grantsAccess(mode: unknown): boolean {
+  return mode === 'acceptEdits' || mode === 'bypassPermissions'
+}

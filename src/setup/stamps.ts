@@ -1,0 +1,14 @@
+import type { Stats } from 'node:fs'
+import { statOf } from './files.ts'
+import type { Setup, Stamp } from './types.ts'
+
+/** The paths that are no longer as they were when the set-up was loaded. */
+export function changedStamps(setup: Setup, kind?: Stamp['kind']): Stamp[] {
+  return setup.stamps.filter(
+    (stamp) => (!kind || stamp.kind === kind) && versionOf(statOf(stamp.path)) !== stamp.version,
+  )
+}
+
+export function versionOf(stats: Stats | undefined): string | undefined {
+  return stats && `${stats.ino}:${stats.size}:${stats.ctimeMs}`
+}
