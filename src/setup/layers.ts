@@ -61,8 +61,13 @@ export function flagRules(loading: Loading): Rule[] {
   return [...read(disallowedTools, '--disallowedTools', 'deny'), ...read(allowedTools, '--allowedTools', 'allow')]
 }
 
+/** The machine's policy as it is written, highest first. */
+export function readManagedSettings(places: Places, problems: Problem[]): JsonPart[] {
+  return managedFiles(places, problems).flatMap((file) => readJsonPart(file, problems, 'fatal') ?? [])
+}
+
 /** Later drop-in files outrank earlier ones, and all outrank the main file. */
-export function managedFiles(places: Places, problems: Problem[]): string[] {
+function managedFiles(places: Places, problems: Problem[]): string[] {
   const dropIns = join(places.managedDir, 'managed-settings.d')
   const names = entriesOf(dropIns, problems).flatMap(({ name }) => (/^[^.].*\.json$/.test(name) ? name : []))
   return [...names.reverse().map((name) => join(dropIns, name)), join(places.managedDir, 'managed-settings.json')]
