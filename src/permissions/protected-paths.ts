@@ -12,6 +12,8 @@ const FILES = new Set(
   .claude.json`.split(/\s+/),
 )
 
+export const PROTECTED_NAMES: readonly string[] = [...FOLDERS, ...FILES]
+
 export function isProtected(path: string, places: Places): boolean {
   if ([places.claudeDir, places.reinsDir, places.managedDir].some((folder) => isInside(folder, path))) return true
   const lowered = path.toLowerCase().replaceAll('/.claude/worktrees/', '/')

@@ -1,5 +1,6 @@
 // What one command does to files, by the table of well-known programs.
 import { basename } from 'node:path'
+import type { Skips } from '../guarded-files.ts'
 import { matchesWildcard } from '../patterns.ts'
 import { findEffects } from './find.ts'
 import { gitEffects } from './git.ts'
@@ -14,7 +15,7 @@ export interface Touch {
   /** Whether it reaches everything under a folder. */
   deep?: boolean
   /** Entries of a folder that the command passes over. */
-  skips?: (name: string, isFolder: boolean) => boolean
+  skips?: Skips
   /** If the path is a folder, these are put into it, and it is their copies that are written. */
   receives?: Arg[]
 }

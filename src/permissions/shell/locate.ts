@@ -1,7 +1,7 @@
 // From the words of a command to the files that they stand for.
-import { type Dirent, readdirSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
 import { realPath } from '../../base/paths.ts'
+import { entriesOf } from '../guarded-files.ts'
 import type { Arg, Folders } from './step.ts'
 
 const MAX_MATCHES = 10_000
@@ -16,14 +16,6 @@ export function locate(arg: Arg, folders: Folders): string[] | undefined {
   if (!found.every((matches) => matches !== undefined)) return undefined
   // A glob that matches nothing is passed on as it stands.
   return starts.flatMap((start, index) => (found[index]?.length ? found[index] : [arg.text]).map(from(start)))
-}
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
-  }
 }
 
 /** `link/..` is the parent of the link's target, which tidying the text would hide. */

@@ -1,19 +1,16 @@
 // Holds the files that a command reads and writes to the same rules as the file tools.
 import { basename, join } from 'node:path'
-import { isInside, realPath } from '../../base/paths.ts'
-import type { Rule } from '../../setup/types.ts'
-import { approvalOfFile, describeUse, type FileUse, guardOf, guardsOf, isFolder, objectionToFile } from '../files.ts'
-import { scopeOf } from '../path-pattern.ts'
+import { approvalOfFile, describeUse, type FileUse, guardsOf, isFolder, objectionToFile } from '../files.ts'
+import { entriesOf, guardedUnder } from '../guarded-files.ts'
 import type { Policy } from '../types.ts'
 import { allow, ask, byRule, insist, nameRule, strictest, type Verdict } from '../verdict.ts'
 import type { Touch } from './effects.ts'
-import { entriesOf, locate } from './locate.ts'
+import { locate } from './locate.ts'
 import type { Folders } from './step.ts'
 
 /** A touch with the paths that it stands for, or without if they cannot be told. */
 export type Located = Touch & { paths: string[] | undefined }
 
-const MAX_SEARCHED = 50_000
 const FREE_DEVICE = /^\/dev\/(null|stdin|stdout|stderr|zero|u?random|fd\/([012]|63))$/
 
 export function isFreeDevice({ arg }: Pick<Touch, 'arg'>): boolean {
@@ -57,27 +54,10 @@ function childrenOf(folder: string): string[] {
   return entriesOf(folder).map(({ name }) => join(folder, name))
 }
 
-/** Searches a folder, nearest entries first, for one that a rule guards. */
 function objectionInside(folder: string, use: FileUse, { skips }: Touch, policy: Policy): Verdict | undefined {
-  const guards = guardsOf(use, policy)
-  if (guards.length === 0) return undefined
-  const mayHold = (path: string, rule: Rule): boolean =>
-    scopeOf(rule, policy).bases.some((base) => isInside(base, path) || isInside(path, base))
-  const queue = [realPath(folder)]
-  let searched = 0
-  for (const current of queue) {
-    const relevant = guards.filter((rule) => mayHold(current, rule))
-    if (!relevant[0]) continue
-    if (searched > MAX_SEARCHED) {
-      return insist(`${folder} is too large to check against ${nameRule(relevant[0])}.`, relevant[0])
-    }
-    for (const entry of entriesOf(current).filter((each) => !skips?.(each.name, each.isDirectory()))) {
-      searched++
-      const path = join(current, entry.name)
-      if (entry.isDirectory()) queue.push(path)
-      const rule = entry.isDirectory() ? undefined : guardOf(relevant, [path], policy)
-      if (rule) return byRule(`${describeUse(use, path, policy)}, which the command would reach,`, rule)
-    }
-  }
-  return undefined
+  const [found] = guardedUnder(folder, guardsOf(use, policy), policy, skips)
+  if (!found) return undefined
+  const { path, rule } = found
+  if (!path) return insist(`${folder} is too large to check against ${nameRule(rule)}.`, rule)
+  return byRule(`${describeUse(use, path, policy)}, which the command would reach,`, rule)
 }

@@ -1,0 +1,61 @@
+// Confines shell commands with the operating system's help. The runtime keeps its state, its folder and its signal
+// handlers per process, so each sandbox has a process of its own (sandbox/warden.ts).
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { messageOf, UserError } from '../base/errors.ts'
+import { realPath } from '../base/paths.ts'
+import { run } from '../base/process.ts'
+import { Warden } from './sandbox/client.ts'
+import { sandboxConfig } from './sandbox/config.ts'
+import { hidePlaceholders } from './sandbox/placeholders.ts'
+import { runsConfined } from './shell/judge.ts'
+import type { Access, Policy } from './types.ts'
+
+export interface Sandbox {
+  /** `ended` settles when the command has, so that what was set up for it can be cleared away. */
+  confine(commandLine: string, access: Access, ended?: Promise<unknown>): Promise<string>
+  close(): Promise<void>
+}
+
+const PROBE_TIMEOUT_MS = 30_000
+const REQUIREMENTS =
+  'On Linux it needs bubblewrap and socat (apt-get install bubblewrap socat) and leave to create user namespaces; ' +
+  'macOS needs nothing more. To run without it, set sandbox.enabled to false.'
+
+export async function startSandbox(
+  policy: () => Policy,
+  askHost: (host: string) => Promise<boolean>,
+): Promise<Sandbox> {
+  const scratch = realPath(mkdtempSync(join(tmpdir(), 'reins-sandbox-')))
+  const { root, env } = policy()
+  const warden = new Warden(root, { ...env, CLAUDE_CODE_TMPDIR: scratch }, askHost)
+  const wrap = (commandLine: string): Promise<string> =>
+    warden.request({ type: 'wrap', commandLine, config: sandboxConfig(policy(), scratch) })
+  const release = (): Promise<unknown> => warden.request({ type: 'release' }).catch(() => {})
+  const close = async (): Promise<void> => {
+    await warden.close()
+    rmSync(scratch, { recursive: true, force: true })
+  }
+
+  try {
+    // Installed programs are not enough: a container or a security module may still forbid namespaces.
+    const probe = await run('bash', ['-c', await wrap('true')], { cwd: root, env, timeoutMs: PROBE_TIMEOUT_MS })
+    if (probe.code !== 0) throw new Error(probe.stderr.trim())
+    await release()
+  } catch (error) {
+    await close()
+    throw new UserError(`The sandbox is switched on but cannot start: ${messageOf(error)}\n${REQUIREMENTS}`)
+  }
+
+  const prepare = await hidePlaceholders(root, env, scratch)
+  return {
+    async confine(commandLine, access, ended) {
+      if (access.kind === 'shell' && !runsConfined(access, policy())) return commandLine
+      const confined = await wrap(prepare + commandLine)
+      ended?.then(release, release)
+      return confined
+    },
+    close,
+  }
+}
