@@ -13,8 +13,11 @@ import { runsConfined } from './shell/judge.ts'
 import type { Access, Policy } from './types.ts'
 
 export interface Sandbox {
-  /** `ended` settles when the command has, so that what was set up for it can be cleared away. */
-  confine(commandLine: string, access: Access, ended?: Promise<unknown>): Promise<string>
+  /**
+   * `ended` settles when the command has, so that what was set up for it can be cleared away.
+   * `policy` is that of the agent whose command it is.
+   */
+  confine(commandLine: string, access: Access, ended?: Promise<unknown>, policy?: Policy): Promise<string>
   close(): Promise<void>
 }
 
@@ -24,14 +27,14 @@ const REQUIREMENTS =
   'macOS needs nothing more. To run without it, set sandbox.enabled to false.'
 
 export async function startSandbox(
-  policy: () => Policy,
+  mainPolicy: () => Policy,
   askHost: (host: string) => Promise<boolean>,
 ): Promise<Sandbox> {
   const scratch = realPath(mkdtempSync(join(tmpdir(), 'reins-sandbox-')))
-  const { root, env } = policy()
+  const { root, env } = mainPolicy()
   const warden = new Warden(root, { ...env, CLAUDE_CODE_TMPDIR: scratch }, askHost)
-  const wrap = (commandLine: string): Promise<string> =>
-    warden.request({ type: 'wrap', commandLine, config: sandboxConfig(policy(), scratch) })
+  const wrap = (commandLine: string, policy: Policy): Promise<string> =>
+    warden.request({ type: 'wrap', commandLine, config: sandboxConfig(policy, scratch) })
   const release = (): Promise<unknown> => warden.request({ type: 'release' }).catch(() => {})
   const close = async (): Promise<void> => {
     await warden.close()
@@ -40,7 +43,11 @@ export async function startSandbox(
 
   try {
     // Installed programs are not enough: a container or a security module may still forbid namespaces.
-    const probe = await run('bash', ['-c', await wrap('true')], { cwd: root, env, timeoutMs: PROBE_TIMEOUT_MS })
+    const probe = await run('bash', ['-c', await wrap('true', mainPolicy())], {
+      cwd: root,
+      env,
+      timeoutMs: PROBE_TIMEOUT_MS,
+    })
     if (probe.code !== 0) throw new Error(probe.stderr.trim())
     await release()
   } catch (error) {
@@ -50,9 +57,9 @@ export async function startSandbox(
 
   const prepare = await hidePlaceholders(root, env, scratch)
   return {
-    async confine(commandLine, access, ended) {
-      if (access.kind === 'shell' && !runsConfined(access, policy())) return commandLine
-      const confined = await wrap(prepare + commandLine)
+    async confine(commandLine, access, ended, policy = mainPolicy()) {
+      if (access.kind === 'shell' && !runsConfined(access, policy)) return commandLine
+      const confined = await wrap(prepare + commandLine, policy)
       ended?.then(release, release)
       return confined
     },
