@@ -1,0 +1,98 @@
+// A session with one language server: the handshake, then questions about files.
+import { basename, resolve } from 'node:path'
+import type { ConfigurationParams, InitializeParams, InitializeResult } from 'vscode-languageserver-protocol'
+import { messageOf } from '../../base/errors.ts'
+import { isObject } from '../../base/schema.ts'
+import { VERSION } from '../../base/version.ts'
+import type { LspServer } from '../../setup/types.ts'
+import { Connection } from './connection.ts'
+import { Diagnostics } from './diagnostics.ts'
+import { Documents, uriOf } from './documents.ts'
+import type { LanguageServices } from './language-servers.ts'
+import { answer } from './questions.ts'
+import type { Question } from './tool.ts'
+
+const STARTUP_TIMEOUT_MS = 30_000
+/** An edit waits no longer than this for a server that is still starting. */
+const EDIT_PATIENCE_MS = 10_000
+
+const CAPABILITIES: InitializeParams['capabilities'] = {
+  workspace: { configuration: true, workspaceFolders: true },
+  textDocument: {
+    synchronization: { didSave: true },
+    publishDiagnostics: {},
+    diagnostic: {},
+    hover: { contentFormat: ['markdown', 'plaintext'] },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+    callHierarchy: {},
+  },
+}
+
+export class LspClient {
+  readonly #root: string
+  readonly #connection: Connection
+  readonly #documents: Documents
+  readonly #ready: Promise<Diagnostics>
+  #hasStarted = false
+
+  constructor(server: LspServer, { root, env }: LanguageServices, languageOf: (path: string) => string | undefined) {
+    const folder = resolve(root, server.workspaceFolder ?? '.')
+    this.#root = root
+    this.#connection = new Connection(server, folder, env)
+    this.#documents = new Documents(this.#connection, languageOf)
+    this.#ready = this.#initialise(server, folder)
+    this.#ready.catch((error) => this.#connection.fail(`did not start: ${messageOf(error)}`))
+  }
+
+  /** A server that never got through its handshake would only fail the same way again. */
+  get hasCrashed(): boolean {
+    return this.#hasStarted && this.#connection.failure !== undefined
+  }
+
+  async ask(question: Question, mayRead: (path: string) => boolean, signal: AbortSignal): Promise<string> {
+    await this.#connection.wait(this.#ready, signal, 2 * STARTUP_TIMEOUT_MS)
+    this.#documents.use(question.filePath)
+    const request = <T>(method: string, params: object): Promise<T> => this.#connection.request(method, params, signal)
+    return answer(question, { request, mayRead, root: this.#root })
+  }
+
+  async newDiagnostics(path: string, signal: AbortSignal): Promise<string | undefined> {
+    const diagnostics = await this.#connection.wait(this.#ready, signal, EDIT_PATIENCE_MS)
+    this.#documents.use(path)
+    return diagnostics.news(this.#documents.paths(), signal)
+  }
+
+  close(): Promise<void> {
+    return this.#connection.close()
+  }
+
+  async #initialise(server: LspServer, folder: string): Promise<Diagnostics> {
+    const connection = this.#connection
+    const workspaceFolders = [{ uri: uriOf(folder), name: basename(folder) }]
+    connection.rpc.onRequest((method, params) => {
+      if (method === 'workspace/workspaceFolders') return workspaceFolders
+      if (method === 'workspace/applyEdit') return { applied: false }
+      if (method !== 'workspace/configuration') return null
+      return (params as ConfigurationParams).items.map(({ section }) => settingsSection(server.settings, section))
+    })
+    const params: InitializeParams = {
+      processId: process.pid,
+      clientInfo: { name: 'reins', version: VERSION },
+      rootUri: uriOf(folder),
+      workspaceFolders,
+      capabilities: CAPABILITIES,
+      initializationOptions: server.initializationOptions,
+    }
+    const timeoutMs = server.startupTimeoutMs ?? STARTUP_TIMEOUT_MS
+    const { capabilities } = await connection.request<InitializeResult>('initialize', params, undefined, timeoutMs)
+    this.#hasStarted = true
+    connection.notify('initialized', {})
+    if (server.settings) connection.notify('workspace/didChangeConfiguration', { settings: server.settings })
+    return new Diagnostics(connection, capabilities, this.#root)
+  }
+}
+
+function settingsSection(settings: unknown, section: string | undefined): unknown {
+  const keys = section ? section.split('.') : []
+  return keys.reduce((parent, key) => (isObject(parent) ? parent[key] : undefined), settings) ?? null
+}
