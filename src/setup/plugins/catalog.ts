@@ -1,12 +1,12 @@
 // A marketplace's list of plugins.
-import { statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { isInside, realPath } from '../../base/paths.ts'
 import type { Infer } from '../../base/schema.ts'
+import { statOf } from '../files.ts'
 import { childPart } from '../json-part.ts'
 import type { JsonPart, Problem } from '../types.ts'
 import { type Checked, checked, MANIFEST_SCHEMA, NAME_SCHEMA, readChecked, report } from './manifest.ts'
-import { objectAt } from './state.ts'
+import { type KnownMarketplace, objectAt } from './state.ts'
 
 const text = { type: 'string' } as const
 
@@ -43,8 +43,14 @@ export interface Catalog {
   root: string
 }
 
+/** A git source may say where in the repository its catalog is. */
+export function catalogLocation({ source, installLocation }: KnownMarketplace): string {
+  const isGit = source.source === 'git' || source.source === 'github'
+  return isGit && source.path ? join(installLocation, source.path) : installLocation
+}
+
 export function catalogFile(location: string): string {
-  const isFile = statSync(location, { throwIfNoEntry: false })?.isFile()
+  const isFile = statOf(location)?.isFile()
   return isFile ? location : join(location, '.claude-plugin', 'marketplace.json')
 }
 
@@ -89,7 +95,7 @@ export function entryFolder(catalog: Catalog, entry: Checked<Entry>, problems: P
 }
 
 /** Why a declared path cannot be used, if it cannot. Links count by where they lead. */
-export function pathFault(root: string, path: string, owner: 'plugin' | 'marketplace'): string | undefined {
+export function pathFault(root: string, path: string, owner: string): string | undefined {
   if (path.includes('\0') || !isInside(realPath(root), realPath(path))) return `leads outside the ${owner}'s folder`
-  return statSync(path, { throwIfNoEntry: false }) ? undefined : 'does not exist'
+  return statOf(path) ? undefined : 'does not exist'
 }

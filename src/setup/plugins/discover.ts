@@ -1,13 +1,16 @@
 // Turns every active plugin into a `Source`. Nothing here fetches, spawns or writes to the shared files.
-import { existsSync, readdirSync, statSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename, join, parse } from 'node:path'
 import type { Env } from '../../base/env.ts'
 import { absolutePath, isInside } from '../../base/paths.ts'
+import { messageOf } from '../../base/errors.ts'
+import { entriesOf, statOf } from '../files.ts'
+import { readJsonPart } from '../json-part.ts'
 import type { Settings } from '../settings-schema.ts'
 import type { JsonPart, Places, Problem, Scope, Source } from '../types.ts'
 import { type Layout, readLayout } from './layout.ts'
 import { Locator } from './locate.ts'
-import { manifestFile, readPluginJson, report } from './manifest.ts'
+import { manifestFile, report } from './manifest.ts'
 import { optionValues } from './options.ts'
 import { dataFolder, objectAt, type PluginFiles, pluginFiles, splitId } from './state.ts'
 
@@ -32,7 +35,8 @@ const IN_PLACE_MARKETPLACES = ['inline', 'skills-dir']
 /** Of two plugins with one name the first wins: `--plugin-dir`, then installed, then those in a skills folder. */
 export async function discoverPlugins(input: Discovery): Promise<Source[]> {
   const context = { ...input, files: pluginFiles(input.places, input.env) }
-  const sources = input.pluginDirs.flatMap((folder) => inlinePlugin(folder, context) ?? [])
+  const roots = await Promise.all(input.pluginDirs.map((given) => inlineRoot(given, context)))
+  const sources = roots.flatMap((root) => (root && inlinePlugin(root, context)) || [])
   if (!input.installed) return firstOfEachName(sources, input.problems)
 
   const tutorialFile = readTutorialSettings(context)
@@ -51,12 +55,18 @@ export function pluginSource(
   return { ...parts, scope, plugin: { name, id, root, dataDir: dataFolder(context.files, id), options } }
 }
 
-function inlinePlugin(folder: string, context: Context): Source | undefined {
-  const root = absolutePath(folder, context.places.launchDir, context.places.home)
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
-    context.problems.push({ severity: 'fatal', file: '--plugin-dir', message: `${root} is not a folder.` })
-    return undefined
-  }
+async function inlineRoot(given: string, { places, problems }: Context): Promise<string | undefined> {
+  const path = absolutePath(given, places.launchDir, places.home)
+  const refuse = (message: string): undefined => void problems.push({ severity: 'fatal', file: '--plugin-dir', message })
+  const stats = statOf(path)
+  if (stats?.isDirectory()) return path
+  if (!stats || !/\.zip$/i.test(path)) return refuse(`${path} ${stats ? 'is not a folder or a zip file' : 'does not exist'}.`)
+  const { unpackOnce } = await import('./archive.ts')
+  const cache = join(places.reinsDir, 'cache', 'plugins')
+  return unpackOnce(path, parse(path).name, cache).catch((error) => refuse(`${path}: ${messageOf(error)}`))
+}
+
+function inlinePlugin(root: string, context: Context): Source | undefined {
   context.watch(root)
   context.watch(manifestFile(root))
   const layout = readLayout(root, undefined, context.problems)
@@ -66,7 +76,7 @@ function inlinePlugin(folder: string, context: Context): Source | undefined {
 /** Tutorials put `enabledPlugins` in `plugins/settings.json`. */
 function readTutorialSettings({ files, problems, watch }: Context): JsonPart | undefined {
   watch(files.settings)
-  const part = readPluginJson(files.settings, problems)
+  const part = readJsonPart(files.settings, problems)
   const message = 'Claude Code ignores this file. Move its keys to ~/.claude/settings.json, which both programs read.'
   if (part) report(problems, 'note', part, [], message)
   return part
@@ -116,17 +126,8 @@ function skillsFolderPlugins(enabled: Record<string, unknown>, context: Context)
 export function skillsFolderRoots(claudeFolders: readonly string[]): string[] {
   return [...new Set(claudeFolders)]
     .map((folder) => join(folder, 'skills'))
-    .flatMap((skills) => namesIn(skills).map((name) => `${skills}/${name}`))
+    .flatMap((skills) => entriesOf(skills, []).map(({ name }) => `${skills}/${name}`))
     .filter((root) => existsSync(`${root}/.claude-plugin/plugin.json`))
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return existsSync(folder) ? readdirSync(folder) : []
-  } catch {
-    // The reader of skills reports a folder that cannot be listed.
-    return []
-  }
 }
 
 function firstOfEachName(sources: readonly Source[], problems: Problem[]): Source[] {

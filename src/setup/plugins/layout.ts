@@ -3,10 +3,10 @@ import { readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { messageOf } from '../../base/errors.ts'
 import { isObject } from '../../base/schema.ts'
-import { childPart } from '../json-part.ts'
+import { childPart, readJsonPart } from '../json-part.ts'
 import type { JsonPart, Problem, Source } from '../types.ts'
 import { pathFault } from './catalog.ts'
-import { COMPONENT_KEYS, type ComponentKey, type Manifest, readManifest, readPluginJson, report } from './manifest.ts'
+import { COMPONENT_KEYS, type ComponentKey, type Manifest, readManifest, report } from './manifest.ts'
 import { objectAt } from './state.ts'
 
 export interface Layout {
@@ -90,7 +90,7 @@ function replaceable(reading: Reading, key: ComponentKey, folder: string): strin
 function combined(reading: Reading, key: ComponentKey, defaults: string[]): JsonPart[] {
   const files = [...new Set([...defaults, ...declaredPaths(reading, key)])]
   const inline = declaredItems(reading, key).filter(({ value }) => isObject(value))
-  return [...files.flatMap((file) => readPluginJson(file, reading.problems) ?? []), ...inline].flatMap((part) => {
+  return [...files.flatMap((file) => readJsonPart(file, reading.problems) ?? []), ...inline].flatMap((part) => {
     const fields = objectAt(part.value)
     const isMod = key === 'hooks' && 'modules' in fields
     if (isMod) report(reading.problems, 'warning', part, ['modules'], unsupported('mods (hook modules)'))
@@ -120,19 +120,15 @@ function declaredPaths(reading: Reading, key: ComponentKey): string[] {
 }
 
 function defaultSettings(reading: Reading): JsonPart[] {
-  const files = standard(reading, 'settings.json').flatMap((file) => readPluginJson(file, reading.problems) ?? [])
+  const files = standard(reading, 'settings.json').flatMap((file) => readJsonPart(file, reading.problems) ?? [])
   return files.map((part) => {
     const entries = Object.entries(objectAt(part.value)).filter(([key]) => {
       if (DEFAULT_SETTINGS.includes(key)) return true
       if (key !== '$schema') report(reading.problems, 'warning', part, [key], `A plugin cannot set "${key}".`)
       return false
     })
-    return withValue(part, Object.fromEntries(entries))
+    return { ...part, value: Object.fromEntries(entries) }
   })
-}
-
-export function withValue(part: JsonPart, value: unknown): JsonPart {
-  return { file: part.file, path: part.path, lineOf: (path) => part.lineOf(path), value }
 }
 
 function reportUnsupported({ root, present, declarations, problems }: Reading): void {

@@ -3,7 +3,7 @@ import { absolutePath } from '../../base/paths.ts'
 import { childPart } from '../json-part.ts'
 import type { Settings } from '../settings-schema.ts'
 import type { JsonPart, Places, Problem } from '../types.ts'
-import { type Catalog, entryFolder, findEntry, readCatalog } from './catalog.ts'
+import { type Catalog, catalogLocation, entryFolder, findEntry, readCatalog } from './catalog.ts'
 import {
   bestInstall,
   type Install,
@@ -60,8 +60,8 @@ export class Locator {
 
   #catalog(name: string): Catalog | undefined {
     if (!this.#catalogs.has(name)) {
-      const location = this.#marketplace(name)?.installLocation
-      this.#catalogs.set(name, location === undefined ? undefined : readCatalog(location, this.#context.problems))
+      const known = this.#marketplace(name)
+      this.#catalogs.set(name, known && readCatalog(catalogLocation(known), this.#context.problems))
     }
     return this.#catalogs.get(name)
   }

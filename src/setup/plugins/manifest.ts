@@ -89,16 +89,8 @@ export function readManifest(root: string, problems: Problem[]): Checked<Manifes
   return readChecked<Manifest>(file, MANIFEST_SCHEMA, problems) ?? 'broken'
 }
 
-/** A bad file costs only the plugins that depend on it, so its faults never stop a run. */
-export function readPluginJson(file: string, problems: Problem[]): JsonPart | undefined {
-  const found: Problem[] = []
-  const part = readJsonPart(file, found)
-  for (const problem of found) problems.push(problem.severity === 'fatal' ? { ...problem, severity: 'error' } : problem)
-  return part
-}
-
 export function readChecked<T>(file: string, schema: object, problems: Problem[]): Checked<T> | undefined {
-  const part = readPluginJson(file, problems)
+  const part = readJsonPart(file, problems)
   return part && checked<T>(part, schema, problems)
 }
 

@@ -1,7 +1,8 @@
 // The values of a plugin's `userConfig` options.
+import { readJsonPart } from '../json-part.ts'
 import type { Settings } from '../settings-schema.ts'
 import type { PluginIdentity, Problem } from '../types.ts'
-import { type Manifest, manifestFile, readPluginJson } from './manifest.ts'
+import { type Manifest, manifestFile } from './manifest.ts'
 import { objectAt, type PluginFiles } from './state.ts'
 
 export function optionValues(
@@ -10,7 +11,7 @@ export function optionValues(
   { files, settings, problems }: { files: PluginFiles; settings: Settings; problems: Problem[] },
 ): PluginIdentity['options'] {
   const hasSecrets = Object.values(definitions).some(({ sensitive }) => sensitive)
-  const secrets = hasSecrets ? objectAt(readPluginJson(files.credentials, problems)?.value, 'pluginSecrets', id) : {}
+  const secrets = hasSecrets ? objectAt(readJsonPart(files.credentials, problems)?.value, 'pluginSecrets', id) : {}
   const stored = { ...objectAt(settings.pluginConfigs, id, 'options'), ...secrets }
   const options: PluginIdentity['options'] = {}
   for (const [key, definition] of Object.entries(definitions)) {

@@ -3,9 +3,8 @@ import { join, resolve } from 'node:path'
 import type { Env } from '../../base/env.ts'
 import { isInside } from '../../base/paths.ts'
 import { isObject, type JsonObject } from '../../base/schema.ts'
-import { childPart } from '../json-part.ts'
+import { childPart, readJsonPart } from '../json-part.ts'
 import type { JsonPart, Places, Problem } from '../types.ts'
-import { readPluginJson } from './manifest.ts'
 
 /** Widest first. */
 export const INSTALL_SCOPES = ['user', 'project', 'local'] as const
@@ -27,8 +26,8 @@ export interface InstallRecord {
 
 export type MarketplaceSource =
   | { source: 'directory' | 'file'; path: string }
-  | { source: 'github'; repo: string; ref?: string; path?: string }
-  | { source: 'git'; url: string; ref?: string; path?: string }
+  | { source: 'github'; repo: string; ref?: string; path?: string; sparsePaths?: string[] }
+  | { source: 'git'; url: string; ref?: string; path?: string; sparsePaths?: string[] }
   | { source: 'url'; url: string; headers?: Record<string, string> }
   | { source: 'settings'; name: string; plugins: unknown[] }
 
@@ -74,7 +73,7 @@ export interface Install {
 }
 
 export function readInstalls(files: PluginFiles, problems: Problem[]): Install[] {
-  const file = readPluginJson(files.installs, problems)
+  const file = readJsonPart(files.installs, problems)
   if (!file) return []
   return Object.entries(objectAt(file.value, 'plugins')).flatMap(([id, records]) =>
     (Array.isArray(records) ? records : []).flatMap((record, index) =>
@@ -95,7 +94,7 @@ export function bestInstall(installs: readonly Install[], id: string, places: Pl
 }
 
 export function readKnownMarketplaces(files: PluginFiles, problems: Problem[]): Map<string, KnownMarketplace> {
-  const entries = Object.entries(objectAt(readPluginJson(files.marketplaces, problems)?.value))
+  const entries = Object.entries(objectAt(readJsonPart(files.marketplaces, problems)?.value))
   const isUsable = (entry: [string, unknown]): entry is [string, KnownMarketplace] =>
     isObject(entry[1]) && isObject(entry[1].source) && typeof entry[1].installLocation === 'string'
   return new Map(entries.filter(isUsable))

@@ -1,0 +1,150 @@
+// Adding, refreshing and opening marketplaces.
+import { existsSync, mkdirSync, renameSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
+import { UserError } from '../../base/errors.ts'
+import { isInside } from '../../base/paths.ts'
+import { type Catalog, catalogFile, catalogLocation, readCatalog } from '../../setup/plugins/catalog.ts'
+import { declaredSource, localMarketplace } from '../../setup/plugins/locate.ts'
+import {
+  type InstallScope,
+  type KnownMarketplace,
+  type MarketplaceSource,
+  readKnownMarketplaces,
+} from '../../setup/plugins/state.ts'
+import { didYouMean } from '../../setup/problems.ts'
+import { saveSetting } from '../../setup/save.ts'
+import type { Places, Setup } from '../../setup/types.ts'
+import { updateJsonFile } from '../../store/json-file.ts'
+import { filesOf, type PluginContext, removeTree, strictly, withStaging } from './context.ts'
+import { describeSource, fetchMarketplace } from './marketplace-source.ts'
+import { checkMarketplaceAllowed, checkNameNotReserved } from './policy.ts'
+
+export interface Marketplace extends KnownMarketplace {
+  name: string
+  catalog: Catalog
+}
+
+/** Fetched the first time that the user names it, and never before. */
+export const OFFICIAL_MARKETPLACE = 'claude-plugins-official'
+const OFFICIAL_SOURCE = { source: 'github', repo: `anthropics/${OFFICIAL_MARKETPLACE}` } as const
+
+/** Those on this machine. One that settings declare at a remote address appears once it has been opened. */
+export function knownMarketplaces(setup: Setup): Map<string, KnownMarketplace> {
+  const known = strictly((problems) => readKnownMarketplaces(filesOf(setup), problems))
+  for (const name of declaredNames(setup)) {
+    const local = localMarketplace(declaredSource(setup.settings, name), setup.places)
+    if (local && !known.has(name)) known.set(name, local)
+  }
+  return known
+}
+
+export function marketplaceNames(setup: Setup): string[] {
+  return [...new Set([...knownMarketplaces(setup).keys(), ...declaredNames(setup)])]
+}
+
+export async function addMarketplace(
+  source: MarketplaceSource,
+  scope: InstallScope,
+  context: PluginContext,
+): Promise<Marketplace> {
+  const { places } = context.setup
+  const declare = (name: string): Promise<void> =>
+    saveSetting(places, scope, ['extraKnownMarketplaces', name, 'source'], shareable(source, scope, places))
+  return register(source, undefined, context, declare)
+}
+
+/** Reads a marketplace, fetching it first if it is only declared so far. */
+export async function openMarketplace(name: string, context: PluginContext): Promise<Marketplace> {
+  const known = strictly((problems) => readKnownMarketplaces(filesOf(context.setup), problems)).get(name)
+  if (!known || !existsSync(known.installLocation)) return refreshMarketplace(name, context)
+  checkMarketplaceAllowed(known.source, context.setup)
+  return { ...known, name, catalog: catalogOf(known) }
+}
+
+export async function refreshMarketplace(name: string, context: PluginContext): Promise<Marketplace> {
+  const { setup } = context
+  const declared = declaredSource(setup.settings, name)
+  const fallback = declared ?? (name === OFFICIAL_MARKETPLACE ? OFFICIAL_SOURCE : undefined)
+  const source = declared?.source === 'settings' ? declared : (knownMarketplaces(setup).get(name)?.source ?? fallback)
+  if (!source) throw unknownMarketplace(name, setup)
+  return register(source, name, context)
+}
+
+export function unknownMarketplace(name: string, setup: Setup): UserError {
+  const fix = didYouMean(name, marketplaceNames(setup)) ?? 'Add it with `reins plugin marketplace add`.'
+  return new UserError(`There is no marketplace "${name}". ${fix}`)
+}
+
+/** Deletes only what was fetched. A marketplace in the user's own folder stays. */
+export async function forgetMarketplace(name: string, setup: Setup): Promise<void> {
+  const location = knownMarketplaces(setup).get(name)?.installLocation
+  await updateJsonFile(filesOf(setup).marketplaces, () => [{ path: [name], value: undefined }])
+  if (location && dirname(location) === checkoutsFolder(setup)) removeTree(location)
+}
+
+/** The old checkout is replaced only once the new one has proved to hold a catalog. */
+async function register(
+  source: MarketplaceSource,
+  knownAs: string | undefined,
+  context: PluginContext,
+  declare?: (name: string) => Promise<void>,
+): Promise<Marketplace> {
+  const { setup } = context
+  checkMarketplaceAllowed(source, setup)
+  const before = knownMarketplaces(setup)
+  return withStaging(setup, async (staging) => {
+    const fetched = await fetchMarketplace(source, join(staging, 'new'), context)
+    const ownName = catalogOf(fetched).part.value.name
+    const name = knownAs ?? ownName
+    const location = join(checkoutsFolder(setup), name)
+    if (dirname(location) !== checkoutsFolder(setup)) throw new UserError(`"${name}" cannot name a marketplace.`)
+    checkNameNotReserved(name, source)
+    await declare?.(name)
+
+    const replaced = before.get(name)?.source
+    if (replaced && describeSource(replaced) !== describeSource(fetched.source))
+      context.progress(`This replaces the marketplace ${name} from ${describeSource(replaced)}`)
+    const isFetched = isInside(staging, fetched.installLocation)
+    if (isFetched) swap(fetched.installLocation, location, join(staging, 'old'))
+    const known = { ...fetched, ...(isFetched && { installLocation: location }), lastUpdated: new Date().toISOString() }
+    await updateJsonFile(
+      filesOf(setup).marketplaces,
+      () => Object.entries(known).map(([key, value]) => ({ path: [name, key], value })),
+      { mode: 0o600 },
+    )
+    return { ...known, name, catalog: catalogOf(known) }
+  })
+}
+
+function swap(fresh: string, location: string, discarded: string): void {
+  mkdirSync(dirname(location), { recursive: true })
+  if (existsSync(location)) renameSync(location, discarded)
+  renameSync(fresh, location)
+}
+
+function catalogOf(known: KnownMarketplace): Catalog {
+  const location = catalogLocation(known)
+  const origin = describeSource(known.source)
+  if (!existsSync(catalogFile(location))) throw new UserError(`${origin} has no .claude-plugin/marketplace.json.`)
+  return strictly((problems) => {
+    const catalog = readCatalog(location, problems)
+    const isRemote = known.source.source !== 'directory' && known.source.source !== 'file'
+    if (isRemote) problems.splice(0, Infinity, ...problems.map((problem) => ({ ...problem, file: origin })))
+    return catalog
+  }) as Catalog
+}
+
+/** A path within the project is saved relative to it, so that it holds on everyone's machine. */
+function shareable(source: MarketplaceSource, scope: InstallScope, { projectRoot }: Places): MarketplaceSource {
+  const isLocal = source.source === 'directory' || source.source === 'file'
+  if (scope !== 'project' || !isLocal || !isInside(projectRoot, source.path)) return source
+  return { ...source, path: `./${relative(projectRoot, source.path)}` }
+}
+
+function declaredNames({ settings }: Setup): string[] {
+  return Object.keys(settings.extraKnownMarketplaces ?? {}).filter((name) => declaredSource(settings, name))
+}
+
+function checkoutsFolder(setup: Setup): string {
+  return join(filesOf(setup).folder, 'marketplaces')
+}
