@@ -45,10 +45,10 @@ export async function discoverPlugins(input: Discovery): Promise<Source[]> {
   return firstOfEachName(sources, input.problems)
 }
 
-export function pluginSource(
+function pluginSource(
   { id, root, scope = 'plugin' }: { id: string; root: string; scope?: Scope },
   { about, parts }: Layout,
-  context: { files: PluginFiles; settings: Settings; problems: Problem[] },
+  context: Context,
 ): Source {
   const name = about.name ?? splitId(id).name
   const options = about.userConfig ? optionValues({ id, root }, about.userConfig, context) : {}
@@ -113,8 +113,7 @@ function scopeOf(root: string, { places, files }: Context): Scope {
 }
 
 function skillsFolderPlugins(enabled: Record<string, unknown>, context: Context): Source[] {
-  const { claudeDir, launchDir } = context.places
-  return skillsFolderRoots([claudeDir, join(launchDir, '.claude')]).flatMap((root) => {
+  return skillsFolderRoots(context.places).flatMap((root) => {
     const layout = readLayout(root, undefined, context.problems)
     const id = `${layout?.about.name}@skills-dir`
     if (!layout || (enabled[id] ?? layout.about.defaultEnabled) === false) return []
@@ -123,8 +122,8 @@ function skillsFolderPlugins(enabled: Record<string, unknown>, context: Context)
 }
 
 /** The folders under each `skills/` that have a manifest. */
-export function skillsFolderRoots(claudeFolders: readonly string[]): string[] {
-  return [...new Set(claudeFolders)]
+export function skillsFolderRoots({ claudeDir, launchDir }: Places): string[] {
+  return [...new Set([claudeDir, join(launchDir, '.claude')])]
     .map((folder) => join(folder, 'skills'))
     .flatMap((skills) => entriesOf(skills, []).map(({ name }) => `${skills}/${name}`))
     .filter((root) => existsSync(`${root}/.claude-plugin/plugin.json`))

@@ -1,0 +1,45 @@
+// Plugins that need other plugins.
+import maxSatisfying from 'semver/ranges/max-satisfying.js'
+import satisfies from 'semver/functions/satisfies.js'
+import { UserError } from '../../base/errors.ts'
+import { dependenciesOf, installedPlugins } from './installed.ts'
+import { type PluginContext, strictly } from './context.ts'
+import { listTags } from './git.ts'
+import { findOffer } from './offers.ts'
+import { externalSource, repositoryOf } from './plugin-source.ts'
+import { splitId } from '../../setup/plugins/state.ts'
+import { type Offer, type Staged, stage } from './stage.ts'
+
+/** The plugin first, then whatever it needs, directly or not, that is not yet on in a fitting version. */
+export async function stageWithDependencies(offer: Offer, staging: string, context: PluginContext): Promise<Staged[]> {
+  const working = installedPlugins(context.setup).filter(({ enabled }) => enabled)
+  const allowed = [offer.marketplace.name, ...(offer.marketplace.catalog.part.value.allowCrossMarketplaceDependenciesOn ?? [])]
+  const staged = [await stage(offer, staging, context)]
+  for (const dependent of staged) {
+    for (const { id, range } of dependenciesOf(dependent.id, dependent.about)) {
+      const fits = ({ version }: { version: string }): boolean => !range || satisfies(version, range)
+      if (working.some((plugin) => plugin.id === id && fits(plugin))) continue
+      const marketplace = splitId(id).marketplace ?? ''
+      if (!allowed.includes(marketplace))
+        throw new UserError(`${dependent.id} needs ${id}, from another marketplace. Install that plugin first.`)
+      const wanted = await findOffer(id, context)
+      let dependency = staged.find((each) => each.id === wanted.id)
+      if (!dependency) {
+        dependency = await stage({ ...wanted, tag: range && (await bestTag(wanted, range, context)) }, staging, context)
+        staged.push(dependency)
+      }
+      if (!fits(dependency)) throw new UserError(`${dependent.id} needs ${id} ${range}, but it is at ${dependency.version}.`)
+    }
+  }
+  return staged
+}
+
+/** Releases are tagged `<name>--v<version>`. */
+async function bestTag({ entry }: Offer, range: string, context: PluginContext): Promise<string | undefined> {
+  const repository = repositoryOf(strictly((problems) => externalSource(entry, problems)))
+  if (!repository) return undefined
+  const prefix = `${entry.value.name}--v`
+  const tags = (await listTags(repository.url, context)).filter((tag) => tag.startsWith(prefix))
+  const best = maxSatisfying(tags.map((tag) => tag.slice(prefix.length)), range)
+  return best ? prefix + best : undefined
+}

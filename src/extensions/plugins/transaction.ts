@@ -1,0 +1,82 @@
+// The writes of an install: the copy, its record and its setting. A step that fails undoes those before it.
+import { existsSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
+import { type InstallRecord, type InstallScope, type PluginFiles, readInstalls } from '../../setup/plugins/state.ts'
+import { saveSetting } from '../../setup/save.ts'
+import { placeInCache, retire } from './cache.ts'
+import { choiceAt } from './choices.ts'
+import { filesOf, type PluginContext, strictly } from './context.ts'
+import { changeRecords, isSameSlot, type Slot } from './records.ts'
+import { installPackages, type Staged } from './stage.ts'
+
+export class Transaction {
+  readonly #context: PluginContext
+  readonly #files: PluginFiles
+  /** Latest first. */
+  readonly #undoSteps: (() => unknown)[] = []
+  readonly #superseded: string[] = []
+
+  static async run(context: PluginContext, work: (transaction: Transaction) => Promise<void>): Promise<void> {
+    const transaction = new Transaction(context)
+    try {
+      await work(transaction)
+    } catch (error) {
+      for (const undo of transaction.#undoSteps) await undo()
+      throw error
+    }
+    retire(transaction.#superseded, transaction.#files)
+  }
+
+  private constructor(context: PluginContext) {
+    this.#context = context
+    this.#files = filesOf(context.setup)
+  }
+
+  /** Without `isOn`, the plugin stays on or off as it is. */
+  async install(plugin: Staged, { scope, projectPath }: Slot, isOn?: boolean): Promise<void> {
+    await this.#record(plugin, { scope, projectPath }, await this.#place(plugin))
+    if (isOn !== undefined && scope !== 'managed') await this.#choose(plugin.id, scope, isOn)
+  }
+
+  async #place(plugin: Staged): Promise<string> {
+    const installs = strictly((problems) => readInstalls(this.#files, problems))
+    const same = installs.find(({ id, record }) => id === plugin.id && isCurrent(record, plugin))
+    if (same) return same.record.installPath
+    await installPackages(plugin, this.#context)
+    const { path, undo } = placeInCache(plugin, this.#files)
+    this.#undoSteps.unshift(undo)
+    return path
+  }
+
+  async #record(plugin: Staged, slot: Slot, installPath: string): Promise<void> {
+    const now = new Date().toISOString()
+    const before = await changeRecords(plugin.id, this.#files, (records) => [
+      ...records.filter((record) => !isSameSlot(record, slot)),
+      {
+        installedAt: now,
+        ...records.find((record) => isSameSlot(record, slot)),
+        ...slot,
+        installPath,
+        version: plugin.version,
+        lastUpdated: now,
+        gitCommitSha: plugin.commit,
+        entryDeclarations: plugin.declarations,
+        contentDigest: plugin.digest,
+      },
+    ])
+    this.#undoSteps.unshift(() => changeRecords(plugin.id, this.#files, () => before))
+    this.#superseded.push(...before.map((record) => record.installPath))
+  }
+
+  async #choose(id: string, scope: InstallScope, isOn: boolean): Promise<void> {
+    const { setup } = this.#context
+    const previous = choiceAt(id, scope, setup)
+    await saveSetting(setup.places, scope, ['enabledPlugins', id], isOn)
+    this.#undoSteps.unshift(() => saveSetting(setup.places, scope, ['enabledPlugins', id], previous))
+  }
+}
+
+export function isCurrent(record: InstallRecord, { digest, declarations }: Staged): boolean {
+  const isSame = record.contentDigest === digest && isDeepStrictEqual(record.entryDeclarations, declarations)
+  return isSame && existsSync(record.installPath)
+}

@@ -1,0 +1,66 @@
+// Checks a plugin or a marketplace with the same readers that load it.
+import { existsSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
+import { UserError } from '../../base/errors.ts'
+import { statOf } from '../../setup/files.ts'
+import { catalogFile, checkEntry, entryFolder, entryParts, readCatalog } from '../../setup/plugins/catalog.ts'
+import { readLayout } from '../../setup/plugins/layout.ts'
+import { MANIFEST_SCHEMA, manifestFile, readManifest, report } from '../../setup/plugins/manifest.ts'
+import { objectAt } from '../../setup/plugins/state.ts'
+import { didYouMean } from '../../setup/problems.ts'
+import type { JsonPart, Problem, Setup } from '../../setup/types.ts'
+import { externalSource } from './plugin-source.ts'
+import { previewPlugin } from './preview.ts'
+
+const KNOWN_KEYS = [...Object.keys(MANIFEST_SCHEMA.properties), '$schema', 'metadata', 'experimental', 'channels', 'workflows']
+const COMPONENT_FOLDERS = ['skills', 'commands', 'agents', 'hooks', 'output-styles']
+
+/** `path` is a plugin's or a marketplace's folder, or its manifest. A folder may be both. */
+export function validate(path: string, setup: Setup): Problem[] {
+  const stats = statOf(path)
+  if (!stats) throw new UserError(`${path} does not exist.`)
+  const problems: Problem[] = []
+  const isManifest = stats.isFile() && basename(path) === 'plugin.json'
+  const isMarketplace = !isManifest && existsSync(catalogFile(path))
+  if (isMarketplace) checkMarketplace(path, setup, problems)
+  const root = isManifest ? dirname(basename(dirname(path)) === '.claude-plugin' ? dirname(path) : path) : path
+  if (isManifest && manifestFile(root) !== path)
+    problems.push({ severity: 'error', file: path, message: 'A manifest is read only from .claude-plugin/plugin.json.' })
+  else if (!isMarketplace || existsSync(manifestFile(root))) checkPlugin(root, undefined, setup, problems)
+  // A plugin at the root of its marketplace is read twice.
+  return [...new Map(problems.map((problem) => [`${problem.file}:${problem.line}:${problem.message}`, problem])).values()]
+}
+
+function checkMarketplace(location: string, setup: Setup, problems: Problem[]): void {
+  const catalog = readCatalog(location, problems)
+  if (!catalog) return
+  if (typeof objectAt(catalog.part.value, 'owner').name !== 'string')
+    report(problems, 'error', catalog.part, ['owner'], 'A marketplace needs an "owner" with a "name".')
+  const names = new Set<string>()
+  for (const entry of entryParts(catalog).flatMap((part) => checkEntry(part, problems) ?? [])) {
+    const { name } = entry.value
+    if (names.has(name)) report(problems, 'error', entry, ['name'], `Duplicate plugin name "${name}": only the first counts.`)
+    names.add(name)
+    externalSource(entry, problems)
+    const root = entryFolder(catalog, entry, problems)
+    if (root) checkPlugin(root, entry, setup, problems)
+  }
+}
+
+function checkPlugin(root: string, entry: JsonPart | undefined, setup: Setup, problems: Problem[]): void {
+  const layout = readLayout(root, entry, problems)
+  if (!layout) return
+  const manifest = readManifest(root, [])
+  if (typeof manifest === 'object') checkKeys(manifest, problems)
+  else if (!entry && Object.values(layout.parts).every((part) => !part?.length))
+    problems.push({ severity: 'error', file: root, message: 'This folder has no .claude-plugin/plugin.json and no part of a plugin.' })
+  for (const folder of COMPONENT_FOLDERS.map((name) => `${root}/.claude-plugin/${name}`).filter(existsSync))
+    problems.push({ severity: 'warning', file: folder, message: 'Nothing is loaded from here.', fix: `Move it to ${root}.` })
+  const id = `${layout.about.name ?? basename(root)}@inline`
+  problems.push(...previewPlugin({ id, root, layout }, setup).problems)
+}
+
+function checkKeys(manifest: JsonPart, problems: Problem[]): void {
+  for (const key of Object.keys(objectAt(manifest.value)).filter((each) => !KNOWN_KEYS.includes(each)))
+    report(problems, 'warning', manifest, [key], `The key "${key}" is ignored. ${didYouMean(key, KNOWN_KEYS) ?? ''}`.trim())
+}
