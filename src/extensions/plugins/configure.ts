@@ -7,11 +7,19 @@ import { settingsFile } from '../../setup/save.ts'
 import type { Places, Setup } from '../../setup/types.ts'
 import { updateJsonFile } from '../../store/json-file.ts'
 import { filesOf } from './context.ts'
+import { findInstalled } from './installed.ts'
 
 export interface OptionValue {
   key: string
   value: unknown
   sensitive: boolean
+}
+
+/** Returns the plugin's id. */
+export async function configurePlugin(reference: string, assignments: readonly string[], setup: Setup): Promise<string> {
+  const { id, layout } = findInstalled(reference, setup)
+  await saveOptions(id, parseOptions(assignments, layout?.about.userConfig, setup.places), setup)
+  return id
 }
 
 /** Each assignment is `key=value`. Messages never quote a value, which may be a secret. */

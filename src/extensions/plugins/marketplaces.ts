@@ -25,7 +25,7 @@ export interface Marketplace extends KnownMarketplace {
 }
 
 /** Fetched the first time that the user names it, and never before. */
-export const OFFICIAL_MARKETPLACE = 'claude-plugins-official'
+const OFFICIAL_MARKETPLACE = 'claude-plugins-official'
 const OFFICIAL_SOURCE = { source: 'github', repo: `anthropics/${OFFICIAL_MARKETPLACE}` } as const
 
 /** Those on this machine. One that settings declare at a remote address appears once it has been opened. */
@@ -71,8 +71,12 @@ export async function refreshMarketplace(name: string, context: PluginContext): 
 }
 
 export function unknownMarketplace(name: string, setup: Setup): UserError {
-  const fix = didYouMean(name, marketplaceNames(setup)) ?? 'Add it with `reins plugin marketplace add`.'
-  return new UserError(`There is no marketplace "${name}". ${fix}`)
+  return new UserError(`There is no marketplace "${name}". ${didYouMean(name, marketplaceNames(setup)) ?? howToAdd(setup)}`)
+}
+
+export function howToAdd({ trust }: Setup): string {
+  const isWithheld = trust.state === 'untrusted' || trust.state === 'changed'
+  return `Add one with \`reins plugin marketplace add\`.${isWithheld ? ' Any that this project declares need `reins trust`.' : ''}`
 }
 
 /** Deletes only what was fetched. A marketplace in the user's own folder stays. */

@@ -4,7 +4,7 @@ import { checkEntry, entryParts, findEntry } from '../../setup/plugins/catalog.t
 import { objectAt, splitId } from '../../setup/plugins/state.ts'
 import { didYouMean } from '../../setup/problems.ts'
 import { type PluginContext, strictly } from './context.ts'
-import { type Marketplace, marketplaceNames, openMarketplace, refreshMarketplace } from './marketplaces.ts'
+import { howToAdd, type Marketplace, marketplaceNames, openMarketplace, refreshMarketplace } from './marketplaces.ts'
 import type { Offer } from './stage.ts'
 
 export interface AvailablePlugin {
@@ -26,6 +26,7 @@ export async function availablePlugins(context: PluginContext): Promise<Availabl
 export async function findOffer(reference: string, context: PluginContext): Promise<Offer> {
   const { name, marketplace } = splitId(reference)
   const searched = marketplace === undefined ? await openAll(context) : [await openMarketplace(marketplace, context)]
+  if (searched.length === 0) throw new UserError(`There is no marketplace to find "${name}" in. ${howToAdd(context.setup)}`)
   const offers = searched.flatMap((each) => offerIn(each, name) ?? [])
   if (offers.length > 1) throw new UserError(`Say which one: ${offers.map(({ id }) => id).join(' or ')}.`)
   if (offers[0]) return offers[0]
@@ -46,8 +47,6 @@ function offerIn(marketplace: Marketplace, name: string): Offer | undefined {
 }
 
 function notOffered(name: string, searched: readonly Marketplace[]): UserError {
-  if (searched.length === 0)
-    return new UserError(`There is no marketplace to find "${name}" in. Add one with \`reins plugin marketplace add\`.`)
   const names = searched.flatMap(({ catalog }) => entryParts(catalog).map(({ value }) => String(objectAt(value).name)))
   const fix = didYouMean(name, names) ?? 'See `reins plugin list --available`.'
   return new UserError(`There is no plugin "${name}" in ${searched.map((each) => each.name).join(', ')}. ${fix}`)

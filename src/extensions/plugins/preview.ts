@@ -2,11 +2,11 @@
 import { count, estimateTokens } from '../../base/text.ts'
 import { entriesOf } from '../../setup/files.ts'
 import type { Layout } from '../../setup/plugins/layout.ts'
-import { dataFolder, splitId } from '../../setup/plugins/state.ts'
+import { describeHandler } from '../../setup/hook-handlers.ts'
+import { dataFolder, pluginFiles, splitId } from '../../setup/plugins/state.ts'
 import { formatProblem } from '../../setup/problems.ts'
 import { readSource } from '../../setup/source.ts'
-import type { Hook, HookHandler, Problem, Setup, Skill } from '../../setup/types.ts'
-import { filesOf } from './context.ts'
+import type { Hook, Problem, Setup, Skill } from '../../setup/types.ts'
 
 export interface Component {
   name: string
@@ -30,9 +30,11 @@ export interface Preview {
   problems: Problem[]
 }
 
+export type Surroundings = Pick<Setup, 'places' | 'env'>
+
 const INLINE_COMMAND = /!`([^`\n]+)`|^```!\s*\n([\s\S]*?)^```/gm
 
-export function previewPlugin({ id, root, layout }: { id: string; root: string; layout: Layout }, setup: Setup): Preview {
+export function previewPlugin({ id, root, layout }: { id: string; root: string; layout: Layout }, { places, env }: Surroundings): Preview {
   const { about, parts } = layout
   const problems: Problem[] = []
   const options = Object.entries(about.userConfig ?? {})
@@ -40,10 +42,10 @@ export function previewPlugin({ id, root, layout }: { id: string; root: string; 
     id,
     root,
     name: about.name ?? splitId(id).name,
-    dataDir: dataFolder(filesOf(setup), id),
+    dataDir: dataFolder(pluginFiles(places, env), id),
     options: Object.fromEntries(options.map(([key, { sensitive = false }]) => [key, { value: `<${key}>`, sensitive }])),
   }
-  const read = readSource({ ...parts, scope: 'plugin', plugin }, { places: setup.places, env: setup.env, problems })
+  const read = readSource({ ...parts, scope: 'plugin', plugin }, { places, env, problems })
   const skills = read.skills.map((skill) => component(skill, skill.body, skill.modelInvocable))
   const agents = read.agents.map((agent) => component(agent, agent.prompt, true))
   const runs = [

@@ -8,30 +8,30 @@ import { readLayout } from '../../setup/plugins/layout.ts'
 import { MANIFEST_SCHEMA, manifestFile, readManifest, report } from '../../setup/plugins/manifest.ts'
 import { objectAt } from '../../setup/plugins/state.ts'
 import { didYouMean } from '../../setup/problems.ts'
-import type { JsonPart, Problem, Setup } from '../../setup/types.ts'
+import type { JsonPart, Problem } from '../../setup/types.ts'
 import { externalSource } from './plugin-source.ts'
-import { previewPlugin } from './preview.ts'
+import { previewPlugin, type Surroundings } from './preview.ts'
 
 const KNOWN_KEYS = [...Object.keys(MANIFEST_SCHEMA.properties), '$schema', 'metadata', 'experimental', 'channels', 'workflows']
 const COMPONENT_FOLDERS = ['skills', 'commands', 'agents', 'hooks', 'output-styles']
 
 /** `path` is a plugin's or a marketplace's folder, or its manifest. A folder may be both. */
-export function validate(path: string, setup: Setup): Problem[] {
+export function validate(path: string, surroundings: Surroundings): Problem[] {
   const stats = statOf(path)
   if (!stats) throw new UserError(`${path} does not exist.`)
   const problems: Problem[] = []
   const isManifest = stats.isFile() && basename(path) === 'plugin.json'
   const isMarketplace = !isManifest && existsSync(catalogFile(path))
-  if (isMarketplace) checkMarketplace(path, setup, problems)
+  if (isMarketplace) checkMarketplace(path, surroundings, problems)
   const root = isManifest ? dirname(basename(dirname(path)) === '.claude-plugin' ? dirname(path) : path) : path
   if (isManifest && manifestFile(root) !== path)
     problems.push({ severity: 'error', file: path, message: 'A manifest is read only from .claude-plugin/plugin.json.' })
-  else if (!isMarketplace || existsSync(manifestFile(root))) checkPlugin(root, undefined, setup, problems)
+  else if (!isMarketplace || existsSync(manifestFile(root))) checkPlugin(root, undefined, surroundings, problems)
   // A plugin at the root of its marketplace is read twice.
   return [...new Map(problems.map((problem) => [`${problem.file}:${problem.line}:${problem.message}`, problem])).values()]
 }
 
-function checkMarketplace(location: string, setup: Setup, problems: Problem[]): void {
+function checkMarketplace(location: string, surroundings: Surroundings, problems: Problem[]): void {
   const catalog = readCatalog(location, problems)
   if (!catalog) return
   if (typeof objectAt(catalog.part.value, 'owner').name !== 'string')
@@ -43,11 +43,11 @@ function checkMarketplace(location: string, setup: Setup, problems: Problem[]): 
     names.add(name)
     externalSource(entry, problems)
     const root = entryFolder(catalog, entry, problems)
-    if (root) checkPlugin(root, entry, setup, problems)
+    if (root) checkPlugin(root, entry, surroundings, problems)
   }
 }
 
-function checkPlugin(root: string, entry: JsonPart | undefined, setup: Setup, problems: Problem[]): void {
+function checkPlugin(root: string, entry: JsonPart | undefined, surroundings: Surroundings, problems: Problem[]): void {
   const layout = readLayout(root, entry, problems)
   if (!layout) return
   const manifest = readManifest(root, [])
@@ -57,7 +57,7 @@ function checkPlugin(root: string, entry: JsonPart | undefined, setup: Setup, pr
   for (const folder of COMPONENT_FOLDERS.map((name) => `${root}/.claude-plugin/${name}`).filter(existsSync))
     problems.push({ severity: 'warning', file: folder, message: 'Nothing is loaded from here.', fix: `Move it to ${root}.` })
   const id = `${layout.about.name ?? basename(root)}@inline`
-  problems.push(...previewPlugin({ id, root, layout }, setup).problems)
+  problems.push(...previewPlugin({ id, root, layout }, surroundings).problems)
 }
 
 function checkKeys(manifest: JsonPart, problems: Problem[]): void {
