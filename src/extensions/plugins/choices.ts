@@ -15,7 +15,11 @@ export interface Choice {
 }
 
 /** The plugin first, then those that it needs and that were off. */
-export async function enablePlugin(reference: string, scope: InstallScope | undefined, setup: Setup): Promise<Choice[]> {
+export async function enablePlugin(
+  reference: string,
+  scope: InstallScope | undefined,
+  setup: Setup,
+): Promise<Choice[]> {
   const wanted = [findInstalled(reference, setup)]
   for (const plugin of wanted) {
     checkChoiceAllowed(plugin.id, true, setup)
@@ -31,7 +35,10 @@ export async function disablePlugin(
   scope: InstallScope | undefined,
   setup: Setup,
 ): Promise<Choice[]> {
-  const plugins = reference === undefined ? installedPlugins(setup).filter(({ enabled }) => enabled) : [findInstalled(reference, setup)]
+  const plugins =
+    reference === undefined
+      ? installedPlugins(setup).filter(({ enabled }) => enabled)
+      : [findInstalled(reference, setup)]
   checkNotNeeded(plugins, setup)
   for (const { id } of plugins) checkChoiceAllowed(id, false, setup)
   return chooseAll(plugins, false, scope, setup)
@@ -40,7 +47,8 @@ export async function disablePlugin(
 export function checkNotNeeded(leaving: readonly InstalledPlugin[], setup: Setup): void {
   const isLeaving = ({ id }: { id: string }): boolean => leaving.some((plugin) => plugin.id === id)
   for (const plugin of installedPlugins(setup)) {
-    const needed = plugin.enabled && !isLeaving(plugin) && dependenciesOf(plugin.id, plugin.layout?.about).find(isLeaving)
+    const needed =
+      plugin.enabled && !isLeaving(plugin) && dependenciesOf(plugin.id, plugin.layout?.about).find(isLeaving)
     if (needed) throw new UserError(`${plugin.id} needs ${needed.id}. Disable or uninstall ${plugin.id} first.`)
   }
 }
@@ -62,7 +70,11 @@ async function chooseAll(
     const scope = given ?? deciding ?? 'user'
     await saveSetting(setup.places, scope, ['enabledPlugins', id], isOn)
     const isNarrower = deciding && INSTALL_SCOPES.indexOf(deciding) > INSTALL_SCOPES.indexOf(scope)
-    choices.push({ id, scope, overriddenBy: isNarrower && choiceAt(id, deciding, setup) !== isOn ? deciding : undefined })
+    choices.push({
+      id,
+      scope,
+      overriddenBy: isNarrower && choiceAt(id, deciding, setup) !== isOn ? deciding : undefined,
+    })
   }
   return choices
 }

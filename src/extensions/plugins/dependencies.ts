@@ -1,19 +1,23 @@
 // Plugins that need other plugins.
-import maxSatisfying from 'semver/ranges/max-satisfying.js'
+
 import satisfies from 'semver/functions/satisfies.js'
+import maxSatisfying from 'semver/ranges/max-satisfying.js'
 import { UserError } from '../../base/errors.ts'
-import { dependenciesOf, installedPlugins } from './installed.ts'
+import { splitId } from '../../setup/plugins/state.ts'
 import { type PluginContext, strictly } from './context.ts'
 import { listTags } from './git.ts'
+import { dependenciesOf, installedPlugins } from './installed.ts'
 import { findOffer } from './offers.ts'
 import { externalSource, repositoryOf } from './plugin-source.ts'
-import { splitId } from '../../setup/plugins/state.ts'
 import { type Offer, type Staged, stage } from './stage.ts'
 
 /** The plugin first, then whatever it needs, directly or not, that is not yet on in a fitting version. */
 export async function stageWithDependencies(offer: Offer, staging: string, context: PluginContext): Promise<Staged[]> {
   const working = installedPlugins(context.setup).filter(({ enabled }) => enabled)
-  const allowed = [offer.marketplace.name, ...(offer.marketplace.catalog.part.value.allowCrossMarketplaceDependenciesOn ?? [])]
+  const allowed = [
+    offer.marketplace.name,
+    ...(offer.marketplace.catalog.part.value.allowCrossMarketplaceDependenciesOn ?? []),
+  ]
   const staged = [await stage(offer, staging, context)]
   for (const dependent of staged) {
     for (const { id, range } of dependenciesOf(dependent.id, dependent.about)) {
@@ -28,7 +32,8 @@ export async function stageWithDependencies(offer: Offer, staging: string, conte
         dependency = await stage({ ...wanted, tag: range && (await bestTag(wanted, range, context)) }, staging, context)
         staged.push(dependency)
       }
-      if (!fits(dependency)) throw new UserError(`${dependent.id} needs ${id} ${range}, but it is at ${dependency.version}.`)
+      if (!fits(dependency))
+        throw new UserError(`${dependent.id} needs ${id} ${range}, but it is at ${dependency.version}.`)
     }
   }
   return staged
@@ -40,6 +45,9 @@ async function bestTag({ entry }: Offer, range: string, context: PluginContext):
   if (!repository) return undefined
   const prefix = `${entry.value.name}--v`
   const tags = (await listTags(repository.url, context)).filter((tag) => tag.startsWith(prefix))
-  const best = maxSatisfying(tags.map((tag) => tag.slice(prefix.length)), range)
+  const best = maxSatisfying(
+    tags.map((tag) => tag.slice(prefix.length)),
+    range,
+  )
   return best ? prefix + best : undefined
 }

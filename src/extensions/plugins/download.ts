@@ -14,7 +14,15 @@ export interface ChosenHost {
 const MAX_REDIRECTS = 5
 const SILENCE_MS = 60_000
 const FORBIDDEN_NAMES = /(^|\.)localhost$|^metadata(\.google\.internal|\.goog)?$|^instance-data(\.ec2\.internal)?$/
-const FORBIDDEN_RANGES = ['0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '100.100.100.200/32', '::/127', 'fe80::/10', 'fd00:ec2::/32']
+const FORBIDDEN_RANGES = [
+  '0.0.0.0/8',
+  '127.0.0.0/8',
+  '169.254.0.0/16',
+  '100.100.100.200/32',
+  '::/127',
+  'fe80::/10',
+  'fd00:ec2::/32',
+]
 
 /**
  * Why an address that a marketplace or a redirect names may not be fetched, if it may not.
@@ -27,7 +35,11 @@ export function addressFault({ protocol, hostname }: URL): string | undefined {
   return isForbidden ? 'it is a loopback, link-local or metadata address' : undefined
 }
 
-export async function download(address: string, chosen: ChosenHost | undefined, context: PluginContext): Promise<Buffer> {
+export async function download(
+  address: string,
+  chosen: ChosenHost | undefined,
+  context: PluginContext,
+): Promise<Buffer> {
   context.progress(`Downloading ${withoutSecrets(address)}`)
   try {
     return await follow(new URL(address), chosen, context, MAX_REDIRECTS)
@@ -37,7 +49,12 @@ export async function download(address: string, chosen: ChosenHost | undefined, 
   }
 }
 
-async function follow(url: URL, chosen: ChosenHost | undefined, context: PluginContext, hopsLeft: number): Promise<Buffer> {
+async function follow(
+  url: URL,
+  chosen: ChosenHost | undefined,
+  context: PluginContext,
+  hopsLeft: number,
+): Promise<Buffer> {
   const isChosen = chosen !== undefined && new URL(chosen.url).origin === url.origin
   const fault = isChosen ? undefined : addressFault(url)
   if (fault) throw new Error(`${url.host || url.protocol} is refused: ${fault}`)

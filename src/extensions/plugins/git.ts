@@ -43,7 +43,8 @@ export async function checkOut(repository: Repository, folder: string, context: 
   if (sparse) await inFolder('sparse-checkout', 'set', '--cone', '--', ...sparse)
   if (sha) await fetchCommit(sha, folder, context)
   await inFolder('checkout', '--force', ...(sha ? ['--detach', sha] : ['HEAD']))
-  if (existsSync(join(folder, '.gitmodules'))) await inFolder('submodule', 'update', '--init', '--recursive', '--', ...(sparse ?? []))
+  if (existsSync(join(folder, '.gitmodules')))
+    await inFolder('submodule', 'update', '--init', '--recursive', '--', ...(sparse ?? []))
   return headCommit(folder, context)
 }
 
@@ -89,7 +90,9 @@ async function runGit(args: string[], cwd: string, { setup, signal }: PluginCont
   const result = await git(args, { cwd, env: { ...setup.env, ...NO_OUTER_REPOSITORY }, timeoutMs, signal })
   signal?.throwIfAborted()
   if (result.ending === 'timeout')
-    throw new UserError(`git ${args[0]} took over ${timeoutMs / 1000} s. CLAUDE_CODE_PLUGIN_GIT_TIMEOUT_MS allows more.`)
+    throw new UserError(
+      `git ${args[0]} took over ${timeoutMs / 1000} s. CLAUDE_CODE_PLUGIN_GIT_TIMEOUT_MS allows more.`,
+    )
   if (result.code !== 0) throw new UserError(`git ${args[0]} failed: ${withoutSecrets(result.stderr.trim())}`)
   return result.stdout
 }

@@ -1,6 +1,8 @@
 // Install and update: stage, show, and only then change anything.
 import { UserError } from '../../base/errors.ts'
 import { type InstallRecord, type InstallScope, splitId } from '../../setup/plugins/state.ts'
+import { formatProblem } from '../../setup/problems.ts'
+import { choiceAt } from './choices.ts'
 import { parseOptions, saveOptions } from './configure.ts'
 import { type PluginContext, withStaging } from './context.ts'
 import { stageWithDependencies } from './dependencies.ts'
@@ -8,10 +10,8 @@ import { findInstalled, installedPlugins, isNamed } from './installed.ts'
 import { refreshMarketplace } from './marketplaces.ts'
 import { findOffer, requireOffer } from './offers.ts'
 import { type Preview, previewPlugin } from './preview.ts'
-import { isCurrent, Transaction } from './transaction.ts'
-import { formatProblem } from '../../setup/problems.ts'
 import { type Staged, stage } from './stage.ts'
-import { choiceAt } from './choices.ts'
+import { isCurrent, Transaction } from './transaction.ts'
 
 export interface Outcome {
   id: string
@@ -33,9 +33,11 @@ export async function installPlugin(
     const [plugin, ...dependencies] = (await stageWithDependencies(offer, staging, context)) as [Staged, ...Staged[]]
     const { id, version, about } = plugin
     const values = parseOptions(options, about.userConfig, setup.places)
-    if (!(await approve([plugin, ...dependencies].map(({ preview }) => preview)))) return { id, version, result: 'declined' }
+    if (!(await approve([plugin, ...dependencies].map(({ preview }) => preview))))
+      return { id, version, result: 'declined' }
 
-    const isOn = choiceAt(id, scope, setup) === true || (offer.entry.value.defaultEnabled ?? about.defaultEnabled ?? true)
+    const isOn =
+      choiceAt(id, scope, setup) === true || (offer.entry.value.defaultEnabled ?? about.defaultEnabled ?? true)
     const slot = { scope, ...(scope !== 'user' && { projectPath: setup.places.projectRoot }) }
     await Transaction.run(context, async (transaction) => {
       for (const dependency of dependencies) await transaction.install(dependency, slot, true)
@@ -56,14 +58,19 @@ export async function updatePlugin(
   const { id, installs } = findInstalled(reference, setup)
   const records = installs.filter((record) => scope === undefined || record.scope === scope)
   const [first] = records
-  if (!first) throw new UserError(`${id} ${scope ? `is not installed at ${scope} scope` : 'runs in place and has no copy to update'}.`)
+  if (!first)
+    throw new UserError(
+      `${id} ${scope ? `is not installed at ${scope} scope` : 'runs in place and has no copy to update'}.`,
+    )
   const { name, marketplace = '' } = splitId(id)
   const offer = { ...requireOffer(await refreshMarketplace(marketplace, context), name), id }
   return withStaging(setup, async (staging) => {
     const [plugin, ...dependencies] = (await stageWithDependencies(offer, staging, context)) as [Staged, ...Staged[]]
     const { version } = plugin
-    if (dependencies.length === 0 && records.every((record) => isCurrent(record, plugin))) return { id, version, result: 'up to date' }
-    if (!(await approve([plugin, ...dependencies].map(({ preview }) => preview)))) return { id, version, result: 'declined' }
+    if (dependencies.length === 0 && records.every((record) => isCurrent(record, plugin)))
+      return { id, version, result: 'up to date' }
+    if (!(await approve([plugin, ...dependencies].map(({ preview }) => preview))))
+      return { id, version, result: 'declined' }
     await Transaction.run(context, async (transaction) => {
       for (const dependency of dependencies) await transaction.install(dependency, first, true)
       for (const record of records) await transaction.install(plugin, record)

@@ -24,10 +24,14 @@ export interface InstalledPlugin {
 export function installedPlugins(setup: Setup): InstalledPlugin[] {
   const { places, settings } = setup
   const files = filesOf(setup)
-  const installs = strictly((problems) => readInstalls(files, problems)).filter(({ record }) => appliesHere(record, places))
+  const installs = strictly((problems) => readInstalls(files, problems)).filter(({ record }) =>
+    appliesHere(record, places),
+  )
   const locator = new Locator({ files, places, settings, problems: [] })
   const inPlace = new Map([
-    ...skillsFolderRoots(places).map((root) => [`${readLayout(root, undefined, [])?.about.name}@skills-dir`, root] as const),
+    ...skillsFolderRoots(places).map(
+      (root) => [`${readLayout(root, undefined, [])?.about.name}@skills-dir`, root] as const,
+    ),
     ...setup.plugins.filter(({ id }) => id.endsWith('@inline')).map(({ id, root }) => [id, root] as const),
   ])
   const named = [...setup.plugins.map(({ id }) => id), ...Object.keys(settings.enabledPlugins ?? {})]
@@ -49,9 +53,14 @@ export function installedPlugins(setup: Setup): InstalledPlugin[] {
 export function findInstalled(reference: string, setup: Setup): InstalledPlugin {
   const all = installedPlugins(setup)
   const [found, ...others] = all.filter(({ id }) => isNamed(id, reference))
-  if (found && others.length > 0) throw new UserError(`Say which one: ${[found, ...others].map(({ id }) => id).join(' or ')}.`)
+  if (found && others.length > 0)
+    throw new UserError(`Say which one: ${[found, ...others].map(({ id }) => id).join(' or ')}.`)
   if (found) return found
-  const fix = didYouMean(reference, all.flatMap(({ id }) => [id, splitId(id).name])) ?? 'See `reins plugin list`.'
+  const fix =
+    didYouMean(
+      reference,
+      all.flatMap(({ id }) => [id, splitId(id).name]),
+    ) ?? 'See `reins plugin list`.'
   throw new UserError(`The plugin "${reference}" is not installed. ${fix}`)
 }
 

@@ -19,7 +19,10 @@ export function parseMarketplaceSource(text: string, places: Places): Marketplac
   const path = absolutePath(text, places.launchDir, places.home)
   const stats = statOf(path)
   if (stats?.isFile()) return { source: 'file', path }
-  if (stats) return statOf(join(path, 'HEAD')) && statOf(join(path, 'objects')) ? { source: 'git', url: path } : { source: 'directory', path }
+  if (stats)
+    return statOf(join(path, 'HEAD')) && statOf(join(path, 'objects'))
+      ? { source: 'git', url: path }
+      : { source: 'directory', path }
   if (/^[./~]/.test(text)) throw new UserError(`${path} does not exist.`)
 
   const [repo = '', tag] = text.split(/[@#](.*)/)
@@ -28,7 +31,9 @@ export function parseMarketplaceSource(text: string, places: Places): Marketplac
   if (GIT_ADDRESS.test(url) || FORGE_PAGE.test(url) || (ref && url.includes('://')))
     return { source: 'git', url, ...(ref && { ref }) }
   if (/^https?:\/\//.test(url) && URL.canParse(url)) return { source: 'url', url }
-  throw new UserError(`"${withoutSecrets(text)}" is not a folder, owner/repo, a git URL or the URL of a marketplace.json.`)
+  throw new UserError(
+    `"${withoutSecrets(text)}" is not a folder, owner/repo, a git URL or the URL of a marketplace.json.`,
+  )
 }
 
 export function describeSource(source: MarketplaceSource): string {

@@ -71,7 +71,9 @@ export async function refreshMarketplace(name: string, context: PluginContext): 
 }
 
 export function unknownMarketplace(name: string, setup: Setup): UserError {
-  return new UserError(`There is no marketplace "${name}". ${didYouMean(name, marketplaceNames(setup)) ?? howToAdd(setup)}`)
+  return new UserError(
+    `There is no marketplace "${name}". ${didYouMean(name, marketplaceNames(setup)) ?? howToAdd(setup)}`,
+  )
 }
 
 export function howToAdd({ trust }: Setup): string {

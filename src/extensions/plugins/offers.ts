@@ -18,7 +18,12 @@ export async function availablePlugins(context: PluginContext): Promise<Availabl
   return (await openAll(context)).flatMap(({ name: marketplace, catalog }) =>
     entryParts(catalog)
       .flatMap((part) => checkEntry(part, [])?.value ?? [])
-      .map(({ name, description, version, category }) => ({ id: `${name}@${marketplace}`, description, version, category })),
+      .map(({ name, description, version, category }) => ({
+        id: `${name}@${marketplace}`,
+        description,
+        version,
+        category,
+      })),
   )
 }
 
@@ -26,7 +31,8 @@ export async function availablePlugins(context: PluginContext): Promise<Availabl
 export async function findOffer(reference: string, context: PluginContext): Promise<Offer> {
   const { name, marketplace } = splitId(reference)
   const searched = marketplace === undefined ? await openAll(context) : [await openMarketplace(marketplace, context)]
-  if (searched.length === 0) throw new UserError(`There is no marketplace to find "${name}" in. ${howToAdd(context.setup)}`)
+  if (searched.length === 0)
+    throw new UserError(`There is no marketplace to find "${name}" in. ${howToAdd(context.setup)}`)
   const offers = searched.flatMap((each) => offerIn(each, name) ?? [])
   if (offers.length > 1) throw new UserError(`Say which one: ${offers.map(({ id }) => id).join(' or ')}.`)
   if (offers[0]) return offers[0]

@@ -1,11 +1,11 @@
 // Fetches a plugin's files from each kind of source that a marketplace entry can name.
 import { mkdirSync } from 'node:fs'
 import { isAbsolute, join, relative } from 'node:path'
-import { isInside } from '../../base/paths.ts'
-import { clip } from '../../base/text.ts'
 import { UserError } from '../../base/errors.ts'
+import { isInside } from '../../base/paths.ts'
 import { run } from '../../base/process.ts'
 import type { Infer } from '../../base/schema.ts'
+import { clip } from '../../base/text.ts'
 import { statOf } from '../../setup/files.ts'
 import { childPart } from '../../setup/json-part.ts'
 import { sha256, unpack } from '../../setup/plugins/archive.ts'
@@ -72,7 +72,8 @@ export function externalSource(entry: Checked<Entry>, problems: Problem[]): Exte
   if (typeof entry.value.source === 'string') return undefined
   const part = childPart(entry, 'source')
   const kind = String(objectAt(part.value).source)
-  if (Object.hasOwn(SOURCE_SCHEMAS, kind)) return checked<ExternalSource>(part, SOURCE_SCHEMAS[kind as Kind], problems)?.value
+  if (Object.hasOwn(SOURCE_SCHEMAS, kind))
+    return checked<ExternalSource>(part, SOURCE_SCHEMAS[kind as Kind], problems)?.value
   const kinds = Object.keys(SOURCE_SCHEMAS).join(', ')
   report(problems, 'error', part, ['source'], `The kind of source is "${kind}". Use a path or one of: ${kinds}.`)
   return undefined
@@ -99,18 +100,27 @@ export async function fetchPlugin(
   return fromMarketplace(entry, marketplace, context)
 }
 
-async function fromMarketplace(entry: Checked<Entry>, marketplace: Marketplace, context: PluginContext): Promise<Fetched> {
+async function fromMarketplace(
+  entry: Checked<Entry>,
+  marketplace: Marketplace,
+  context: PluginContext,
+): Promise<Fetched> {
   const kind = marketplace.source.source
   if (kind === 'url' || kind === 'settings')
     throw new UserError(
       `The source of ${entry.value.name} is a path, but ${marketplace.name} is only a catalog, with no files. Add the marketplace's git repository instead.`,
     )
   const folder = strictly((problems) => entryFolder(marketplace.catalog, entry, problems)) as string
-  const commit = kind === 'git' || kind === 'github' ? await headCommit(marketplace.installLocation, context) : undefined
+  const commit =
+    kind === 'git' || kind === 'github' ? await headCommit(marketplace.installLocation, context) : undefined
   return { folder, boundary: marketplace.catalog.root, commit, fingerprint: commit }
 }
 
-async function fromGit(source: Repository & { path?: string }, target: string, context: PluginContext): Promise<Fetched> {
+async function fromGit(
+  source: Repository & { path?: string },
+  target: string,
+  context: PluginContext,
+): Promise<Fetched> {
   const folder = join(target, source.path ?? '')
   const refuse = (fault: string): UserError => new UserError(`The path "${source.path}" ${fault}.`)
   if (!isInside(target, folder)) throw refuse("leads outside the repository's folder")
@@ -139,7 +149,11 @@ async function fromArchive(
   target: string,
   context: PluginContext,
 ): Promise<Fetched> {
-  const bytes = await download(source.url, marketplace.source.source === 'url' ? marketplace.source : undefined, context)
+  const bytes = await download(
+    source.url,
+    marketplace.source.source === 'url' ? marketplace.source : undefined,
+    context,
+  )
   const digest = sha256(bytes)
   if (source.sha256 && source.sha256.toLowerCase() !== digest)
     throw new UserError(`The archive's SHA-256 is ${digest}, but the marketplace says ${source.sha256}.`)
@@ -168,6 +182,7 @@ export async function output(
   const { ending, code, stdout, stderr } = await run(program, args, { cwd, env: setup.env, timeoutMs, signal })
   signal?.throwIfAborted()
   if (ending === 'timeout') throw new UserError(`${program} took over ${timeoutMs / 1000} s.`)
-  if (code !== 0) throw new UserError(`${program} failed with code ${code}: ${withoutSecrets(clip(stderr.trim(), 2000))}`)
+  if (code !== 0)
+    throw new UserError(`${program} failed with code ${code}: ${withoutSecrets(clip(stderr.trim(), 2000))}`)
   return stdout
 }

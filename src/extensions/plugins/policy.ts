@@ -1,9 +1,9 @@
 // What an administrator's settings, and the reserved names, forbid.
 import { UserError } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
+import { readManagedSettings } from '../../setup/layers.ts'
 import { type MarketplaceSource, objectAt } from '../../setup/plugins/state.ts'
 import type { Setup } from '../../setup/types.ts'
-import { readManagedSettings } from '../../setup/layers.ts'
 import { strictly } from './context.ts'
 import { describeSource } from './marketplace-source.ts'
 
@@ -31,7 +31,11 @@ const PSEUDO_MARKETPLACES = ['inline', 'skills-dir', 'builtin', 'synced']
 export function checkNameNotReserved(name: string, source: MarketplaceSource): void {
   if (PSEUDO_MARKETPLACES.includes(name)) throw new UserError(`A marketplace cannot be named "${name}".`)
   const isOwnCopy = source.source === 'directory' || source.source === 'file'
-  if (RESERVED_NAMES.includes(name.toLowerCase()) && !isOwnCopy && !addressOf(source).startsWith('github.com/anthropics/'))
+  if (
+    RESERVED_NAMES.includes(name.toLowerCase()) &&
+    !isOwnCopy &&
+    !addressOf(source).startsWith('github.com/anthropics/')
+  )
     throw new UserError(`The name "${name}" is reserved for Anthropic's repositories. Give the marketplace another.`)
 }
 

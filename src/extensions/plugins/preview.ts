@@ -1,8 +1,8 @@
 // What a plugin adds, what it would run, and what it costs in context. The loader's own reader supplies the facts.
 import { count, estimateTokens } from '../../base/text.ts'
 import { entriesOf } from '../../setup/files.ts'
-import type { Layout } from '../../setup/plugins/layout.ts'
 import { describeHandler } from '../../setup/hook-handlers.ts'
+import type { Layout } from '../../setup/plugins/layout.ts'
 import { dataFolder, pluginFiles, splitId } from '../../setup/plugins/state.ts'
 import { formatProblem } from '../../setup/problems.ts'
 import { readSource } from '../../setup/source.ts'
@@ -34,7 +34,10 @@ export type Surroundings = Pick<Setup, 'places' | 'env'>
 
 const INLINE_COMMAND = /!`([^`\n]+)`|^```!\s*\n([\s\S]*?)^```/gm
 
-export function previewPlugin({ id, root, layout }: { id: string; root: string; layout: Layout }, { places, env }: Surroundings): Preview {
+export function previewPlugin(
+  { id, root, layout }: { id: string; root: string; layout: Layout },
+  { places, env }: Surroundings,
+): Preview {
   const { about, parts } = layout
   const problems: Problem[] = []
   const options = Object.entries(about.userConfig ?? {})
@@ -50,7 +53,9 @@ export function previewPlugin({ id, root, layout }: { id: string; root: string; 
   const agents = read.agents.map((agent) => component(agent, agent.prompt, true))
   const runs = [
     ...[read, ...read.skills, ...read.agents].flatMap(({ hooks }) => hooks).map(hookLine),
-    ...[read, ...read.agents].flatMap(({ mcpServers }) => mcpServers).map(({ name, display }) => `MCP server ${name}: ${display}`),
+    ...[read, ...read.agents]
+      .flatMap(({ mcpServers }) => mcpServers)
+      .map(({ name, display }) => `MCP server ${name}: ${display}`),
     ...read.lspServers.map(({ name, command, args }) => `language server ${name}: ${[command, ...args].join(' ')}`),
     ...read.skills.flatMap(skillLines),
     ...(parts.bin ? entriesOf(parts.bin, problems) : []).map(({ name }) => `program on the PATH: ${name}`),
@@ -85,12 +90,18 @@ export function previewText(preview: Preview): string {
     ...row('Styles', outputStyles),
     ...row('Runs', runs.length > 0 ? runs : ['nothing by itself']),
     ...row('Options', options),
-    ...row('Context', [`about ${count(alwaysTokens, 'token')} in every request, besides any MCP tools and hook output`]),
+    ...row('Context', [
+      `about ${count(alwaysTokens, 'token')} in every request, besides any MCP tools and hook output`,
+    ]),
     ...row('Problems', problems.filter(({ severity }) => severity !== 'note').map(formatProblem)),
   ].join('\n')
 }
 
-function component({ name, description }: { name: string; description: string }, body: string, isListed: boolean): Component {
+function component(
+  { name, description }: { name: string; description: string },
+  body: string,
+  isListed: boolean,
+): Component {
   const alwaysTokens = isListed ? estimateTokens(`- ${name}: ${description}`) : 0
   return { name, alwaysTokens, onUseTokens: estimateTokens(body) }
 }

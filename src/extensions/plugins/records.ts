@@ -14,7 +14,9 @@ export async function changeRecords(
   let before: InstallRecord[] = []
   await updateJsonFile(files.installs, (current) => {
     if ((current.version ?? FORMAT_VERSION) !== FORMAT_VERSION)
-      throw new UserError(`${files.installs} has format ${current.version}, and Reins writes only format ${FORMAT_VERSION}.`)
+      throw new UserError(
+        `${files.installs} has format ${current.version}, and Reins writes only format ${FORMAT_VERSION}.`,
+      )
     const records = objectAt(current.plugins)[id]
     before = Array.isArray(records) ? records : []
     const after = change(before)

@@ -1,7 +1,14 @@
 // Removing plugins and marketplaces. The files stay for two weeks, for processes that still use them.
 import { UserError } from '../../base/errors.ts'
 import { readJsonPart } from '../../setup/json-part.ts'
-import { dataFolder, INSTALL_SCOPES, type InstallScope, objectAt, readInstalls, splitId } from '../../setup/plugins/state.ts'
+import {
+  dataFolder,
+  INSTALL_SCOPES,
+  type InstallScope,
+  objectAt,
+  readInstalls,
+  splitId,
+} from '../../setup/plugins/state.ts'
 import { saveSetting, settingsFile } from '../../setup/save.ts'
 import type { Setup } from '../../setup/types.ts'
 import { updateJsonFile } from '../../store/json-file.ts'
@@ -21,16 +28,28 @@ export async function uninstallPlugin(
   const plugin = findInstalled(reference, setup)
   const { id, installs } = plugin
   const slots = installs.filter((record) => (scope ? record.scope === scope : record.scope !== 'managed'))
-  if (installs.length === 0) throw new UserError(`${id} runs in place from ${plugin.root}. Disable it, or delete that folder.`)
-  if (slots.length === 0) throw new UserError(`${id} is installed at ${installs.map((each) => each.scope).join(' and ')} scope.`)
+  if (installs.length === 0)
+    throw new UserError(`${id} runs in place from ${plugin.root}. Disable it, or delete that folder.`)
+  if (slots.length === 0)
+    throw new UserError(`${id} is installed at ${installs.map((each) => each.scope).join(' and ')} scope.`)
   const isLast = slots.length === installs.length
   if (isLast) checkNotNeeded([plugin], setup)
-  await remove(id, slots, isLast && !scope ? INSTALL_SCOPES : INSTALL_SCOPES.filter((each) => each === scope), keepData, setup)
+  await remove(
+    id,
+    slots,
+    isLast && !scope ? INSTALL_SCOPES : INSTALL_SCOPES.filter((each) => each === scope),
+    keepData,
+    setup,
+  )
   return id
 }
 
 /** Returns the ids of the plugins that went with it. Their data stays. */
-export async function removeMarketplace(name: string, scope: InstallScope | undefined, setup: Setup): Promise<string[]> {
+export async function removeMarketplace(
+  name: string,
+  scope: InstallScope | undefined,
+  setup: Setup,
+): Promise<string[]> {
   if (!marketplaceNames(setup).includes(name)) throw unknownMarketplace(name, setup)
   const path = ['extraKnownMarketplaces', name] as const
   for (const each of scope ? [scope] : INSTALL_SCOPES) await unsetSetting(each, path, setup)
@@ -55,7 +74,10 @@ async function remove(
   if (scopes.includes('user')) await unset(files.settings, ['enabledPlugins', id])
   const stays = (record: Slot): boolean => !slots.some((slot) => isSameSlot(slot, record))
   const before = await changeRecords(id, files, (records) => records.filter(stays))
-  retire(before.map(({ installPath }) => installPath), files)
+  retire(
+    before.map(({ installPath }) => installPath),
+    files,
+  )
   if (keepData || before.some(stays)) return
   await unsetSetting('user', ['pluginConfigs', id], setup)
   await unset(files.credentials, ['pluginSecrets', id])

@@ -12,7 +12,14 @@ import type { JsonPart, Problem } from '../../setup/types.ts'
 import { externalSource } from './plugin-source.ts'
 import { previewPlugin, type Surroundings } from './preview.ts'
 
-const KNOWN_KEYS = [...Object.keys(MANIFEST_SCHEMA.properties), '$schema', 'metadata', 'experimental', 'channels', 'workflows']
+const KNOWN_KEYS = [
+  ...Object.keys(MANIFEST_SCHEMA.properties),
+  '$schema',
+  'metadata',
+  'experimental',
+  'channels',
+  'workflows',
+]
 const COMPONENT_FOLDERS = ['skills', 'commands', 'agents', 'hooks', 'output-styles']
 
 /** `path` is a plugin's or a marketplace's folder, or its manifest. A folder may be both. */
@@ -25,10 +32,16 @@ export function validate(path: string, surroundings: Surroundings): Problem[] {
   if (isMarketplace) checkMarketplace(path, surroundings, problems)
   const root = isManifest ? dirname(basename(dirname(path)) === '.claude-plugin' ? dirname(path) : path) : path
   if (isManifest && manifestFile(root) !== path)
-    problems.push({ severity: 'error', file: path, message: 'A manifest is read only from .claude-plugin/plugin.json.' })
+    problems.push({
+      severity: 'error',
+      file: path,
+      message: 'A manifest is read only from .claude-plugin/plugin.json.',
+    })
   else if (!isMarketplace || existsSync(manifestFile(root))) checkPlugin(root, undefined, surroundings, problems)
   // A plugin at the root of its marketplace is read twice.
-  return [...new Map(problems.map((problem) => [`${problem.file}:${problem.line}:${problem.message}`, problem])).values()]
+  return [
+    ...new Map(problems.map((problem) => [`${problem.file}:${problem.line}:${problem.message}`, problem])).values(),
+  ]
 }
 
 function checkMarketplace(location: string, surroundings: Surroundings, problems: Problem[]): void {
@@ -39,7 +52,8 @@ function checkMarketplace(location: string, surroundings: Surroundings, problems
   const names = new Set<string>()
   for (const entry of entryParts(catalog).flatMap((part) => checkEntry(part, problems) ?? [])) {
     const { name } = entry.value
-    if (names.has(name)) report(problems, 'error', entry, ['name'], `Duplicate plugin name "${name}": only the first counts.`)
+    if (names.has(name))
+      report(problems, 'error', entry, ['name'], `Duplicate plugin name "${name}": only the first counts.`)
     names.add(name)
     externalSource(entry, problems)
     const root = entryFolder(catalog, entry, problems)
@@ -53,14 +67,29 @@ function checkPlugin(root: string, entry: JsonPart | undefined, surroundings: Su
   const manifest = readManifest(root, [])
   if (typeof manifest === 'object') checkKeys(manifest, problems)
   else if (!entry && Object.values(layout.parts).every((part) => !part?.length))
-    problems.push({ severity: 'error', file: root, message: 'This folder has no .claude-plugin/plugin.json and no part of a plugin.' })
+    problems.push({
+      severity: 'error',
+      file: root,
+      message: 'This folder has no .claude-plugin/plugin.json and no part of a plugin.',
+    })
   for (const folder of COMPONENT_FOLDERS.map((name) => `${root}/.claude-plugin/${name}`).filter(existsSync))
-    problems.push({ severity: 'warning', file: folder, message: 'Nothing is loaded from here.', fix: `Move it to ${root}.` })
+    problems.push({
+      severity: 'warning',
+      file: folder,
+      message: 'Nothing is loaded from here.',
+      fix: `Move it to ${root}.`,
+    })
   const id = `${layout.about.name ?? basename(root)}@inline`
   problems.push(...previewPlugin({ id, root, layout }, surroundings).problems)
 }
 
 function checkKeys(manifest: JsonPart, problems: Problem[]): void {
   for (const key of Object.keys(objectAt(manifest.value)).filter((each) => !KNOWN_KEYS.includes(each)))
-    report(problems, 'warning', manifest, [key], `The key "${key}" is ignored. ${didYouMean(key, KNOWN_KEYS) ?? ''}`.trim())
+    report(
+      problems,
+      'warning',
+      manifest,
+      [key],
+      `The key "${key}" is ignored. ${didYouMean(key, KNOWN_KEYS) ?? ''}`.trim(),
+    )
 }

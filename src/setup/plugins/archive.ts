@@ -1,6 +1,16 @@
 // Unpacks a plugin's zip archive. Nothing is written outside the target folder, and no link leads out of it.
 import { createHash } from 'node:crypto'
-import { createWriteStream, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
+import {
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
@@ -73,7 +83,8 @@ async function writeFiles(bytes: Buffer, folder: string): Promise<Map<string, st
 
 function makeLinks(links: Map<string, string>, folder: string): void {
   const keepInside = (name: string): void => {
-    if (!isInside(folder, realPath(join(folder, name)))) throw new UserError(`${name} leads outside the plugin's folder.`)
+    if (!isInside(folder, realPath(join(folder, name))))
+      throw new UserError(`${name} leads outside the plugin's folder.`)
   }
   for (const [name, target] of links) {
     keepInside(name)

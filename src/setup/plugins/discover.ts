@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs'
 import { basename, join, parse } from 'node:path'
 import type { Env } from '../../base/env.ts'
-import { absolutePath, isInside } from '../../base/paths.ts'
 import { messageOf } from '../../base/errors.ts'
+import { absolutePath, isInside } from '../../base/paths.ts'
 import { entriesOf, statOf } from '../files.ts'
 import { readJsonPart } from '../json-part.ts'
 import type { Settings } from '../settings-schema.ts'
@@ -57,10 +57,12 @@ function pluginSource(
 
 async function inlineRoot(given: string, { places, problems }: Context): Promise<string | undefined> {
   const path = absolutePath(given, places.launchDir, places.home)
-  const refuse = (message: string): undefined => void problems.push({ severity: 'fatal', file: '--plugin-dir', message })
+  const refuse = (message: string): undefined =>
+    void problems.push({ severity: 'fatal', file: '--plugin-dir', message })
   const stats = statOf(path)
   if (stats?.isDirectory()) return path
-  if (!stats || !/\.zip$/i.test(path)) return refuse(`${path} ${stats ? 'is not a folder or a zip file' : 'does not exist'}.`)
+  if (!stats || !/\.zip$/i.test(path))
+    return refuse(`${path} ${stats ? 'is not a folder or a zip file' : 'does not exist'}.`)
   const { unpackOnce } = await import('./archive.ts')
   const cache = join(places.reinsDir, 'cache', 'plugins')
   return unpackOnce(path, parse(path).name, cache).catch((error) => refuse(`${path}: ${messageOf(error)}`))

@@ -42,12 +42,16 @@ export function addChangeCommands(program: Command): void {
     .addOption(scopeOption('only the install at this scope'))
     .option('--keep-data', 'keep its options and data')
     .option(...YES)
-    .action(async (plugin: string, flags: Flags) => say(`Uninstalled ${await uninstallPlugin(plugin, flags, await currentSetup())}.`))
+    .action(async (plugin: string, flags: Flags) =>
+      say(`Uninstalled ${await uninstallPlugin(plugin, flags, await currentSetup())}.`),
+    )
   program
     .command('enable <plugin>')
     .description('turn a plugin on')
     .addOption(scopeOption(DECIDING_SCOPE))
-    .action(async (plugin: string, { scope }: Flags) => sayChoices('Enabled', await enablePlugin(plugin, scope, await currentSetup())))
+    .action(async (plugin: string, { scope }: Flags) =>
+      sayChoices('Enabled', await enablePlugin(plugin, scope, await currentSetup())),
+    )
   program
     .command('disable [plugin]')
     .description('turn a plugin off')
@@ -57,7 +61,9 @@ export function addChangeCommands(program: Command): void {
   program
     .command('configure <plugin> <key=value...>')
     .description("set a plugin's options")
-    .action(async (plugin: string, values: string[]) => say(`Saved the options of ${await configurePlugin(plugin, values, await currentSetup())}.`))
+    .action(async (plugin: string, values: string[]) =>
+      say(`Saved the options of ${await configurePlugin(plugin, values, await currentSetup())}.`),
+    )
 }
 
 async function install(plugin: string, { scope = 'user', config, yes }: Flags): Promise<void> {
@@ -67,7 +73,9 @@ async function install(plugin: string, { scope = 'user', config, yes }: Flags): 
 
 function update(plugin: string | undefined, { scope, yes }: Flags): Promise<void> {
   return withContext(yes, (context) => {
-    const copied = installedPlugins(context.setup).filter(({ installs }) => installs.some((record) => !scope || record.scope === scope))
+    const copied = installedPlugins(context.setup).filter(({ installs }) =>
+      installs.some((record) => !scope || record.scope === scope),
+    )
     const names = plugin === undefined ? copied.map(({ id }) => id) : [plugin]
     if (names.length === 0) say('No plugin is installed.')
     const request = { scope, approve: approval('Update?', yes) }
@@ -95,5 +103,7 @@ function sayOutcome({ id, version, result }: Outcome): void {
 
 function sayChoices(verb: string, choices: readonly Choice[]): void {
   for (const { id, scope, overriddenBy } of choices)
-    say(`${verb} ${id} in ${scope} settings.${overriddenBy ? ` In this project, ${overriddenBy} settings override that.` : ''}`)
+    say(
+      `${verb} ${id} in ${scope} settings.${overriddenBy ? ` In this project, ${overriddenBy} settings override that.` : ''}`,
+    )
 }

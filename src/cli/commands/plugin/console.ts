@@ -30,7 +30,10 @@ export async function currentSetup(): Promise<Setup> {
 }
 
 /** An interruption aborts the work instead of ending the process, so that it can clear up. */
-export async function withContext<T>(yes: boolean | undefined, work: (context: PluginContext) => Promise<T>): Promise<T> {
+export async function withContext<T>(
+  yes: boolean | undefined,
+  work: (context: PluginContext) => Promise<T>,
+): Promise<T> {
   const stop = new AbortController()
   const interrupt = (): void => stop.abort(new UserError('Interrupted.'))
   const setup = await currentSetup()
@@ -58,7 +61,11 @@ export async function ask(question: string): Promise<boolean | undefined> {
 }
 
 /** One failure does not hold up the rest, and all are reported at the end. */
-export async function forEachOf(names: readonly string[], work: (name: string) => Promise<void>, signal?: AbortSignal): Promise<void> {
+export async function forEachOf(
+  names: readonly string[],
+  work: (name: string) => Promise<void>,
+  signal?: AbortSignal,
+): Promise<void> {
   const failures: string[] = []
   for (const name of names)
     await work(name).catch((error) => {

@@ -46,7 +46,9 @@ export function addInspectCommands(program: Command): void {
 
 async function list({ json, available }: Flags, context: PluginContext): Promise<void> {
   const plugins = installedPlugins(context.setup)
-  const offered = available ? (await availablePlugins(context)).filter(({ id }) => !plugins.some((each) => each.id === id)) : []
+  const offered = available
+    ? (await availablePlugins(context)).filter(({ id }) => !plugins.some((each) => each.id === id))
+    : []
   if (json) return sayJson(available ? { installed: plugins.flatMap(rows), available: offered } : plugins.flatMap(rows))
 
   const width = Math.max(0, ...[...plugins, ...offered].map(({ id }) => id.length))
@@ -59,7 +61,8 @@ async function list({ json, available }: Flags, context: PluginContext): Promise
   const { installs } = filesOf(context.setup)
   for (const problem of context.setup.problems) if (problem.file === installs) say(formatProblem(problem))
   if (available) say(`\n${count(offered.length, 'plugin')} available:`)
-  for (const { id, description = '' } of offered) say(`${id.padEnd(width)}  ${clip(description.replace(/\s+/g, ' '), DESCRIPTION_WIDTH)}`)
+  for (const { id, description = '' } of offered)
+    say(`${id.padEnd(width)}  ${clip(description.replace(/\s+/g, ' '), DESCRIPTION_WIDTH)}`)
 }
 
 /** One for each install, with the field names that Claude Code prints. */

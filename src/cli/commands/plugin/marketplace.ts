@@ -61,7 +61,8 @@ async function list({ json }: Flags): Promise<void> {
 
 function update(name: string | undefined): Promise<void> {
   return withContext(false, (context) => {
-    const refresh = async (each: string): Promise<void> => say(`Updated ${summary(await refreshMarketplace(each, context))}.`)
+    const refresh = async (each: string): Promise<void> =>
+      say(`Updated ${summary(await refreshMarketplace(each, context))}.`)
     return forEachOf(name === undefined ? marketplaceNames(context.setup) : [name], refresh, context.signal)
   })
 }
