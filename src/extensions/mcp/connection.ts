@@ -1,4 +1,5 @@
 // One server for the length of a conversation: its state and lists, across any number of sessions with it.
+import { unlessAborted } from '../../base/async.ts'
 import { messageOf, UserError } from '../../base/errors.ts'
 import { clip, printable } from '../../base/text.ts'
 import type { McpServer } from '../../setup/types.ts'
@@ -6,7 +7,7 @@ import { type Catalog, CatalogMemory } from './catalog.ts'
 import type { Link } from './client/link.ts'
 import type { Session } from './client/session.ts'
 import { kindOf } from './failure.ts'
-import { blocksStart, firstRequestWaitMs, NEVER_MS } from './limits.ts'
+import { blocksStart, firstRequestWaitMs } from './limits.ts'
 import { Secrets } from './secrets.ts'
 import type { Elicitation, ElicitationAnswer, McpServices, McpStatus } from './types.ts'
 import { within } from './waiting.ts'
@@ -59,6 +60,7 @@ export class Connection {
     if (this.catalog || !this.attempt) return
     const waited = Date.now() - this.createdAt
     await within(this.attempt.session, Math.max(0, firstRequestWaitMs(this.server, this.services.env) - waited), signal)
+    if (this.isStarting && !signal?.aborted) this.services.warn(this.trouble())
   }
 
   /** The session in use, or else a new one. `undefined` if none can be had. */
@@ -69,7 +71,7 @@ export class Connection {
       const ending = new AbortController()
       this.attempt = { ending, session: this.open(ending.signal) }
     }
-    return signal && this.status !== 'connected' ? within(this.attempt.session, NEVER_MS, signal) : this.attempt.session
+    return signal ? unlessAborted(this.attempt.session, signal) : this.attempt.session
   }
 
   /** Sends one request. It is sent again, on a new session, only if it certainly did not run. */
@@ -134,6 +136,7 @@ export class Connection {
       // The next run must not count on a server that does not start.
       if (!signal.aborted) this.memory.keep(undefined)
       this.fail(signal, error, link.secrets)
+      if (!this.attempt && !this.closed && this.error) this.services.warn(this.trouble())
       return undefined
     }
   }

@@ -23,6 +23,7 @@ export function serverTool(connection: Connection, definition: ToolDefinition): 
     name: namePrefix(connection.server.name) + definition.safeName,
     description,
     inputSchema,
+    checksOwnInput: true,
     definition,
     connection,
     maxResultChars: definition.maxResultChars ?? resultChars(connection.services.env),

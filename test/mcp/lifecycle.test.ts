@@ -1,0 +1,82 @@
+import type { ChildProcess } from 'node:child_process'
+import { expect, mcpServer, say, stall, test } from '../support/index.ts'
+import { ALLOW, configure, isAlive, scriptedServer, use } from './support/servers.ts'
+
+test('a server that cannot start is named, and does not stop the others', async ({ world }) => {
+  configure(world, { bad: { command: 'no-such-program' }, s: mcpServer() })
+  const run = await world.run([use('echo', { text: 'hi' })], ALLOW)
+  expect(run.init.mcp_servers).toMatchObject([
+    { name: 'bad', status: 'failed' },
+    { name: 's', status: 'connected' },
+  ])
+  expect(run.first).toMention('"bad" failed', 'no such program')
+  expect(run.stderr).toMention('"bad" failed')
+  expect(run.results[0]?.text).toBe('echo:hi')
+})
+
+test('a server that never finishes starting is waited for a bounded time, and named', async ({ world }) => {
+  configure(world, { stuck: scriptedServer(world, { silent: true }) })
+  const run = await world.run([], { env: { MCP_CONNECT_TIMEOUT_MS: '200', MCP_TIMEOUT: '600000' } })
+  expect([run.code, run.init.mcp_servers[0].status]).toEqual([0, 'pending'])
+  expect(run.first).toMention('"stuck" is still starting')
+  expect(run.stderr).toMention('"stuck"')
+  expect((await world.run([], { env: { MCP_TIMEOUT: '200' } })).first).toMention('"stuck" failed', 'MCP_TIMEOUT')
+})
+
+test('a crashed server starts again for the next call, and the call is not repeated', async ({ world }) => {
+  configure(world, { s: mcpServer(`pidfile=${world.path('pids')}`) })
+  const { results } = await world.run([use('crash'), use('echo', { text: 'again' })], ALLOW)
+  expect(results[0]?.text).toMention('exited with code 1', 'may have run')
+  expect(results[1]?.text).toBe('echo:again')
+  expect(world.read('pids').trim().split('\n')).toHaveLength(2)
+})
+
+test('remembered lists spare the wait, until the entry changes', async ({ world }) => {
+  const entry = scriptedServer(world)
+  configure(world, { s: entry })
+  await world.run()
+  world.files({ 'server.json': { silent: true } })
+  const patient = { MCP_CONNECT_TIMEOUT_MS: '600000', MCP_TIMEOUT: '600000' }
+  expect((await world.run([], { env: patient })).requests[0]?.tools).toContain('mcp__s__echo')
+
+  world.files({ 'server.json': { tools: [{ name: 'other' }] } })
+  configure(world, { s: { ...entry, env: { ...entry.env, TOKEN: 'private-value' } } })
+  expect((await world.run()).requests[0]?.tools).toContain('mcp__s__other')
+  expect(world.sh('grep -rl private-value ~/.reins || true')).toBe('')
+})
+
+test('a tool missing from the remembered list still runs', async ({ world }) => {
+  configure(world, { s: scriptedServer(world) })
+  await world.run()
+  world.files({ 'server.json': { tools: [{ name: 'recent' }] } })
+  expect((await world.run([use('recent')], ALLOW)).results[0]?.text).toBe('recent {}')
+})
+
+test('a server gets its own variables and the project’s folder, but no provider key', async ({ world }) => {
+  configure(world, { s: { ...mcpServer(), env: { VALUE: '${GIVEN}-${ABSENT:-fallback}' } } })
+  const script = ['VALUE', 'CLAUDE_PROJECT_DIR', 'ANTHROPIC_API_KEY'].map((text) => use('env', { text }))
+  const { results } = await world.run(script, { ...ALLOW, env: { GIVEN: 'given' } })
+  expect(results.map((result) => result?.text)).toEqual(['env:given-fallback', `env:${world.dir}`, 'env:undefined'])
+})
+
+test.for(['exit', 'SIGHUP', 'SIGTERM', 'SIGINT'] as const)(
+  'no wrapper leaves an orphan: %s',
+  async (ending, { world }) => {
+    const { command, args } = mcpServer(`pidfile=${world.path('pid')}`, 'linger=1')
+    configure(world, { s: { command: 'sh', args: ['-c', 'trap "" TERM; "$@"; true', 'sh', command, ...args] } })
+    let program: ChildProcess
+    const end = () => {
+      if (ending === 'exit') return say('bye')
+      program.kill(ending)
+      return stall(say('never'))
+    }
+    await world.run([use('echo'), end], {
+      ...ALLOW,
+      drive(child) {
+        program = child
+        child.stdin.end()
+      },
+    })
+    await expect.poll(() => isAlive(world, world.read('pid')), { timeout: 5000 }).toBe(false)
+  },
+)
