@@ -7,6 +7,8 @@ import type { Target, WireEvent } from './target.ts'
 import type { ModelRequest, StreamEvent } from './types.ts'
 
 const IDLE_MS = 5 * 60_000
+/** Modest hardware takes a long time to read a prompt. */
+const OWN_HARDWARE_IDLE_MS = 30 * 60_000
 const MAX_TIMER_MS = 2 ** 31 - 1
 /** After its last event a stream is read to its end, which keeps the connection alive, but not for long. */
 const LINGER_MS = 500
@@ -18,13 +20,17 @@ export async function attempt(target: Target, request: ModelRequest, body: reado
   const idleMs = idleLimit(target)
   let timer = setTimeout(abort, idleMs)
 
-  const decoder = target.wire.decoder((event: WireEvent) => {
-    assembler.add(event)
-    request.onProgress?.({ type: 'stream', event: event as StreamEvent })
-    if (event.type !== 'message_stop') return
-    clearTimeout(timer)
-    timer = setTimeout(abort, LINGER_MS)
-  }, request)
+  const decoder = target.wire.decoder(
+    (event: WireEvent) => {
+      assembler.add(event)
+      request.onProgress?.({ type: 'stream', event: event as StreamEvent })
+      if (event.type !== 'message_stop') return
+      clearTimeout(timer)
+      timer = setTimeout(abort, LINGER_MS)
+    },
+    request,
+    target,
+  )
   const onData = (data: JsonObject): void => {
     if (assembler.complete) return
     if (data.error || data.type === 'error') throw serverError(target, JSON.stringify(data))
@@ -38,10 +44,11 @@ export async function attempt(target: Target, request: ModelRequest, body: reado
       body,
       signal: controller.signal,
       onData,
+      onDone: () => assembler.complete || decoder.end?.(true),
       onAlive: () => assembler.complete || timer.refresh(),
       onRequestId: (id) => (assembler.requestId = id),
     })
-    if (!assembler.complete) decoder.end?.()
+    if (!assembler.complete) decoder.end?.(false)
   } catch (error) {
     const silence = `${target.provider.name} sent nothing for ${idleMs / 1000} s, so the request timed out.`
     if (!assembler.complete) throw controller.signal.aborted ? new ModelError('server_error', silence) : error
@@ -53,7 +60,9 @@ export async function attempt(target: Target, request: ModelRequest, body: reado
   return assembler
 }
 
-function idleLimit({ options: { env } }: Target): number {
+function idleLimit({ options: { env }, provider }: Target): number {
   const limits = ['CLAUDE_STREAM_IDLE_TIMEOUT_MS', 'API_TIMEOUT_MS'].flatMap((name) => positiveInteger(env, name) ?? [])
-  return limits.length > 0 ? Math.min(...limits, MAX_TIMER_MS) : IDLE_MS
+  if (limits.length > 0) return Math.min(...limits, MAX_TIMER_MS)
+  const isOwn = provider.platform === 'local' || (provider.server && provider.baseUrl.startsWith('http:'))
+  return isOwn ? OWN_HARDWARE_IDLE_MS : IDLE_MS
 }

@@ -26,7 +26,7 @@ export const CLAUDE_MODELS: Readonly<Record<string, Traits>> = {
   'claude-haiku-5-5': { ...ADAPTIVE, price: { ...price(0.1, 0.5), above: { tokens: 100_000, ...price(0.5, 2.5) } } },
   'claude-sonnet-5-5': { ...ADAPTIVE, thinkingOff: 'between_tools', price: price(2, 10) },
   'claude-opus-5-5': { ...ADAPTIVE, price: price(4, 20, 0.2) },
-  'claude-fable-5-1': { ...ADAPTIVE, price: price(10, 50) },
+  'claude-fable-5-1': { ...ADAPTIVE, price: price(10, 50, 0.25) },
   'claude-fable-5': { ...ADAPTIVE, price: price(10, 50) },
   'claude-sonnet-5': { ...OPTIONAL, price: price(2, 10) },
   'claude-opus-5': { ...OPTIONAL, price: price(5, 25) },

@@ -52,7 +52,7 @@ const STATUS_BY_NAME: readonly [RegExp, number][] = [
   [/authentication/i, 401],
   [/permission/i, 403],
   [/not_found/i, 404],
-  [/invalid|validation/i, 400],
+  [/invalid|validation|policy/i, 400],
 ]
 
 const KIND_BY_STATUS: Readonly<Record<number, FailureKind>> = {
@@ -85,7 +85,7 @@ export function serverError(
     said,
     contextWindow: kind === 'context_overflow' ? Number(WINDOW.exec(body)?.[1]) || undefined : undefined,
     retryable: verdict && kind !== 'authentication_failed' ? verdict === 'true' : undefined,
-    retryAfterMs: response && requestedDelay(response.headers),
+    retryAfterMs: response && requestedDelay(response.headers, body),
   })
 }
 
@@ -95,7 +95,8 @@ export function asModelError(error: unknown, target: Target): ModelError {
   if (error instanceof UserError) return new ModelError('invalid_request', error.message)
   const code = String(codeOf(error) ?? '')
   const cause = messageOf(error) || code
-  const opening = `The connection to ${URL.canParse(target.provider.baseUrl) ? new URL(target.provider.baseUrl).host : target.provider.name} failed: ${cause}.`
+  const { name, baseUrl } = target.provider
+  const opening = `The request to ${name}${baseUrl && ` at ${new URL(baseUrl).host}`} failed: ${cause}.`
   if (/CERT|SIGNATURE/.test(code)) {
     return new ModelError('unknown', `${opening} To trust another authority, set NODE_EXTRA_CA_CERTS.`)
   }
@@ -132,15 +133,17 @@ function kindOf(status: number, body: string): FailureKind {
 function adviceOn(kind: FailureKind, { keys, provider, model }: Target): string | undefined {
   if (kind === 'model_not_found') return `Check the name "${model.id}" and the address; \`reins models\` lists models.`
   if (kind !== 'authentication_failed') return undefined
-  return `Check ${keys.source ?? provider.keyVariables?.[0] ?? `your credentials for ${provider.name}`}.`
+  const variable = keys.source ?? (provider.platform ? undefined : provider.keyVariables?.at(-1))
+  return `Check ${variable ?? `your credentials for ${provider.name}`}.`
 }
 
-function requestedDelay(headers: IncomingHttpHeaders): number | undefined {
+function requestedDelay(headers: IncomingHttpHeaders, body: string): number | undefined {
   const after = headers['retry-after'] ?? ''
   const readings = [
     Number.parseFloat(String(headers['retry-after-ms'])),
     Number.parseFloat(after) * 1000,
     Date.parse(after) - Date.now(),
+    Number(/"retryDelay":\s*"([\d.]+)s/.exec(body)?.[1]) * 1000,
   ]
   const delay = readings.find(Number.isFinite)
   return delay === undefined ? undefined : Math.max(0, delay)

@@ -32,7 +32,7 @@ export class Keys {
   status(): ReturnType<Models['credentials']> {
     const { name, keyOptional, keyVariables } = this.provider
     if (this.source || keyOptional || !keyVariables) return { ok: true, source: this.source ?? 'none' }
-    return { ok: false, help: name === 'anthropic' ? GETTING_STARTED : `Set ${keyVariables[0]} to use ${name}.` }
+    return { ok: false, help: name === 'anthropic' ? GETTING_STARTED : `Set ${keyVariables.at(-1)} to use ${name}.` }
   }
 
   async headers(signal?: AbortSignal): Promise<Record<string, string>> {
@@ -46,6 +46,7 @@ export class Keys {
     }
     const bearer = { authorization: `Bearer ${key}` }
     if (source === HELPER) return { ...bearer, 'x-api-key': key }
+    if (this.provider.api === 'gemini') return { 'x-goog-api-key': key }
     return this.provider.api === 'anthropic' && !/TOKEN/.test(source) ? { 'x-api-key': key } : bearer
   }
 

@@ -12,7 +12,8 @@ export function mediaIn(block: Block): MediaBlock[] {
 }
 
 export function withoutMedia(block: Block): Block {
-  if (isMedia(block)) return textBlock(`[A file of type ${block.source.media_type} that this model cannot view.]`)
+  if (isMedia(block))
+    return textBlock(`[A file of type ${block.source.media_type} that could not be shown to this model.]`)
   if (block.type !== 'tool_result' || typeof block.content === 'string') return block
   return { ...block, content: block.content.map(withoutMedia) as InputBlock[] }
 }

@@ -57,6 +57,9 @@ const SETTINGS = {
 
 export type ModelSettings = Infer<typeof SETTINGS>
 export type ProviderEntry = Infer<typeof PROVIDER>
+export type SearchSettings = Infer<typeof SEARCH>
+
+export const SEARCH_KEY_VARIABLES = { brave: 'BRAVE_API_KEY', tavily: 'TAVILY_API_KEY', searxng: undefined }
 
 /** A faulty file is an error: going on without it could send a conversation to the wrong provider. */
 export function readModelSettings(reinsDir: string): ModelSettings {

@@ -1,14 +1,24 @@
 import { messageOf } from '../base/errors.ts'
 import { attempt } from './attempt.ts'
 import { Keys } from './keys.ts'
-import { readModelSettings } from './model-settings.ts'
-import { type Address, addressOf, type Naming, nameOf } from './names.ts'
+import { readModelSettings, SEARCH_KEY_VARIABLES } from './model-settings.ts'
+import { type Address, addressOf, mainAddress, type Naming, nameOf } from './names.ts'
 import { openTarget } from './open-target.ts'
-import { listProviders, type Provider } from './providers.ts'
+import { homeProvider, listProviders, type Provider } from './providers.ts'
 import { bodyFor } from './request-body.ts'
 import { withFallbacks } from './retry.ts'
 import type { Target } from './target.ts'
-import type { Model, ModelOutcome, ModelRequest, Models, ModelsOptions, Reply } from './types.ts'
+import type {
+  Model,
+  ModelFailure,
+  ModelOutcome,
+  ModelRequest,
+  Models,
+  ModelsOptions,
+  Reply,
+  WebQuery,
+  WebSearchOutcome,
+} from './types.ts'
 
 /** Throws `UserError` when Reins's own settings file is faulty. */
 export function createModels(options: ModelsOptions): Models {
@@ -28,9 +38,22 @@ export function createModels(options: ModelsOptions): Models {
 
   function targetAt(address: Address): Promise<Target> {
     const name = nameOf(address)
-    const target = targets.get(name) ?? openTarget(address, keysOf(address.provider.name), options)
+    const known = targets.get(name)
+    if (known) return known
+    const target = openTarget(address, keysOf(address.provider.name), options)
     targets.set(name, target)
+    target.catch(() => targets.delete(name))
     return target
+  }
+
+  async function resolve(name: string, main: Model): Promise<Model> {
+    const address = addressOf(name, naming, addressFor(main))
+    // An agent that was written for one Claude model still runs for someone who has no Claude.
+    const isOutOfReach =
+      name.startsWith('claude-') &&
+      address.provider.name === homeProvider(env) &&
+      !keysOf(address.provider.name).status().ok
+    return isOutOfReach && main.provider !== address.provider.name ? main : (await targetAt(address)).model
   }
 
   async function ask(model: Model, request: ModelRequest): Promise<ModelOutcome> {
@@ -44,20 +67,39 @@ export function createModels(options: ModelsOptions): Models {
     return { ok: true, reply: outcome.value }
   }
 
+  async function search(model: Model, query: WebQuery, signal: AbortSignal): Promise<WebSearchOutcome> {
+    if (settings.search)
+      return (await import('./search/services.ts')).searchWithService(settings.search, query, env, signal)
+    const target = await targetAt(addressFor(model))
+    if (target.provider.hasWebSearch)
+      return (await import('./search/server-tool.ts')).searchWithModel(target, query, signal)
+    return failed(`${model.provider} has no web search. Name a service under "search" in ~/.reins/settings.json.`)
+  }
+
   return {
-    main: async () => (await targetAt(addressOf(options.model || env.ANTHROPIC_MODEL || 'default', naming))).model,
-    resolve: async (name, main) => (await targetAt(addressOf(name, naming, addressFor(main)))).model,
-    ask: (model, request) =>
-      ask(model, request).catch((error) => ({ ok: false, failure: { kind: 'unknown', message: messageOf(error) } })),
+    main: async () => (await targetAt(mainAddress(options.model, naming))).model,
+    resolve,
+    ask: (model, request) => ask(model, request).catch(failed),
     credentials: (model) => keysOf(model.provider).status(),
-    secretVariables: () => [...providers.values()].flatMap((provider) => provider.keyVariables ?? []),
-    canSearch: () => false,
-    search: async () => ({ ok: false, failure: { kind: 'invalid_request', message: 'No search service is set up.' } }),
+    secretVariables: () => [
+      ...[...providers.values()].flatMap((provider) => provider.keyVariables ?? []),
+      ...[settings.search && SEARCH_KEY_VARIABLES[settings.search.service]].filter((name) => name !== undefined),
+      'ANTHROPIC_CUSTOM_HEADERS',
+    ],
+    canSearch: (model) => Boolean(settings.search ?? providers.get(model.provider)?.hasWebSearch),
+    search: (model, query, signal) => search(model, query, signal).catch(failed),
   }
 }
 
 async function askOnce(target: Target, request: ModelRequest): Promise<Reply> {
   const body = bodyFor(target, request)
   const assembler = await attempt(target, request, body.encode(request))
-  return assembler.reply(target, request.tools, body.callIds)
+  const reply = assembler.reply(target, request.tools, body.callIds)
+  if (!target.provider.server) return reply
+  await (await import('./truncation.ts')).checkPromptWasRead(reply, target, request)
+  return { ...reply, model: target.model }
+}
+
+function failed(cause: unknown): { ok: false; failure: ModelFailure } {
+  return { ok: false, failure: { kind: 'unknown', message: messageOf(cause) } }
 }

@@ -26,6 +26,10 @@ const SYNONYMS = new Map([
   ['opusplan', 'sonnet'],
 ])
 
+export function mainAddress(chosen: string | undefined, naming: Naming): Address {
+  return addressOf(chosen || naming.env.ANTHROPIC_MODEL || 'default', naming)
+}
+
 /** `main` is absent while the main model itself is being chosen. */
 export function addressOf(written: string, naming: Naming, main?: Address): Address {
   const name = written.trim().replace(LONG_WINDOW, '')
@@ -52,12 +56,14 @@ function followAlias(name: string, naming: Naming, main?: Address): Address | un
   if (!Object.hasOwn(CLAUDE_ALIASES, alias)) return undefined
 
   // A team's settings may say `sonnet` where this user's default is another provider's model.
-  const current = main ?? (settings.model ? addressOf(settings.model, { ...naming, settings: {} }) : undefined)
+  const current =
+    main ??
+    (settings.model ? addressOf(settings.model, { ...naming, settings: { aliases: settings.aliases } }) : undefined)
   const provider = current?.provider ?? (providers.get(homeProvider(env)) as Provider)
   const pinned = firstSet(env, pinningVariables(alias))?.value
   if (pinned && providers.has(prefixOf(pinned))) return literalAddress(pinned, naming)
   if (!provider.claudeId) return current
-  const id = pinned?.replace(LONG_WINDOW, '') ?? provider.claudeId(CLAUDE_ALIASES[alias] as string)
+  const id = pinned?.replace(LONG_WINDOW, '') ?? provider.claudeId(CLAUDE_ALIASES[alias] as string, env)
   return { provider, id, longWindow: LONG_WINDOW.test(pinned ?? '') }
 }
 
@@ -75,16 +81,21 @@ function literalAddress(name: string, { env, providers }: Naming): Address {
   const named = providers.get(prefix)
   const id = named ? name.slice(prefix.length + 1) : name
   if (!id) throw new UserError(`"${name}" names no model. Write provider/model; \`reins models\` lists some.`)
-  if (named) return { provider: named, id }
+  const provider = named ?? (providers.get(homeProvider(env)) as Provider)
+  if (named || !prefix) return { provider, id: providerId(id, provider, env) }
 
-  const home = providers.get(homeProvider(env)) as Provider
-  if (!prefix) return { provider: home, id: (id.startsWith('claude-') && home.claudeId?.(id)) || id }
   const names = [...providers.keys()]
   const meant = likelyMeant(prefix, names)
   // Gateways and Bedrock have ids with slashes in them.
-  if (!meant && (home.name !== 'anthropic' || env.ANTHROPIC_BASE_URL)) return { provider: home, id }
+  if (!meant && (provider.name !== 'anthropic' || env.ANTHROPIC_BASE_URL)) return { provider, id }
   const fix = meant
     ? `Did you mean "${meant}"?`
     : `Use one of ${names.join(', ')}, or add it to ~/.reins/settings.json.`
   throw new UserError(`The model "${name}" names an unknown provider. ${fix}`)
+}
+
+/** A provider of Claude models also takes Anthropic's own ids, and aliases as in `bedrock/opus`. */
+function providerId(id: string, provider: Provider, env: Env): string {
+  const claude = Object.hasOwn(CLAUDE_ALIASES, id) ? (CLAUDE_ALIASES[id] as string) : id
+  return (claude.startsWith('claude-') && provider.claudeId?.(claude, env)) || id
 }

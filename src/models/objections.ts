@@ -15,8 +15,10 @@ const FEATURES: readonly { feature: Feature; pattern: RegExp; label: string }[] 
   { feature: 'usage', pattern: /stream_options/i, label: 'token counts' },
   { feature: 'effort', pattern: /effort|output_config|thinking.?level/i, label: 'an effort level' },
   { feature: 'thinking', pattern: /thinking|reasoning/i, label: 'thinking' },
-  { feature: 'media', pattern: /image|multi-?modal|vision|pdf|document|content.{0,30}type/i, label: 'images and PDFs' },
 ]
+
+const MEDIA = /image|multi-?modal|vision|pdf|document|content.{0,30}type/i
+const OUTPUT_LIMIT = /max_tokens: \d+ > (\d+)/
 
 /** True when the request has changed and is worth sending again. */
 export function giveWay(error: ModelError, target: Target, request: ModelRequest): boolean {
@@ -24,7 +26,11 @@ export function giveWay(error: ModelError, target: Target, request: ModelRequest
   // llama.cpp turns images down with a 500, and OpenRouter with a 404.
   if (error.kind !== 'invalid_request' && !/support.{0,20}image|image.{0,20}support/i.test(said)) return false
   const omitted =
-    setToolAside(said, target, request) ?? dropThinking(said, target, request) ?? dropFeature(said, target, request)
+    setToolAside(said, target, request) ??
+    dropThinking(said, target, request) ??
+    lowerOutputLimit(said, target) ??
+    dropFeature(said, target) ??
+    dropMedia(said, target, request)
   if (!omitted) return false
   forgetBody(request)
   request.onProgress?.({ type: 'retry', attempt: 1, maxRetries: 1, delayMs: 0, failure: error.failure })
@@ -52,11 +58,25 @@ function dropThinking(said: string, { refused, model }: Target, { messages }: Mo
   return replayed.length > 0 ? 'its earlier thinking' : undefined
 }
 
-function dropFeature(said: string, target: Target, { messages }: ModelRequest): string | undefined {
-  const hasMedia = messages.some(({ content }) => content.flatMap(mediaIn).length > 0)
-  const found = FEATURES.find(
-    ({ feature, pattern }) => uses(target, feature) && pattern.test(said) && (feature !== 'media' || hasMedia),
-  )
+function lowerOutputLimit(said: string, target: Target): string | undefined {
+  const maxOutputTokens = Number(OUTPUT_LIMIT.exec(said)?.[1])
+  if (!(maxOutputTokens < target.model.maxOutputTokens)) return undefined
+  target.model = { ...target.model, maxOutputTokens }
+  return `replies of over ${maxOutputTokens} tokens`
+}
+
+function dropFeature(said: string, target: Target): string | undefined {
+  const found = FEATURES.find(({ feature, pattern }) => uses(target, feature) && pattern.test(said))
   if (found) target.refused.features.add(found.feature)
   return found?.label
+}
+
+/** One bad file is most likely the newest. A model that takes none loses them all. */
+function dropMedia(said: string, { refused }: Target, { messages }: ModelRequest): string | undefined {
+  if (!MEDIA.test(said)) return undefined
+  const holders = messages.filter(
+    (message) => !refused.mediaOf.has(message) && message.content.flatMap(mediaIn).length > 0,
+  )
+  for (const message of /support/i.test(said) ? holders : holders.slice(-1)) refused.mediaOf.add(message)
+  return holders.length > 0 ? 'an image or PDF' : undefined
 }

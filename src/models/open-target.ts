@@ -4,36 +4,59 @@ import { UserError } from '../base/errors.ts'
 import { claudeTraits, UNLISTED_CLAUDE } from './claude.ts'
 import type { Keys } from './keys.ts'
 import { type Address, nameOf } from './names.ts'
-import type { WireName } from './providers.ts'
-import type { Target, Traits, Wire } from './target.ts'
+import type { Provider, WireName } from './providers.ts'
+import { type Route, setWindow, type Target, type Traits, type Wire } from './target.ts'
 import { overHttp } from './transports/http.ts'
 import type { ModelsOptions } from './types.ts'
 import { anthropicWire } from './wires/anthropic.ts'
 
+const LONG_WINDOW = 1_000_000
+
 const WIRES: Readonly<Record<WireName, () => Promise<Wire>>> = {
   anthropic: async () => anthropicWire,
   chat: async () => (await import('./wires/chat.ts')).chatWire,
+  responses: async () => (await import('./wires/responses.ts')).responsesWire,
+  gemini: async () => (await import('./wires/gemini.ts')).geminiWire,
+}
+
+const PLATFORMS = {
+  bedrock: () => import('./transports/bedrock.ts'),
+  vertex: () => import('./transports/vertex.ts'),
+  local: () => import('./local/route.ts'),
 }
 
 export async function openTarget(address: Address, keys: Keys, options: ModelsOptions): Promise<Target> {
   const { provider, id, longWindow } = address
-  if (!/^https?:\/\//i.test(provider.baseUrl) || !URL.canParse(provider.baseUrl)) {
-    const source = provider.urlVariables?.[0] ?? 'its baseUrl'
-    throw new UserError(`The address of ${provider.name} must be an http or https URL. Check ${source}.`)
-  }
-  const traits: Traits = claudeTraits(id) ?? UNLISTED_CLAUDE
-  const contextWindow =
-    positiveInteger(options.env, 'CLAUDE_CODE_MAX_CONTEXT_TOKENS') ?? (longWindow ? 1_000_000 : traits.contextWindow)
+  checkUrl(provider)
+  const route: Route = provider.platform
+    ? await (await PLATFORMS[provider.platform]()).route(address, options)
+    : { wire: await WIRES[provider.api](), transport: overHttp }
+  const traits = { ...(route.traits ?? (await traitsOf(address, keys, options))), ...provider.models?.[id] }
   const maxOutputTokens = positiveInteger(options.env, 'CLAUDE_CODE_MAX_OUTPUT_TOKENS') ?? traits.maxOutputTokens
-  return {
-    model: { name: nameOf(address), provider: provider.name, id, contextWindow, maxOutputTokens },
+  const target: Target = {
+    ...route,
+    model: { name: nameOf(address), provider: provider.name, id, contextWindow: 0, maxOutputTokens },
     provider,
     traits,
-    wire: await WIRES[provider.api](),
-    transport: overHttp,
     keys,
     options,
-    refused: { features: new Set(), tools: new Set(), thinkingOf: new WeakSet() },
+    refused: { features: new Set(), tools: new Set(), thinkingOf: new WeakSet(), mediaOf: new WeakSet() },
     hasAnswered: false,
   }
+  const chosenWindow = positiveInteger(options.env, 'CLAUDE_CODE_MAX_CONTEXT_TOKENS')
+  setWindow(target, chosenWindow ?? (longWindow && provider.claudeId ? LONG_WINDOW : traits.contextWindow))
+  return target
+}
+
+function checkUrl({ name, baseUrl, platform, urlVariable }: Provider): void {
+  if ((platform && !baseUrl) || (/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) return
+  const source = urlVariable ?? 'its "baseUrl" in ~/.reins/settings.json'
+  throw new UserError(`The address of ${name} must be an http or https URL. Check ${source}.`)
+}
+
+async function traitsOf(address: Address, keys: Keys, options: ModelsOptions): Promise<Traits> {
+  const { provider, id } = address
+  const claude = provider.api === 'anthropic' ? claudeTraits(id) : undefined
+  if (claude || provider.claudeId) return claude ?? UNLISTED_CLAUDE
+  return (await import('./traits.ts')).discoverTraits(address, keys, options)
 }

@@ -1,7 +1,7 @@
 // Each turn is encoded once, into a buffer that only grows, so a request costs the same however long its history.
 import { callsOf, isThinking } from './blocks.ts'
 import { withoutMedia } from './media.ts'
-import { type Target, type Turn, uses } from './target.ts'
+import type { Target, Turn } from './target.ts'
 import { adaptTool } from './tool-specs.ts'
 import type { Block, Message, ModelRequest } from './types.ts'
 
@@ -116,7 +116,7 @@ export class RequestBody {
       block.type === 'text' ? /\S/.test(block.text) : ownsThinking || !isThinking(block),
     )
     if (blocks.every(isThinking)) return []
-    return uses(this.target, 'media') && !traits.textOnly ? blocks : blocks.map(withoutMedia)
+    return traits.textOnly || refused.mediaOf.has(message) ? blocks.map(withoutMedia) : blocks
   }
 
   private withCacheMarkers(): Buffer[] {

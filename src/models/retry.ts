@@ -1,7 +1,7 @@
 // The one loop that retries, gives way to a server's objections and falls back.
 import { type Env, isOn } from '../base/env.ts'
 import { asModelError, type ModelError } from './failures.ts'
-import type { Target } from './target.ts'
+import { setWindow, type Target } from './target.ts'
 import type { ModelFailure, ModelRequest } from './types.ts'
 
 const DEFAULT_RETRIES = 10
@@ -47,6 +47,7 @@ async function withRetries<T>(
       error = asModelError(thrown, target)
     }
     if (request.signal.aborted) break
+    if (error.details.contextWindow) setWindow(target, error.details.contextWindow)
     if (error.details.status === 401 && !hasRenewedKey && target.keys.forget()) {
       hasRenewedKey = true
       continue

@@ -1,5 +1,5 @@
 // What this layer knows about a model beyond the `Model` that it hands out.
-import type { Env } from '../base/env.ts'
+import { type Env, positiveInteger } from '../base/env.ts'
 import type { JsonObject } from '../base/schema.ts'
 import type { Keys } from './keys.ts'
 import type { Price } from './price.ts'
@@ -19,18 +19,24 @@ export interface Traits {
 }
 
 /** Parts of a request that we can do without when a server rejects them. */
-export type Feature = 'thinking' | 'effort' | 'caching' | 'media' | 'usage'
+export type Feature = 'thinking' | 'effort' | 'caching' | 'usage'
 
-export interface Target {
+/** How a model is reached. */
+export interface Route {
+  wire: Wire
+  transport: Transport
+  /** Where only the route can know them. */
+  traits?: Traits
+}
+
+export interface Target extends Route {
   model: Model
   provider: Provider
   traits: Traits
-  wire: Wire
-  transport: Transport
   keys: Keys
   options: ModelsOptions
   /** What this model's server has turned down so far. */
-  refused: { features: Set<Feature>; tools: Set<string>; thinkingOf: WeakSet<Message> }
+  refused: { features: Set<Feature>; tools: Set<string>; thinkingOf: WeakSet<Message>; mediaOf: WeakSet<Message> }
   hasAnswered: boolean
 }
 
@@ -45,8 +51,8 @@ export type WireEvent = JsonObject & { type: string }
 
 export interface Decoder {
   event(data: JsonObject): void
-  /** The stream has ended in good order. */
-  end?(): void
+  /** The stream has ended in good order; `announced` if the server said so first. */
+  end?(announced: boolean): void
 }
 
 export interface Wire {
@@ -59,7 +65,7 @@ export interface Wire {
   fields(request: ModelRequest, target: Target): JsonObject
   /** JSON text to splice in, so many bytes before the end of a turn, to have the prompt cached up to there. */
   cacheMarker?(target: Target): { text: string; fromEnd: number } | undefined
-  decoder(emit: (event: WireEvent) => void, request: ModelRequest): Decoder
+  decoder(emit: (event: WireEvent) => void, request: ModelRequest, target: Target): Decoder
 }
 
 export interface Delivery {
@@ -71,6 +77,8 @@ export interface Delivery {
   onRequestId(id: string): void
   /** May throw, which ends the delivery. */
   onData(data: JsonObject): void
+  /** The server has said that the stream is over. */
+  onDone(): void
 }
 
 /** Sends one request and resolves when its stream has ended. */
@@ -78,6 +86,18 @@ export type Transport = (delivery: Delivery) => Promise<void>
 
 export function uses(target: Target, feature: Feature): boolean {
   return !target.refused.features.has(feature)
+}
+
+/** A small window also bounds the reply, or there would be no room for the prompt. */
+export function setWindow(target: Target, contextWindow: number): void {
+  const maxOutputTokens =
+    chosenOutputLimit(target) ?? Math.min(target.model.maxOutputTokens, Math.floor(contextWindow / 4))
+  target.model = { ...target.model, contextWindow, maxOutputTokens }
+}
+
+/** Where the limit is optional we send only the user's own: a guess that is too high gets the request rejected. */
+export function chosenOutputLimit({ options, provider, model }: Target): number | undefined {
+  return positiveInteger(options.env, 'CLAUDE_CODE_MAX_OUTPUT_TOKENS') ?? provider.models?.[model.id]?.maxOutputTokens
 }
 
 /** The first of these variables that is set to something. */

@@ -160,6 +160,10 @@ export interface ModelsOptions {
   betas?: readonly string[]
   /** Called for every reply, whoever asked for it, so that nothing escapes the accounts. */
   onReply?(reply: Reply, durationMs: number): void
+  /** Asked within `main` and `resolve`, before a `local/…` model installs or downloads anything. Absent means no. */
+  confirm?(question: string): Promise<boolean>
+  /** `totalBytes` is 0 while the size is unknown. */
+  onDownload?(progress: { label: string; doneBytes: number; totalBytes: number }): void
 }
 
 export interface Models {

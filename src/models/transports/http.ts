@@ -38,24 +38,21 @@ export async function post(url: string, own: OutgoingHttpHeaders, delivery: Deli
 export function readEvents(response: IncomingMessage, delivery: Delivery): Promise<void> {
   const parser = createParser({
     onEvent({ data }) {
-      if (data === '' || data === '[DONE]') return
+      if (data === '') return
+      if (data === '[DONE]') return delivery.onDone()
       const value = parseJson(data)
       // To skip an event would be to lose a piece of the reply.
       if (!isObject(value)) throw new ModelError('server_error', `The stream is garbled: ${clip(data, 200)}`)
       delivery.onData(value)
     },
   })
-  return readChunks<string>(response.setEncoding('utf8'), delivery, (text) => parser.feed(text))
-}
-
-export function readChunks<T>(response: IncomingMessage, delivery: Delivery, take: (chunk: T) => void): Promise<void> {
   return new Promise((resolve, reject) => {
     finished(response, (error) => (error ? reject(error) : resolve()))
-    response.on('data', (chunk: T) => {
+    response.setEncoding('utf8').on('data', (text: string) => {
       if (response.destroyed) return
       delivery.onAlive()
       try {
-        take(chunk)
+        parser.feed(text)
       } catch (error) {
         reject(error)
         response.destroy()

@@ -2,7 +2,7 @@
 import { isOn } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
-import { budgetFor, effortFor } from '../effort.ts'
+import { budgetFor, effortFor, wantsNoThinking } from '../effort.ts'
 import { type Target, uses, type Wire, type WireEvent } from '../target.ts'
 import { wireName } from '../tool-specs.ts'
 import type { Block, ModelRequest } from '../types.ts'
@@ -44,6 +44,14 @@ export const anthropicWire: Wire = {
   decoder: (emit) => ({ event: (data) => data.type !== 'ping' && emit(data as WireEvent) }),
 }
 
+/** On a cloud platform the model is named in the URL, and the body has fields of the platform's own. */
+export function hostedAnthropicWire(own: (target: Target) => JsonObject): Wire {
+  return {
+    ...anthropicWire,
+    fields: (request, target) => ({ ...anthropicWire.fields(request, target), model: undefined, ...own(target) }),
+  }
+}
+
 export function betasFor({ options: { env, betas = [] } }: Target): string[] {
   return [...betas, ...(env.ANTHROPIC_BETAS ?? '').split(',')].map((beta) => beta.trim()).filter(Boolean)
 }
@@ -67,8 +75,7 @@ function thinkingFor(request: ModelRequest, target: Target): JsonObject | undefi
     const budget = budgetFor(request, target)
     return budget > 0 ? { type: 'enabled', budget_tokens: budget } : undefined
   }
-  const needsThinking = request.effort === 'xhigh' || request.effort === 'max'
-  if (request.thinkingBudget === 0 && !needsThinking) return thinkingOff ? { type: thinkingOff } : undefined
+  if (wantsNoThinking(request, target)) return thinkingOff ? { type: thinkingOff } : undefined
   // Newer models write their progress notes as thinking, which is blank unless a summary is asked for.
   return { type: 'adaptive', display: 'summarized' }
 }

@@ -2,8 +2,12 @@
 import type { JsonObject } from '../../base/schema.ts'
 import { ModelError } from '../failures.ts'
 import type { Decoder, WireEvent } from '../target.ts'
-import type { StopReason } from '../types.ts'
+import type { StopReason, ToolSpec } from '../types.ts'
+import { InlineMarkup } from './inline-markup.ts'
 import { ReplyWriter } from './reply-writer.ts'
+
+/** Thinking is signed with the name of the field that it came in, and goes back in the same one. */
+export const REASONING_FIELDS = ['reasoning_content', 'reasoning'] as const
 
 interface CallPiece {
   index?: number
@@ -11,54 +15,103 @@ interface CallPiece {
   function?: { name?: string; arguments?: string | JsonObject }
 }
 
+/** OpenRouter's record of an upstream model's reasoning. */
+interface ReasoningDetail {
+  type?: string
+  index?: number
+  text?: string
+  summary?: string
+  signature?: string
+}
+
+interface Delta {
+  content?: string | { text?: string }[]
+  refusal?: string
+  reasoning?: string
+  reasoning_content?: string
+  reasoning_details?: ReasoningDetail[]
+  tool_calls?: CallPiece[]
+}
+
 interface Chunk {
-  choices?: {
-    finish_reason?: string
-    delta?: { content?: string; reasoning?: string; reasoning_content?: string; tool_calls?: CallPiece[] }
-  }[]
-  usage?: { prompt_tokens?: number; completion_tokens?: number; prompt_tokens_details?: { cached_tokens?: number } }
+  choices?: { finish_reason?: string; delta?: Delta }[]
+  usage?: {
+    prompt_tokens?: number
+    completion_tokens?: number
+    prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number }
+    cost?: number
+  }
 }
 
 const STOP_REASONS: Readonly<Record<string, StopReason>> = { length: 'max_tokens', content_filter: 'refusal' }
 
 export class ChatDecoder implements Decoder {
   private readonly writer: ReplyWriter
+  private readonly markup: InlineMarkup
   private readonly calls: { index?: number; id?: string; name: string; json: string }[] = []
+  private readonly details: ReasoningDetail[] = []
   private finishReason?: string
   private usage: Chunk['usage']
 
-  constructor(emit: (event: WireEvent) => void) {
+  constructor(
+    emit: (event: WireEvent) => void,
+    private readonly tools: readonly ToolSpec[],
+  ) {
     this.writer = new ReplyWriter(emit)
+    this.markup = new InlineMarkup(this.writer)
   }
 
   event({ choices, usage }: Chunk): void {
     const { delta, finish_reason } = choices?.[0] ?? {}
     this.usage = usage ?? this.usage
     this.finishReason = finish_reason || this.finishReason
-    this.writer.thinking(delta?.reasoning_content ?? delta?.reasoning ?? '')
-    this.writer.text(delta?.content ?? '')
-    for (const piece of delta?.tool_calls ?? []) this.addToCall(piece)
+    if (!delta) return
+    const field = REASONING_FIELDS.find((name) => delta[name])
+    if (field) this.writer.thinking(delta[field] as string, field)
+    const text = Array.isArray(delta.content) ? delta.content.map((part) => part.text ?? '').join('') : delta.content
+    if (text || delta.refusal) this.markup.add(text || (delta.refusal as string))
+    for (const detail of delta.reasoning_details ?? []) this.addDetail(detail)
+    for (const piece of delta.tool_calls ?? []) this.addToCall(piece)
   }
 
-  end(): void {
-    if (!this.finishReason) return
+  end(announced: boolean): void {
+    if (!this.finishReason && !announced) return
     if (this.finishReason === 'error') throw new ModelError('server_error', 'The model failed while it was answering.')
+    const printed = this.markup.end(this.calls.length === 0 ? this.tools : [])
+    if (this.details.length > 0) this.writer.opaque(JSON.stringify(this.details))
+    for (const { name, json } of printed) this.writer.call(undefined, name, json)
     for (const { id, name, json } of this.calls) this.writer.call(id, name, json)
-    this.writer.finish(STOP_REASONS[this.finishReason] ?? 'end_turn', {
+    this.writer.finish(STOP_REASONS[this.finishReason ?? ''] ?? 'end_turn', {
       prompt: this.usage?.prompt_tokens,
       cached: this.usage?.prompt_tokens_details?.cached_tokens,
+      cacheWrites: this.usage?.prompt_tokens_details?.cache_write_tokens,
       output: this.usage?.completion_tokens,
+      cost: this.usage?.cost,
     })
   }
 
   private addToCall({ index, id, function: part }: CallPiece): void {
     let call = this.calls.findLast((known) => known.index === index)
-    if (!call || (id && call.id && id !== call.id)) {
+    const isAnother = id && call?.id ? id !== call.id : index === undefined && !id && part?.name
+    if (!call || isAnother) {
       call = { index, id, name: '', json: '' }
       this.calls.push(call)
     }
+    call.id ||= id
     call.name ||= part?.name ?? ''
     const json = part?.arguments ?? ''
     call.json += typeof json === 'string' ? json : JSON.stringify(json)
+  }
+
+  /** One detail arrives in many pieces, and its signature is valid for the whole. */
+  private addDetail(piece: ReasoningDetail): void {
+    const last = this.details.at(-1)
+    const key = piece.type === 'reasoning.summary' ? 'summary' : 'text'
+    if (!last || last.type !== piece.type || last.index !== piece.index || piece.type === 'reasoning.encrypted') {
+      this.details.push(piece)
+      return
+    }
+    last[key] = (last[key] ?? '') + (piece[key] ?? '')
+    last.signature ||= piece.signature
   }
 }

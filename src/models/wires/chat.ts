@@ -1,13 +1,14 @@
 // OpenAI's Chat Completions, which most other servers speak too.
-import { positiveInteger } from '../../base/env.ts'
+
 import type { JsonObject } from '../../base/schema.ts'
 import { callsOf, textOf } from '../blocks.ts'
 import { effortFor } from '../effort.ts'
 import { isMedia, mediaIn } from '../media.ts'
-import { type Target, uses, type Wire } from '../target.ts'
+import { chosenOutputLimit, type Target, uses, type Wire } from '../target.ts'
 import { wireName } from '../tool-specs.ts'
 import type { Block, MediaBlock } from '../types.ts'
-import { ChatDecoder } from './chat-decoder.ts'
+import { cacheControl } from './anthropic.ts'
+import { ChatDecoder, REASONING_FIELDS } from './chat-decoder.ts'
 import { dataUrl, resultText, shortId } from './openai-common.ts'
 
 export const chatWire: Wire = {
@@ -26,15 +27,22 @@ export const chatWire: Wire = {
 
   items: ({ role, blocks }, target) => (role === 'user' ? userItems(blocks, target) : [assistantItem(blocks, target)]),
 
-  fields: (request, target) => ({
-    model: target.model.id,
-    stream: true,
-    stream_options: uses(target, 'usage') ? { include_usage: true } : undefined,
-    max_tokens: positiveInteger(target.options.env, 'CLAUDE_CODE_MAX_OUTPUT_TOKENS'),
-    reasoning_effort: effortFor(request, target),
-  }),
+  fields(request, target) {
+    const { id } = target.model
+    const effort = effortFor(request, target)
+    const isOpenRouter = target.provider.name === 'openrouter'
+    return {
+      model: id,
+      stream: true,
+      stream_options: uses(target, 'usage') ? { include_usage: true } : undefined,
+      [/^(gpt-\d|o\d)/.test(id) ? 'max_completion_tokens' : 'max_tokens']: chosenOutputLimit(target),
+      ...(effort && (isOpenRouter ? { reasoning: { effort } } : { reasoning_effort: effort })),
+      // Anthropic alone caches nothing unless asked.
+      cache_control: isOpenRouter && id.startsWith('anthropic/') ? cacheControl(target) : undefined,
+    }
+  },
 
-  decoder: (emit) => new ChatDecoder(emit),
+  decoder: (emit, { tools }) => new ChatDecoder(emit, tools),
 }
 
 /** A tool message holds text alone, so a result's images follow in a user message. */
@@ -61,5 +69,18 @@ function assistantItem(blocks: readonly Block[], target: Target): JsonObject {
     type: 'function',
     function: { name: wireName(name), arguments: JSON.stringify(input) },
   }))
-  return { role: 'assistant', content: textOf(blocks), tool_calls: calls.length > 0 ? calls : undefined }
+  return {
+    role: 'assistant',
+    content: textOf(blocks),
+    tool_calls: calls.length > 0 ? calls : undefined,
+    ...reasoningOf(blocks),
+  }
+}
+
+function reasoningOf(blocks: readonly Block[]): JsonObject {
+  const details = blocks.flatMap((block) => (block.type === 'redacted_thinking' ? JSON.parse(block.data) : []))
+  if (details.length > 0) return { reasoning_details: details }
+  const thoughts = blocks.filter((block) => block.type === 'thinking')
+  const field = REASONING_FIELDS.find((name) => name === thoughts[0]?.signature)
+  return field ? { [field]: thoughts.map(({ thinking }) => thinking).join('') } : {}
 }

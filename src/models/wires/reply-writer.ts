@@ -24,16 +24,15 @@ export class ReplyWriter {
     this.delta({ type: 'text_delta', text })
   }
 
-  thinking(thinking: string): void {
+  thinking(thinking: string, signature = ''): void {
     if (!thinking) return
-    this.startThinking()
+    if (this.open !== 'thinking') this.start({ type: 'thinking', thinking: '', signature })
     this.delta({ type: 'thinking_delta', thinking })
   }
 
-  /** Ends the thinking so far with whatever its provider needs to have it back. */
-  sign(signature: string): void {
-    this.startThinking()
-    this.delta({ type: 'signature_delta', signature })
+  /** Something that the provider wants back, and that nobody else can read. */
+  opaque(data: string): void {
+    this.start({ type: 'redacted_thinking', data })
     this.close()
   }
 
@@ -54,10 +53,6 @@ export class ReplyWriter {
     }
     this.send({ type: 'message_delta', delta: { stop_reason: stopReason }, usage })
     this.send({ type: 'message_stop' })
-  }
-
-  private startThinking(): void {
-    if (this.open !== 'thinking') this.start({ type: 'thinking', thinking: '', signature: '' })
   }
 
   private start(block: JsonObject): void {

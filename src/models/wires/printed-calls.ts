@@ -1,0 +1,69 @@
+// Open models often print a tool call as text, when their server has no parser for it. Such calls are taken as calls.
+import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
+import { wireName } from '../tool-specs.ts'
+import type { ToolSpec } from '../types.ts'
+
+export interface PrintedCall {
+  name: string
+  json: string
+}
+
+/** Only at the start of a line, so that prose about a tag is not taken for one. */
+const FIRST_TAG = /^[ \t]*(?:<tool_call>|<function=|\[TOOL_CALLS\]|<\|python_tag\|>)/m
+const WRAPPERS = /<\/?tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>|(?=<function=)/
+const FENCED = /^```(?:json|tool_call)?\n([\s\S]*)\n```$/
+
+/** Where calls may begin in a reply's text: at a tag outside code, or at the very start if it opens like JSON. */
+export function startOfCalls(text: string): number | undefined {
+  if (/^\s*(\{|\[\s*\{|```(json|tool_call)?\n\s*\{)/.test(text)) return 0
+  const at = text.search(FIRST_TAG)
+  const isInCode = text.slice(0, at).split('```').length % 2 === 0
+  return at < 0 || isInCode ? undefined : at
+}
+
+/** Nothing, unless the whole text is calls to tools that were offered. An example among prose must not run. */
+export function printedCalls(text: string, tools: readonly ToolSpec[]): PrintedCall[] {
+  const body = FENCED.exec(text.trim())?.[1] ?? text
+  const whole = parseJson(body)
+  const pieces = whole === undefined ? body.split(WRAPPERS).filter((piece) => piece.trim()) : [body]
+  const isTagged = whole === undefined && FIRST_TAG.test(body)
+  const calls = pieces.flatMap((piece) => callsIn(piece.trim(), tools, isTagged))
+  const isOffered = (call?: PrintedCall): call is PrintedCall => tools.some(({ name }) => wireName(name) === call?.name)
+  return calls.every(isOffered) ? calls : []
+}
+
+function callsIn(piece: string, tools: readonly ToolSpec[], isTagged: boolean): (PrintedCall | undefined)[] {
+  const [, name, inner] = /^<function=([\w-]+)>([\s\S]*)<\/function>$/.exec(piece) ?? []
+  if (name)
+    return [
+      {
+        name,
+        json: xmlArguments(
+          inner ?? '',
+          tools.find((tool) => wireName(tool.name) === name),
+        ),
+      },
+    ]
+  const value = parseJson(piece)
+  if (value !== undefined) return [value].flat().map(jsonCall)
+  // Passed on as it is, so that the model is told what is wrong with it.
+  const meant = isTagged ? /^\{\s*"name"\s*:\s*"([\w-]+)"/.exec(piece)?.[1] : undefined
+  return [meant ? { name: meant, json: piece } : undefined]
+}
+
+function jsonCall(value: unknown): PrintedCall | undefined {
+  if (!isObject(value) || typeof value.name !== 'string') return undefined
+  const input = value.arguments ?? value.parameters
+  if (input === undefined) return undefined
+  return { name: value.name, json: typeof input === 'string' ? input : JSON.stringify(input) }
+}
+
+/** Qwen's form, in which only the schema says whether a value is text. */
+function xmlArguments(inner: string, tool?: ToolSpec): string {
+  if (inner.trim().startsWith('{')) return inner
+  const { properties = {} } = (tool?.input_schema ?? {}) as { properties?: Record<string, JsonObject> }
+  const entries = [...inner.matchAll(/<parameter=([\w-]+)>\n?([\s\S]*?)\n?<\/parameter>/g)].map(
+    ([, key = '', value = '']) => [key, properties[key]?.type === 'string' ? value : (parseJson(value) ?? value)],
+  )
+  return JSON.stringify(Object.fromEntries(entries))
+}
