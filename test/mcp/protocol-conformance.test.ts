@@ -44,6 +44,8 @@ const SCENARIOS: Record<string, Play[]> = {
       'token-endpoint-auth-none',
       'resource-mismatch',
       'pre-registration',
+      'offline-access-scope',
+      'offline-access-not-supported',
       '2025-03-26-oauth-metadata-backcompat',
       '2025-03-26-oauth-endpoint-fallback',
     ].map((name) => [`auth/${name}`, [signIn]]),
