@@ -15,9 +15,9 @@ export function replaceFile(path: string, bytes: Buffer, newFileMode = 0o666): v
   const old = fs.statSync(target, { throwIfNoEntry: false })
   if (old) fs.accessSync(target, fs.constants.W_OK)
   else fs.mkdirSync(dirname(target), { recursive: true })
-  if (old && old.nlink > 1) return overwrite(target, bytes, old.size)
   try {
-    swap(target, bytes, old?.mode ?? newFileMode, old)
+    if (old && old.nlink > 1) overwrite(target, bytes, old.size)
+    else swap(target, bytes, old?.mode ?? newFileMode, old)
   } catch (error) {
     if (!old || !CANNOT_SWAP.has(codeOf(error) ?? '')) throw error
     overwrite(target, bytes, old.size)

@@ -77,6 +77,6 @@ export interface ToolContext {
 }
 
 /** Types a tool's functions from its schema, against which the gate has checked the input. */
-export function defineTool<const S extends Schema & object>(tool: Tool<Infer<S>> & { inputSchema: S }): Tool {
+export function defineTool<const S extends Schema & object>(tool: { inputSchema: S } & NoInfer<Tool<Infer<S>>>): Tool {
   return tool as unknown as Tool
 }
