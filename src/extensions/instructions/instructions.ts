@@ -1,0 +1,160 @@
+// The instruction files of one agent: those that it starts with, and those that a file it touches brings in.
+import { dirname, join } from 'node:path'
+import { isOn } from '../../base/env.ts'
+import { ancestors, isInside, realPath } from '../../base/paths.ts'
+import type { Problem, Setup } from '../../setup/types.ts'
+import { matchesPaths } from './globs.ts'
+import { Locations } from './locations.ts'
+import { autoMemoryPath, isMemoryOn, readMemoryIndex } from './memory-index.ts'
+import { Reader } from './reader.ts'
+import type { Candidate, InstructionFile, LoadReason, MemoryType, ReadChecks } from './types.ts'
+
+export type { InstructionFile }
+
+/** A file that has been read and that the model does not have yet. */
+type Found = Candidate & { text: string; globs?: string[] }
+
+const LABELS: Record<MemoryType, string> = {
+  Managed: "the organisation's policy",
+  User: "the user's own, for every project",
+  Project: "the project's, shared with the team",
+  Local: "the user's own, for this project",
+}
+
+export class Instructions {
+  /** Grows as files are met. Each problem is here once. */
+  readonly problems: Problem[] = []
+  private readonly reader: Reader
+  private locations?: Locations
+  /** By real path. */
+  private readonly loaded = new Set<string>()
+  private readonly visitedFolders = new Set<string>()
+  private waitingRules: Found[] = []
+  /** Tool calls run side by side, but a file must be given once. */
+  private queue: Promise<unknown> = Promise.resolve()
+
+  constructor(
+    private readonly setup: () => Setup,
+    private readonly checks: ReadChecks,
+    private readonly root: string,
+  ) {
+    this.reader = new Reader(setup, checks, (problem) => this.report(problem))
+  }
+
+  /** Reads the disk afresh and forgets what was loaded before. */
+  async atStart(): Promise<InstructionFile[]> {
+    if (this.isOff()) return []
+    this.loaded.clear()
+    const files = await this.load(await this.survey(), 'session_start')
+    return [...this.managedSetting(), ...files, ...this.autoMemory()]
+  }
+
+  /** What a file brings in that the model does not have yet. */
+  forFile(path: string): Promise<InstructionFile[]> {
+    const files = this.queue.then(() => (this.isOff() ? [] : this.triggeredBy(path)))
+    this.queue = files.catch(() => {})
+    return files
+  }
+
+  markLoaded(paths: string[]): void {
+    for (const path of paths) this.claim(path)
+  }
+
+  private async triggeredBy(path: string): Promise<InstructionFile[]> {
+    if (!this.locations) await this.survey()
+    const nested = await this.find(
+      this.newFoldersAbove(path).flatMap((folder) => this.locations?.inFolder(folder) ?? []),
+    )
+    const matching: Found[] = []
+    for (const rule of this.waitingRules)
+      if (await matchesPaths(rule.globs ?? [], rule.folder, path)) matching.push(rule)
+    this.waitingRules = this.waitingRules.filter((rule) => !matching.includes(rule))
+    return [
+      ...(await this.load(nested, 'nested_traversal', path)),
+      ...(await this.load(matching, 'path_glob_match', path)),
+    ]
+  }
+
+  private async survey(): Promise<Found[]> {
+    const problems: Problem[] = []
+    this.locations = new Locations(this.setup(), this.root, problems)
+    this.visitedFolders.clear()
+    this.waitingRules = []
+    const candidates = this.locations.atStart()
+    for (const problem of problems) this.report(problem)
+    // A worktree lies inside its checkout, and so meets a copy of each file.
+    const found = await this.find(candidates)
+    return found.filter(({ text }, index) => found.findIndex((other) => other.text === text) === index)
+  }
+
+  /** Returns the files that apply at once. Rules with `paths` are kept waiting. */
+  private async find(candidates: Candidate[]): Promise<Found[]> {
+    const found: Found[] = []
+    for (const candidate of candidates) {
+      const reading = await this.reader.read(candidate)
+      if (reading?.text) (reading.globs ? this.waitingRules : found).push({ ...candidate, ...reading })
+    }
+    return found
+  }
+
+  private async load(found: Found[], loadReason: LoadReason, triggerPath?: string): Promise<InstructionFile[]> {
+    const files: InstructionFile[] = []
+    for (const { path, text, memoryType, globs, folder } of found) {
+      if (!this.claim(path)) continue
+      const file = { path, text, memoryType, loadReason, globs, triggerPath }
+      files.push(file, ...(await this.reader.imports(file, folder, (imported) => this.claim(imported))))
+    }
+    return files
+  }
+
+  private newFoldersAbove(path: string): string[] {
+    if (!isInside(this.root, dirname(path))) return []
+    const below = ancestors(dirname(path), this.root).slice(0, -1)
+    const folders = below.filter((folder) => !this.visitedFolders.has(folder)).reverse()
+    for (const folder of folders) this.visitedFolders.add(folder)
+    return folders
+  }
+
+  private managedSetting(): InstructionFile[] {
+    const { settings, places } = this.setup()
+    const path = join(places.managedDir, 'managed-settings.json')
+    return settings.claudeMd
+      ? [{ path, text: settings.claudeMd, memoryType: 'Managed', loadReason: 'session_start' }]
+      : []
+  }
+
+  private autoMemory(): InstructionFile[] {
+    const path = autoMemoryPath(this.setup())
+    const text = isMemoryOn(this.setup()) ? readMemoryIndex(path) : undefined
+    if (!text || !this.checks.mayRead(path)) return []
+    return [{ path, text, memoryType: 'User', loadReason: 'session_start', isMemory: true }]
+  }
+
+  private isOff(): boolean {
+    const { options, env } = this.setup()
+    return options.bare === true || isOn(env, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS')
+  }
+
+  private claim(path: string): boolean {
+    const { size } = this.loaded
+    return this.loaded.add(realPath(path)).size > size
+  }
+
+  private report(problem: Problem): void {
+    const isKnown = this.problems.some(({ file, message }) => file === problem.file && message === problem.message)
+    if (!isKnown) this.problems.push(problem)
+  }
+}
+
+/** Empty when there is no file. */
+export function renderInstructions(files: readonly InstructionFile[]): string {
+  if (files.length === 0) return ''
+  const sections = files.map((file) => `Contents of ${file.path} (${labelOf(file)}):\n\n${file.text}`)
+  const lead = 'Follow these instructions. They outrank your defaults, and the more specific outranks the more general.'
+  return [lead, ...sections].join('\n\n')
+}
+
+function labelOf({ isMemory, globs, memoryType }: InstructionFile): string {
+  if (isMemory) return 'notes from earlier conversations, which may be out of date'
+  return globs ? `${LABELS[memoryType]}; applies to ${globs.join(', ')}` : LABELS[memoryType]
+}

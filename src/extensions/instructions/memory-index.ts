@@ -1,0 +1,28 @@
+import { join } from 'node:path'
+import { isOn } from '../../base/env.ts'
+import { clip } from '../../base/text.ts'
+import { readText } from '../../setup/files.ts'
+import type { Setup } from '../../setup/types.ts'
+
+export const MEMORY_INDEX = 'MEMORY.md'
+export const MAX_INDEX_LINES = 200
+const MAX_INDEX_CHARACTERS = 25_000
+
+/** The start of a memory index: the notes that it points to are read when they are needed. */
+export function readMemoryIndex(path: string): string | undefined {
+  const text = readText(path, [])?.trim()
+  if (!text) return undefined
+  const start = clip(text.split('\n', MAX_INDEX_LINES).join('\n'), MAX_INDEX_CHARACTERS)
+  return start === text ? text : `${start}\n\n[The file goes on: only its start is shown.]`
+}
+
+export function isMemoryOn({ env, settings }: Setup): boolean {
+  const variable = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY'
+  return env[variable] ? !isOn(env, variable) : settings.autoMemoryEnabled !== false
+}
+
+/** Where Claude Code keeps what it has learnt about this project. */
+export function autoMemoryPath({ places }: Setup): string {
+  const project = places.projectRoot.replace(/[^A-Za-z0-9]/g, '-')
+  return join(places.claudeDir, 'projects', project, 'memory', MEMORY_INDEX)
+}

@@ -1,0 +1,118 @@
+// Reads one instruction file and what it imports. Every path passes the read check here.
+import { dirname } from 'node:path'
+import { isOn } from '../../base/env.ts'
+import { absolutePath, isInside, realPath } from '../../base/paths.ts'
+import { readText, statOf } from '../../setup/files.ts'
+import { parseFrontmatter } from '../../setup/frontmatter.ts'
+import type { Problem, Setup } from '../../setup/types.ts'
+import { withoutComments } from './markdown.ts'
+import { findMentions } from './mentions.ts'
+import type { Candidate, InstructionFile, ReadChecks } from './types.ts'
+
+const MAX_MEGABYTES = 4
+const MAX_IMPORT_HOPS = 4
+/** `@types/node` and `@maria` are no imports, so only these are missed when they do not exist. */
+const MEANT_AS_FILE = /^(~|\.{1,2})\/|\.(md|txt|json)$/i
+/** A comma inside braces belongs to the glob. */
+const LIST_SEPARATOR = /,(?![^{]*\})/
+
+export interface Reading {
+  text: string
+  globs?: string[]
+}
+
+export class Reader {
+  constructor(
+    private readonly setup: () => Setup,
+    private readonly checks: ReadChecks,
+    private readonly report: (problem: Problem) => void,
+  ) {}
+
+  async read(candidate: Candidate): Promise<Reading | undefined> {
+    const { path, isRule } = candidate
+    if (await this.isExcluded(candidate)) return undefined
+    const refusal = this.refusal(candidate)
+    if (refusal) return void this.report({ severity: 'warning', file: path, ...refusal })
+    const problems: Problem[] = []
+    const source = readText(path, problems, 'warning')
+    const parsed = source !== undefined && isRule ? parseFrontmatter(source, path, problems) : undefined
+    for (const problem of problems) this.report(problem)
+    if (source === undefined) return undefined
+    const text = parsed?.body ?? source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+    return { text: (/\.md$/i.test(path) ? withoutComments(text) : text).trim(), globs: globsIn(parsed?.fields.paths) }
+  }
+
+  /** Depth first. `claim` is false for a file that the model already has. */
+  async imports(
+    parent: InstructionFile,
+    folder: string,
+    claim: (path: string) => boolean,
+    hops = 1,
+  ): Promise<InstructionFile[]> {
+    const { memoryType, triggerPath, path: parentPath } = parent
+    const files: InstructionFile[] = []
+    for (const path of this.importedPaths(parent)) {
+      if (hops > MAX_IMPORT_HOPS) {
+        const message = `${path} is not read: imports go at most ${MAX_IMPORT_HOPS} files deep.`
+        this.report({ severity: 'note', file: parentPath, message })
+        continue
+      }
+      const reading = await this.read({ path, memoryType, folder })
+      if (!reading?.text || !claim(path)) continue
+      const file = { path, text: reading.text, memoryType, loadReason: 'include', parentPath, triggerPath } as const
+      files.push(file, ...(await this.imports(file, folder, claim, hops + 1)))
+    }
+    return files
+  }
+
+  private importedPaths({ path: file, text }: InstructionFile): string[] {
+    return findMentions(text).flatMap((mention) => {
+      const target = mention.replace(/#.*/, '')
+      const path = absolutePath(target, dirname(realPath(file)), this.setup().places.home)
+      const stats = statOf(path)
+      if (!stats && MEANT_AS_FILE.test(target)) {
+        const message = `The import @${mention} leads to no file, so the model gets nothing from it.`
+        this.report({ severity: 'note', file, line: lineHolding(file, `@${mention}`), message })
+      }
+      return stats?.isFile() ? [path] : []
+    })
+  }
+
+  private refusal({ path, memoryType, folder }: Candidate): Pick<Problem, 'message' | 'fix'> | undefined {
+    if ((statOf(path)?.size ?? 0) > MAX_MEGABYTES * 1024 * 1024)
+      return { message: `These instructions are not read: the file is over the limit of ${MAX_MEGABYTES} MB.` }
+    if (memoryType === 'Managed') return undefined
+    if (!this.checks.mayRead(path))
+      return { message: 'These instructions are not read: a permission rule covers them.' }
+    if (memoryType === 'User' || isInside(folder, realPath(path))) return undefined
+    if (this.checks.readsFreely(path) || isTrusted(this.setup())) return undefined
+    return {
+      message: `The project's instructions lead to ${realPath(path)}, outside the working folders, so it is not read.`,
+      fix: 'Allow it with a Read rule, --add-dir or --trust.',
+    }
+  }
+
+  private async isExcluded({ path, memoryType }: Candidate): Promise<boolean> {
+    const { settings, places } = this.setup()
+    const globs = settings.claudeMdExcludes?.filter(Boolean).map((glob) => glob.replace(/^~(?=\/)/, places.home))
+    if (memoryType === 'Managed' || !globs?.length) return false
+    const { default: picomatch } = await import('picomatch')
+    const matches = picomatch(globs, { dot: true })
+    return matches(path) || matches(realPath(path))
+  }
+}
+
+function isTrusted({ trust, options }: Setup): boolean {
+  return trust.state === 'trusted' || options.trust === true || isOn(options.env, 'REINS_TRUST')
+}
+
+function globsIn(paths: unknown): string[] | undefined {
+  const entries = typeof paths === 'string' ? paths.split(LIST_SEPARATOR) : Array.isArray(paths) ? paths : []
+  const globs = entries.map((entry) => String(entry).replace(/^[\s"']+|[\s"']+$/g, '')).filter(Boolean)
+  return globs.length === 0 || globs.every((glob) => glob === '**') ? undefined : globs
+}
+
+function lineHolding(file: string, text: string): number | undefined {
+  const lines = readText(file, [])?.split('\n') ?? []
+  return lines.findIndex((line) => line.includes(text)) + 1 || undefined
+}
