@@ -1,0 +1,83 @@
+// Turns a skill into the text that the model gets. Commands are found in the author's text alone, before any
+// argument is put in, and their output is never read for tokens or commands.
+import { UserError } from '../../base/errors.ts'
+import type { Skill } from '../../setup/types.ts'
+import { fill, findTokens, type Token, type Values } from './arguments.ts'
+
+export interface RenderOptions {
+  /** By name, such as `CLAUDE_SESSION_ID`. Those of the skill and its plugin are added here. */
+  variables: Record<string, string>
+  runCommand(command: string): Promise<{ ok: boolean; text: string }>
+  shellDisabled: boolean
+}
+
+export type Rendering = { ok: true; text: string } | { ok: false; reason: string }
+
+interface Piece {
+  isCommand: boolean
+  template: string
+  tokens: Token[]
+}
+
+const INLINE_COMMAND = /^[ \t]*```![ \t]*\n([\s\S]*?)\n[ \t]*```[ \t]*$|(?<=^|\s)!`([^`]+)`/gm
+const NOT_RUN = '[This command was not run: the settings turn off shell commands in skills.]'
+
+export async function renderSkill(skill: Skill, argumentText: string, options: RenderOptions): Promise<Rendering> {
+  const variables = { ...variablesOf(skill), ...options.variables }
+  const values = { argumentText: argumentText.trim(), argumentNames: skill.argumentNames, variables }
+  const pieces = piecesOf(skill.body.trim(), values)
+  let text = hasOwnFolder(skill) ? `Base directory for this skill: ${skill.directory}\n\n` : ''
+  try {
+    // All are filled before any runs, so that a refused argument leaves nothing half done.
+    const filled = await Promise.all(pieces.map(filledText))
+    for (const [index, piece] of filled.entries())
+      text += pieces[index]?.isCommand ? await outputOf(piece, skill, options) : piece
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error
+    return { ok: false, reason: `/${skill.name} did not load (${skill.origin.file}): ${error.message}` }
+  }
+  const namesArguments = pieces.some(({ tokens }) => tokens.some(({ kind }) => kind === 'argument'))
+  return {
+    ok: true,
+    text: namesArguments || !values.argumentText ? text : `${text}\n\nARGUMENTS: ${values.argumentText}`,
+  }
+}
+
+function piecesOf(body: string, values: Values): Piece[] {
+  // Splitting leaves the text, a fenced command and an inline command in turn.
+  return body.split(INLINE_COMMAND).flatMap((template: string | undefined, index) => {
+    return template ? [{ isCommand: index % 3 > 0, template, tokens: findTokens(template, values) }] : []
+  })
+}
+
+async function filledText({ isCommand, template, tokens }: Piece): Promise<string> {
+  if (!isCommand || tokens.length === 0) return fill(template, tokens, ({ value }) => value)
+  const { fillCommand } = await import('./inline-command.ts')
+  try {
+    return fillCommand(template, tokens)
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`in \`${template}\`, ${error.message}.`) : error
+  }
+}
+
+async function outputOf(command: string, { origin }: Skill, options: RenderOptions): Promise<string> {
+  if (options.shellDisabled && origin.scope !== 'managed' && origin.scope !== 'builtin') return NOT_RUN
+  const { ok, text } = await options.runCommand(command.trim())
+  if (!ok) throw new UserError(`its command \`${command.trim()}\` did not succeed. ${text}`)
+  return text.trimEnd()
+}
+
+function variablesOf({ directory, origin: { plugin } }: Skill): Record<string, string> {
+  if (!plugin) return { CLAUDE_SKILL_DIR: directory }
+  const options = Object.entries(plugin.options).filter(([, { sensitive }]) => !sensitive)
+  return {
+    CLAUDE_SKILL_DIR: directory,
+    CLAUDE_PLUGIN_ROOT: plugin.root,
+    CLAUDE_PLUGIN_DATA: plugin.dataDir,
+    ...Object.fromEntries(options.map(([key, { value }]) => [`user_config.${key}`, value])),
+  }
+}
+
+function hasOwnFolder({ origin }: Skill): boolean {
+  return /\/skill\.md$/i.test(origin.file)
+}
