@@ -72,3 +72,32 @@ export interface HookRun {
     stderr: string
   }
 }
+
+/** What a handler of any type gives back, in the terms of a command. */
+export interface Reply {
+  /** `unavailable`: it could not be started or reached, so it never judged the event. */
+  ending: 'answered' | 'unavailable' | 'timeout' | 'cancelled'
+  code: number
+  stdout: string
+  /** For an `unavailable` handler, the cause. */
+  stderr: string
+}
+
+/** One hook, about to run. */
+export interface Invocation {
+  hook: Hook
+  input: JsonObject
+  directory: string
+  timeoutMs: number
+  signal?: AbortSignal
+  /** The hook's `CLAUDE_ENV_FILE`, on events that have one. */
+  envFile?: string
+  services: HookServices
+}
+
+/** What one hook's reply means. */
+export interface Answer extends HookVerdict {
+  /** For the user: what went wrong with the hook. */
+  failure?: string
+  systemMessage?: string
+}

@@ -1,0 +1,80 @@
+// Runs a command hook. The event reaches it on stdin and in variables, and never as shell text.
+import { mkdirSync } from 'node:fs'
+import type { Env } from '../../base/env.ts'
+import { run } from '../../base/process.ts'
+import { isObject } from '../../base/schema.ts'
+import type { HookHandler, PluginIdentity } from '../../setup/types.ts'
+import { filePathOf, withPathAlias } from './path-alias.ts'
+import type { Invocation, Reply } from './types.ts'
+
+type CommandHandler = Extract<HookHandler, { type: 'command' }>
+
+const PLACEHOLDER = /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)|user_config\.[\w-]+)\}/g
+/** Means the same to the shell wherever it stands. */
+const PLAIN_PATH = /^[\w@%+:,./-]*$/
+/** Node reports a script that is not there with exit code 1. */
+const MISSING_MODULE = /^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) .*/m
+
+export async function runCommand(handler: CommandHandler, invocation: Invocation): Promise<Reply> {
+  const { hook, input, directory, timeoutMs, signal } = invocation
+  const { plugin } = hook.origin
+  if (!handler.args && handler.command.includes('${user_config.'))
+    return unavailable('${user_config.…} works only in a hook with "args". Read $CLAUDE_PLUGIN_OPTION_<KEY> instead.')
+  if (plugin) mkdirSync(plugin.dataDir, { recursive: true })
+  const env = environmentOf(invocation)
+  const filled = (text: string): string =>
+    text.replace(PLACEHOLDER, (token, name) => placeholderValue(name, env, plugin) ?? token)
+  const [file, args] = handler.args
+    ? [filled(handler.command), handler.args.map(filled)]
+    : [handler.shell ?? '/bin/sh', ['-c', await shellText(handler.command, env, filled)]]
+  const event = `${JSON.stringify(withPathAlias(input))}\n`
+  const result = await run(file, args, { cwd: directory, env, input: event, timeoutMs, signal })
+
+  const { ending, code, stdout, stderr } = result
+  if (ending === 'timeout' || ending === 'aborted')
+    return { ending: ending === 'timeout' ? ending : 'cancelled', code, stdout, stderr }
+  const missingModule = code === 1 ? MISSING_MODULE.exec(stderr)?.[0] : undefined
+  if (code !== 126 && code !== 127 && !missingModule) return { ending: 'answered', code, stdout, stderr }
+  const { whyUnstartable } = await import('./unstartable.ts')
+  return { ...unavailable(missingModule ?? whyUnstartable(stderr, code, directory)), code, stdout }
+}
+
+function unavailable(cause: string): Reply {
+  return { ending: 'unavailable', code: 127, stdout: '', stderr: cause }
+}
+
+async function shellText(command: string, env: Env, filled: (text: string) => string): Promise<string> {
+  if (!command.includes('CLAUDE_')) return command
+  const paths = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA', 'CLAUDE_FILE_PATH']
+  const used = paths.filter((name) => env[name] && command.includes(name))
+  if (used.every((name) => PLAIN_PATH.test(env[name] ?? ''))) return filled(command)
+  const { quoteVariables } = await import('./quote-variables.ts')
+  return quoteVariables(command, used)
+}
+
+function placeholderValue(placeholder: string, env: Env, plugin: PluginIdentity | undefined): string | undefined {
+  const [, option] = placeholder.split('.')
+  return option ? plugin?.options[option]?.value : env[placeholder]
+}
+
+function environmentOf({ hook, input, envFile, services }: Invocation): Env {
+  const { plugin } = hook.origin
+  const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
+  const env: Record<string, string | undefined> = {
+    ...services.env(),
+    CLAUDECODE: '1',
+    CLAUDE_CODE_CHILD_SESSION: '1',
+    CLAUDE_PROJECT_DIR: services.setup().places.launchDir,
+    CLAUDE_CODE_SESSION_ID: text(input.session_id),
+    CLAUDE_EFFORT: text(isObject(input.effort) ? input.effort.level : undefined),
+    CLAUDE_TOOL_NAME: text(input.tool_name),
+    CLAUDE_FILE_PATH: filePathOf(input),
+    CLAUDE_ENV_FILE: envFile,
+    CLAUDE_PLUGIN_ROOT: plugin?.root,
+    CLAUDE_PLUGIN_DATA: plugin?.dataDir,
+  }
+  for (const name in env) if (name.startsWith('OTEL_')) env[name] = undefined
+  for (const [key, { value }] of Object.entries(plugin?.options ?? {}))
+    env[`CLAUDE_PLUGIN_OPTION_${key.replace(/\W/g, '_').toUpperCase()}`] = value
+  return env
+}
