@@ -25,13 +25,18 @@ export type TaskStart = Pick<Task, 'type' | 'description' | 'callId' | 'outputFi
   stop(): void
 }
 
+/** Random, so that neither another agent's task nor one from before a resume is taken for this one. */
+function newTaskId(): string {
+  return `t${Math.random().toString(36).slice(2, 9)}`
+}
+
 export class Tasks {
   private readonly entries = new Map<string, { task: Task; stop(): void; ended: Promise<void> }>()
 
   /** `onChange` is called when a task starts and when it ends. */
   constructor(private readonly onChange: (task: Task) => void) {}
 
-  start({ ending, stop, id = `task-${this.entries.size + 1}`, ...facts }: TaskStart): Task {
+  start({ ending, stop, id = newTaskId(), ...facts }: TaskStart): Task {
     const task: Task = { ...facts, id, startedAt: Date.now(), status: 'running' }
     const ended = ending
       .catch((error): TaskEnding => ({ status: 'failed', summary: messageOf(error) }))

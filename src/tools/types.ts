@@ -11,6 +11,8 @@ export interface Tool<Input = JsonObject> {
   name: string
   description: string
   inputSchema: object
+  /** The gate leaves validation to `run`, as for a schema that we did not write. */
+  checksOwnInput?: boolean
   /** Puts valid input into the form that hooks and rules see, with absolute paths. No side effects. */
   normalise?(input: Input, context: ToolContext): Input
   /** No side effects. */
@@ -62,8 +64,8 @@ export interface ToolContext {
   envFile(): string | undefined
   /** The one read check: false for a file whose text must not reach the model. */
   mayRead(path: string): boolean
-  /** Wraps a command line in the sandbox, where that is on and applies to it. */
-  confine(commandLine: string, access: Access): Promise<string>
+  /** Wraps a command line in the sandbox, where that is on and applies to it. `ended` settles once it is over. */
+  confine(commandLine: string, access: Access, ended: Promise<unknown>): Promise<string>
   tasks: Tasks
   /** Output so far, for a screen that shows it live. Absent when nobody is watching. */
   onOutput?(text: string): void

@@ -57,8 +57,6 @@ export async function runCommand(input: BashInput, access: Access, context: Tool
 }
 
 async function startJob(input: BashInput, access: Access, context: ToolContext): Promise<Job> {
-  const { text, reportsFolder } = scriptFor(input.command, context)
-  const script = { text: await context.confine(text, access), reportsFolder }
   const output = new Output(() => fileForCall(context, 'txt'))
   const decoder = context.onOutput && new StringDecoder()
   const onData = (chunk: Buffer): void => {
@@ -66,10 +64,32 @@ async function startJob(input: BashInput, access: Access, context: ToolContext):
     if (decoder) job.onOutput?.(decoder.write(chunk))
     if (output.size > MAX_PRINTED_GB * 1e9) stop(job, `The command was stopped for printing over ${MAX_PRINTED_GB} GB.`)
   }
-  context.signal.throwIfAborted()
-  const shell = await startShell(script, { cwd: context.workspace.cwd, env: context.env, onData })
+  const shell = await startConfined(input.command, access, onData, context)
   const job: Job = { input, shell, output, onOutput: context.onOutput }
   return job
+}
+
+async function startConfined(
+  command: string,
+  access: Access,
+  onData: (chunk: Buffer) => void,
+  context: ToolContext,
+): Promise<Shell> {
+  const { text, reportsFolder } = scriptFor(command, context)
+  let end = (): void => {}
+  const ended = new Promise<void>((resolve) => {
+    end = () => resolve()
+  })
+  try {
+    const script = { text: await context.confine(text, access, ended), reportsFolder }
+    context.signal.throwIfAborted()
+    const shell = await startShell(script, { cwd: context.workspace.cwd, env: context.env, onData })
+    shell.exited.then(end, end)
+    return shell
+  } catch (error) {
+    end()
+    throw error
+  }
 }
 
 function stop(job: Job, reason: string): void {

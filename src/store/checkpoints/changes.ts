@@ -1,0 +1,88 @@
+// What one turn did to which files.
+import { join } from 'node:path'
+import { FACTS_FILE, Facts } from './facts.ts'
+import { takeSnapshot } from './snapshot.ts'
+import { itemsOf, type Store } from './store.ts'
+import { HEARTBEAT_MS, isRunning, lastAliveAt, type TurnRecord } from './turns.ts'
+import { isSame, look, type Version, versionAt } from './versions.ts'
+
+export interface FileChange {
+  path: string
+  before: Version
+  /** `undefined` if we cannot know what the turn left there. */
+  after: Version | undefined
+}
+
+export interface TurnChanges {
+  changes: FileChange[]
+  /** Files and folders that were too large to save, and that the turn changed or removed as far as we can tell. */
+  unsaved: string[]
+}
+
+const RAW_DIFF = /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g
+
+export async function changesOf(store: Store, turn: TurnRecord): Promise<TurnChanges> {
+  const whole = turn.before
+    ? await betweenSnapshots(store, turn.before, turn.after ?? (await takeSnapshot(store)).tree, turn)
+    : { changes: [], unsaved: [] }
+  const singles = Object.entries(turn.files).map(([path, { before, after }]) => ({
+    path,
+    before,
+    after: turn.ended ? after : versionAt(path, (bytes) => store.saveBlob(bytes)),
+  }))
+  const changes = [...whole.changes.filter(({ path }) => !turn.files[path]), ...singles].filter(
+    ({ before, after }) => !isSame(before, after),
+  )
+  const unsaved = whole.unsaved.filter((path) => !turn.files[path])
+  if (turn.ended || isRunning(store, turn)) return { changes, unsaved }
+
+  // A killed turn took no last snapshot, so the present stands in, except for files written since it died.
+  const diedAt = lastAliveAt(store, turn) + 1.5 * HEARTBEAT_MS
+  const isLater = ({ path, after }: FileChange): boolean => !!after && (look(path)?.ctimeMs ?? 0) > diedAt
+  return { changes: changes.map((change) => (isLater(change) ? { ...change, after: undefined } : change)), unsaved }
+}
+
+async function betweenSnapshots(
+  store: Store,
+  from: string,
+  to: string,
+  turn: Pick<TurnRecord, 'startedAt'>,
+): Promise<TurnChanges> {
+  const [old, now, raw] = await Promise.all([
+    Facts.read(store, { tree: from }),
+    Facts.read(store, { tree: to }),
+    store.git(['diff-tree', '-r', '-z', '--no-renames', from, to]),
+  ])
+  const byName = new Map<string, Omit<FileChange, 'path'>>()
+  const version = (facts: Facts, name: string, mode: string, id: string): Version =>
+    Number(mode) === 0 ? null : { id, mode: facts.modeOf(name, Number.parseInt(mode, 8)) }
+  for (const [, oldMode = '', newMode = '', oldId = '', newId = '', name = ''] of raw.matchAll(RAW_DIFF)) {
+    byName.set(name, { before: version(old, name, oldMode, oldId), after: version(now, name, newMode, newId) })
+  }
+  const chmodded = new Set([...old.modesUnlike(now), ...now.modesUnlike(old)].filter((name) => !byName.has(name)))
+  for (const line of chmodded.size > 0 ? itemsOf(await store.git(['ls-tree', '-r', '-z', from])) : []) {
+    const [, mode = '', id = '', name = ''] = /^(\d+) blob (\w+)\t(.*)$/s.exec(line) ?? []
+    if (chmodded.has(name))
+      byName.set(name, { before: version(old, name, mode, id), after: version(now, name, mode, id) })
+  }
+  byName.delete(FACTS_FILE)
+
+  // A file that was left out of a snapshot must not pass for one that the turn made or removed.
+  const changes = [...byName]
+    .filter(([name]) => !old.skippedPart(name))
+    .map(([name, change]) => ({ ...change, name, path: join(store.root, name) }))
+    .map(({ name, path, before, after }) => ({
+      path,
+      before,
+      after: now.skippedPart(name) && !after ? leftOut(path) : after,
+    }))
+  const wasTouched = (path: string): boolean => (look(path)?.ctimeMs ?? Infinity) >= turn.startedAt
+  const unsaved = [...new Set([...old.skipped, ...now.skipped])]
+    .map((name) => join(store.root, name))
+    .filter(wasTouched)
+  return { changes, unsaved }
+}
+
+function leftOut(path: string): null | undefined {
+  return look(path) ? undefined : null
+}

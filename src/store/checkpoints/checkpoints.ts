@@ -1,0 +1,161 @@
+// Undo for one conversation: saves files before the agent changes them, and puts them back on request.
+import { resolve } from 'node:path'
+import type { Env } from '../../base/env.ts'
+import { messageOf } from '../../base/errors.ts'
+import { isInside, realPath } from '../../base/paths.ts'
+import { clip } from '../../base/text.ts'
+import { OpenTurn } from './open-turn.ts'
+import type { RestorePlan } from './plan.ts'
+import { hasSnapshot, takeSnapshot } from './snapshot.ts'
+import { Store, uniqueName } from './store.ts'
+import { tidy } from './tidy.ts'
+import { readTurns, type Turn, type TurnRecord } from './turns.ts'
+import { MAX_FILE_MIB } from './versions.ts'
+
+export interface CheckpointsOptions {
+  /** The folder that snapshots cover. */
+  root: string
+  home: string
+  reinsDir: string
+  env: Env
+  /** Without one, the turns of every conversation in the folder are in view. */
+  conversationId?: string
+  warn(text: string): void
+}
+
+const MAX_LABEL_CHARS = 200
+
+/** The whole project, unless that is a repository of the home folder, as people keep for their dotfiles. */
+export function coveredFolder(places: { projectRoot: string; launchDir: string; home: string }): string {
+  return isInside(places.projectRoot, places.home) ? places.launchDir : places.projectRoot
+}
+
+export class Checkpoints {
+  private readonly store: Store
+  private turn: OpenTurn | undefined
+  /** Calls come from parallel subagents too, and must not overtake a snapshot. */
+  private queue: Promise<unknown> = Promise.resolve()
+  private readonly warned = new Set<string>()
+  private mayCoverFolder = true
+
+  constructor(private readonly options: CheckpointsOptions) {
+    this.store = new Store(realPath(options.root), realPath(options.reinsDir), options.env)
+  }
+
+  /**
+   * Starts a folder's first snapshot, the only slow one, in the background. A turn still takes its own at the last
+   * moment, or it would count what the user did in between as the agent's work.
+   */
+  warm(): void {
+    if (this.holdsHome()) return
+    this.inOrder(async () => {
+      if (this.mayCoverFolder && !hasSnapshot(this.store)) await takeSnapshot(this.store)
+    }).catch(() => {})
+  }
+
+  /** With a `path`, the call changes that file alone. Never rejects: a failure is a warning. */
+  beforeChange(turnId: string, label: string, path?: string): Promise<void> {
+    return this.guarded(async () => {
+      if (this.turn?.record.id !== turnId) await this.closeTurn()
+      this.turn ??= this.openTurn(turnId, label)
+      if (path === undefined) return this.coverFolder(this.turn)
+      if (this.turn.coverFiles([realPath(path)]).length === 0) return
+      this.warnOnce(`Undo does not cover ${path}: it is not a readable file of at most ${MAX_FILE_MIB} MiB.`)
+    })
+  }
+
+  /** Never rejects. */
+  endTurn(): Promise<void> {
+    return this.turn ? this.guarded(() => this.closeTurn()) : Promise.resolve()
+  }
+
+  /** The turns that changed something, oldest first. */
+  async list(): Promise<Turn[]> {
+    return this.turnsFrom().map(({ id, label, conversationId, startedAt }) => ({
+      id,
+      label,
+      conversationId,
+      startedAt,
+    }))
+  }
+
+  /** What was changed from that turn on, as a unified diff. */
+  async diff(turnId?: string): Promise<string> {
+    const { diffOf } = await import('./diff.ts')
+    return this.inOrder(() => diffOf(this.store, this.turnsFrom(turnId)))
+  }
+
+  /** What undoing that turn and all later ones would do. */
+  async planRestore(turnId: string): Promise<RestorePlan> {
+    const { planUndo } = await import('./plan.ts')
+    return this.inOrder(() => planUndo(this.store, this.turnsFrom(turnId)))
+  }
+
+  /** Is a turn itself, so it can be undone. Returns what was done. */
+  async restore(plan: RestorePlan): Promise<RestorePlan> {
+    const { carryOut } = await import('./restore.ts')
+    return this.inOrder(async () => {
+      await this.closeTurn()
+      this.turn = this.openTurn(`undo-${uniqueName()}`, `Undo: ${plan.label}`)
+      try {
+        this.turn.coverFiles(plan.changes.map(({ path }) => resolve(this.store.root, path)))
+        return await carryOut(this.store, plan)
+      } finally {
+        await this.closeTurn()
+      }
+    })
+  }
+
+  private openTurn(id: string, label: string): OpenTurn {
+    const { conversationId = '' } = this.options
+    return new OpenTurn(this.store, { id, label: clip(label, MAX_LABEL_CHARS).replace(/\s+/g, ' '), conversationId })
+  }
+
+  private async closeTurn(): Promise<void> {
+    const { turn } = this
+    if (!turn) return
+    this.turn = undefined
+    await turn.end()
+    // Another process may be tidying, and there is always a next time.
+    await tidy(this.store).catch(() => {})
+  }
+
+  private async coverFolder(turn: OpenTurn): Promise<void> {
+    if (!this.mayCoverFolder) return
+    try {
+      if (this.holdsHome()) throw new Error('it holds your whole home folder')
+      await turn.coverFolder()
+    } catch (error) {
+      this.mayCoverFolder = false
+      this.warnOnce(`Undo does not cover shell commands in ${this.store.root}: ${messageOf(error)}`)
+    }
+  }
+
+  private holdsHome(): boolean {
+    return isInside(this.store.root, realPath(this.options.home))
+  }
+
+  private turnsFrom(turnId?: string): TurnRecord[] {
+    const { conversationId } = this.options
+    const turns = readTurns(this.store).filter((turn) => !conversationId || turn.conversationId === conversationId)
+    const first = turnId === undefined ? 0 : turns.findIndex(({ id }) => id === turnId)
+    return first === -1 ? [] : turns.slice(first)
+  }
+
+  private inOrder<Result>(job: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(job)
+    this.queue = result.catch(() => {})
+    return result
+  }
+
+  private guarded(job: () => Promise<void>): Promise<void> {
+    return this.inOrder(job).catch((error) => {
+      this.warnOnce(`A checkpoint failed, so undo may not cover this work: ${messageOf(error)}`, 'failure')
+    })
+  }
+
+  private warnOnce(text: string, kind = text): void {
+    if (!this.warned.has(kind)) this.options.warn(text)
+    this.warned.add(kind)
+  }
+}

@@ -1,0 +1,67 @@
+// Records one turn while it runs. An edit saves its one file; anything else takes a snapshot of the folder.
+import { rmSync, utimesSync } from 'node:fs'
+import { isAbsolute } from 'node:path'
+import type { Facts } from './facts.ts'
+import { takeSnapshot } from './snapshot.ts'
+import { type Store, uniqueName } from './store.ts'
+import { HEARTBEAT_MS, saveTurn, type Turn, type TurnRecord } from './turns.ts'
+import { attempt, isSame, type Version, versionAt } from './versions.ts'
+
+export class OpenTurn {
+  readonly record: TurnRecord
+  private facts: Facts | undefined
+  private readonly heartbeat: NodeJS.Timeout
+
+  constructor(
+    private readonly store: Store,
+    turn: Omit<Turn, 'startedAt'>,
+  ) {
+    store.create()
+    const file = `${uniqueName()}.json`
+    this.record = { ...turn, startedAt: Date.now(), file, pid: process.pid, ended: false, files: {} }
+    const touch = (): void => utimesSync(store.path('turns', file), new Date(), new Date())
+    this.heartbeat = setInterval(attempt, HEARTBEAT_MS, touch).unref()
+  }
+
+  async coverFolder(): Promise<void> {
+    if (this.record.before) return
+    const { tree, facts } = await takeSnapshot(this.store)
+    this.facts = facts
+    this.record.before = tree
+    saveTurn(this.store, this.record)
+  }
+
+  /** Takes real paths. Returns those that cannot be saved. */
+  coverFiles(paths: readonly string[]): string[] {
+    const uncovered = paths.filter((path) => !this.record.files[path] && !this.isInSnapshot(path))
+    for (const path of uncovered) {
+      const before = this.save(path)
+      if (before !== undefined) this.record.files[path] = { before }
+    }
+    if (uncovered.length > 0) saveTurn(this.store, this.record)
+    return uncovered.filter((path) => !this.record.files[path])
+  }
+
+  /** A turn that changed nothing leaves no record. One that fails here stays as if it had been killed. */
+  async end(): Promise<void> {
+    const { record, store } = this
+    try {
+      for (const [path, file] of Object.entries(record.files)) file.after = this.save(path)
+      if (record.before) record.after = (await takeSnapshot(store)).tree
+      const changedFiles = Object.values(record.files).some(({ before, after }) => !isSame(before, after))
+      if (changedFiles || record.before !== record.after) saveTurn(store, { ...record, ended: true })
+      else rmSync(store.path('turns', record.file), { force: true })
+    } finally {
+      clearInterval(this.heartbeat)
+    }
+  }
+
+  private save(path: string): Version | undefined {
+    return versionAt(path, (bytes) => this.store.saveBlob(bytes))
+  }
+
+  private isInSnapshot(path: string): boolean {
+    const name = this.store.nameOf(path)
+    return !!this.facts && !isAbsolute(name) && !name.split('/').includes('.git') && !this.facts.skippedPart(name)
+  }
+}

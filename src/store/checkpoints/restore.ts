@@ -1,0 +1,70 @@
+// Carries out a plan. Each file is checked once more, since time has passed since the preview.
+import { chmodSync, mkdirSync, readFileSync, rmdirSync, rmSync, symlinkSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { messageOf } from '../../base/errors.ts'
+import { replaceFile } from '../replace-file.ts'
+import { CHANGED_SINCE, type PlannedChange, type RestorePlan } from './plan.ts'
+import { blobId, type Store } from './store.ts'
+import { attempt, isReachedDirectly, isSame, LINK_MODE, look, versionAt } from './versions.ts'
+
+/** File times come from a coarser clock than ours. */
+const CLOCK_TICK_MS = 10
+
+/** Returns the plan as it turned out. */
+export function carryOut(store: Store, plan: RestorePlan): Promise<RestorePlan> {
+  return store.withDraft(async (blobs) => {
+    await checkOutBlobs(store, plan.changes, blobs)
+    const failed = new Map<string, string>()
+    // Deletions go first: they may clear the way, where a file has become a folder or a link.
+    for (const change of plan.changes.toSorted((a, b) => Number(!!a.to) - Number(!!b.to))) {
+      try {
+        apply(change, resolve(store.root, change.path), blobs)
+        if (!change.to) removeNewFolders(dirname(resolve(store.root, change.path)), plan.since)
+      } catch (error) {
+        failed.set(change.path, messageOf(error))
+      }
+    }
+    return {
+      ...plan,
+      changes: plan.changes.filter(({ path }) => !failed.has(path)),
+      conflicts: [...plan.conflicts, ...[...failed].map(([path, reason]) => ({ path, reason }))],
+    }
+  })
+}
+
+/** Writes each blob that is needed into `folder`, named by its id, before any of the user's files is touched. */
+function checkOutBlobs(store: Store, changes: readonly PlannedChange[], folder: string): Promise<void> {
+  mkdirSync(folder)
+  const ids = [...new Set(changes.flatMap(({ to }) => to?.id ?? []))].sort()
+  return store.withDraft(async (index) => {
+    await store.setEntries(
+      index,
+      ids.map((id) => ({ name: id, id })),
+    )
+    if (ids.length > 0) await store.git(['checkout-index', '--all'], { index, workTree: folder })
+  })
+}
+
+function apply({ from, to }: PlannedChange, path: string, blobs: string): void {
+  if (!isReachedDirectly(path)) throw new Error('a folder above it is now a symbolic link')
+  if (!isSame(versionAt(path, blobId), from)) throw new Error(CHANGED_SINCE)
+  if (look(path)?.isDirectory()) rmdirSync(path)
+  if (!to || to.mode === LINK_MODE || from?.mode === LINK_MODE) rmSync(path, { force: true })
+  if (!to) return
+  const bytes = readFileSync(join(blobs, to.id))
+  if (to.mode === LINK_MODE) {
+    mkdirSync(dirname(path), { recursive: true })
+    symlinkSync(bytes, path)
+    return
+  }
+  // The file may be read-only, now or afterwards.
+  if (look(path)) attempt(() => chmodSync(path, to.mode | 0o200))
+  replaceFile(path, bytes, to.mode)
+  if (look(path)?.mode !== to.mode) chmodSync(path, to.mode)
+}
+
+/** Snapshots hold no folders, so its age tells whether an emptied folder was the turn's. */
+function removeNewFolders(folder: string, since: number): void {
+  const isNew = (look(folder)?.birthtimeMs ?? 0) >= since - CLOCK_TICK_MS
+  if (isNew && attempt(() => rmdirSync(folder) ?? true)) removeNewFolders(dirname(folder), since)
+}

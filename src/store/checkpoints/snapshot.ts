@@ -1,0 +1,99 @@
+// Takes a snapshot of the whole folder. The index remembers each file's size and times, so only what changed is read.
+// Each snapshot works on an index of its own and then renames it into place: there is no lock to wait for or to lose.
+import { copyFileSync, existsSync, linkSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
+import { FACTS_FILE, Facts } from './facts.ts'
+import { itemsOf, type Store, zeroEnded } from './store.ts'
+import { Survey } from './survey.ts'
+import { isReachedDirectly, look } from './versions.ts'
+
+export interface Snapshot {
+  tree: string
+  facts: Facts
+}
+
+/** From here on, writing one pack is quicker than writing a file for each object. */
+const FILES_WORTH_A_PACK = 50
+/** An index of about 2,000 files. Below it, reading the files is as quick. */
+const INDEX_BYTES_WORTH_SEEDING = 160_000
+
+export function hasSnapshot(store: Store): boolean {
+  return existsSync(store.path('index'))
+}
+
+export function takeSnapshot(store: Store): Promise<Snapshot> {
+  store.create()
+  return store.withDraft(async (index) => {
+    const [facts, changed, untracked] = await compare(store, index)
+    const survey = new Survey(store)
+    const candidates = changed.filter(({ status, name }) => status !== 'D' || isNowFolder(join(store.root, name)))
+    await survey.visit([...new Set([...candidates.map(({ name }) => name), ...untracked])])
+
+    const dropped = changed.map(({ name }) => name).filter((name) => !survey.kept.has(name))
+    for (const name of dropped) facts.noteMode(name)
+    for (const [name, mode] of survey.kept) facts.noteMode(name, mode)
+    facts.skipped = survey.skipped
+    await store.setEntries(index, [...dropped.map((name) => ({ name })), ...facts.save(store)])
+    await addFiles(store, index, [...survey.kept.keys()])
+    const tree = (await store.git(['write-tree'], { index })).trim()
+    renameSync(index, store.path('index'))
+    return { tree, facts }
+  })
+}
+
+/** Fills the draft index, and finds how the folder differs from it. */
+async function compare(store: Store, index: string): Promise<[Facts, { status: string; name: string }[], string[]]> {
+  const isFirst = !hasSnapshot(store)
+  if (!isFirst) cloneIndex(store.path('index'), index)
+  const facts = isFirst ? await firstFacts(store, index) : Facts.read(store, { index })
+  const [known, differences, others] = await Promise.all([
+    facts,
+    store.git(['diff-files', '--name-status', '-z'], { index }),
+    store.git(['ls-files', '--others', '--directory', '-z'], { index }),
+  ])
+  const changed = [...differences.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status = '', name = '']) => ({ status, name }))
+  const untracked = itemsOf(others).map((name) => name.replace(/\/$/, ''))
+  return [known, changed.filter(({ name }) => name !== FACTS_FILE), untracked]
+}
+
+async function firstFacts(store: Store, index: string): Promise<Facts> {
+  const theirs = join(store.root, '.git', 'index')
+  if ((look(theirs)?.size ?? 0) < INDEX_BYTES_WORTH_SEEDING) return new Facts()
+  const { seedFromRepository } = await import('./seed.ts')
+  try {
+    copyWithTime(theirs, index)
+    return await seedFromRepository(store, index)
+  } catch {
+    // It is only a short cut. Without it every file is read.
+    rmSync(index, { force: true })
+    return new Facts()
+  }
+}
+
+/** Git replaces an index and never writes into one, so a hard link is as good as a copy. */
+function cloneIndex(from: string, to: string): void {
+  try {
+    linkSync(from, to)
+  } catch {
+    copyWithTime(from, to)
+  }
+}
+
+/** Git rereads files that are as new as the index, so a copy must not look newer. */
+function copyWithTime(from: string, to: string): void {
+  const { mtime } = statSync(from)
+  copyFileSync(from, to)
+  utimesSync(to, mtime, mtime)
+}
+
+async function addFiles(store: Store, index: string, names: readonly string[]): Promise<void> {
+  if (names.length === 0) return
+  const packing = names.length >= FILES_WORTH_A_PACK ? ['-c', 'core.bigFileThreshold=1'] : []
+  // Git inserts each name into a sorted list, which is quick only at its end.
+  const input = zeroEnded(names.toSorted())
+  await store.git([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { index, input })
+}
+
+function isNowFolder(path: string): boolean {
+  return look(path)?.isDirectory() === true && isReachedDirectly(path)
+}
