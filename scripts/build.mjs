@@ -1,5 +1,5 @@
 // Bundles src/ into dist/. Each `import()` in the source becomes a chunk that loads only when it is reached.
-import { chmodSync, rmSync } from 'node:fs'
+import { chmodSync, cpSync, rmSync } from 'node:fs'
 import { build } from 'rolldown'
 
 const shared = {
@@ -25,3 +25,16 @@ await build({
   output: { ...output, file: 'dist/reins.cjs' },
 })
 chmodSync('dist/reins.cjs', 0o755)
+
+// The sandbox runtime runs in a process of its own, beside the helper that it starts inside the sandbox.
+await build({
+  ...shared,
+  input: 'src/permissions/sandbox/warden.ts',
+  output: { ...output, format: 'esm', codeSplitting: false, file: 'dist/sandbox/warden.mjs' },
+})
+for (const arch of ['x64', 'arm64']) {
+  cpSync(
+    `node_modules/@anthropic-ai/sandbox-runtime/vendor/seccomp/${arch}/apply-seccomp`,
+    `dist/sandbox/apply-seccomp-${arch}`,
+  )
+}

@@ -5,4 +5,18 @@ export interface Subcommand {
   load(): Promise<{ run(args: string[]): Promise<number> }>
 }
 
-export const SUBCOMMANDS: Subcommand[] = []
+export const SUBCOMMANDS: Subcommand[] = [
+  {
+    name: 'trust',
+    summary: "let this project's hooks, servers and grants run",
+    load: () => import('./commands/trust.ts'),
+  },
+  { name: 'models', summary: 'list the models that you can use', load: () => import('./commands/models.ts') },
+  { name: 'mcp', summary: 'add, check and sign in to MCP servers, or be one', load: () => import('./commands/mcp.ts') },
+  {
+    name: 'plugin',
+    alias: 'plugins',
+    summary: 'install and manage plugins and marketplaces',
+    load: () => import('./commands/plugin.ts'),
+  },
+]

@@ -2,7 +2,9 @@
 
 import { isInside } from '../base/paths.ts'
 import type { JsonObject } from '../base/schema.ts'
+import { agentMemory } from '../extensions/agents/memory.ts'
 import { Instructions } from '../extensions/instructions/instructions.ts'
+import { isMemoryOn } from '../extensions/instructions/memory-index.ts'
 import type { McpHub, McpOffer } from '../extensions/mcp/types.ts'
 import type { Effort, Model, StopReason, ToolUseBlock, Usage } from '../models/types.ts'
 import { mayRead, readsFreely } from '../permissions/read-check.ts'
@@ -31,7 +33,6 @@ export interface AgentSeed {
   readonly isJudge?: boolean
   /** The agent must end by handing over a value of this shape. */
   readonly outputSchema?: JsonObject
-  readonly memory?: { directory: string; prompt: string }
   /** Servers of its own, besides those of its parent. */
   servers?: McpHub
 }
@@ -45,6 +46,7 @@ export interface Agent extends AgentSeed {
   readonly nestedSkills: Map<string, Skill[]>
   /** How its servers' tools were last put to it. */
   offers: McpOffer[]
+  memory?: { directory: string; prompt: string }
   turn: Turn
   emit(event: EngineEvent): void
 }
@@ -73,7 +75,7 @@ export function newTurn(): Turn {
 }
 
 export function createAgent(seed: AgentSeed, root: string): Agent {
-  const { runtime, tag, parent } = seed
+  const { runtime, tag, parent, definition } = seed
   // A subagent's `cd` never carries over.
   const mayStayIn = (folder: string): boolean => !parent && workingDirs(agent).some((dir) => isInside(dir, folder))
   const readCheck = {
@@ -91,6 +93,8 @@ export function createAgent(seed: AgentSeed, root: string): Agent {
     turn: newTurn(),
     emit: (event) => runtime.host.emit(tag ? { ...event, subagent: tag } : event),
   }
+  if (definition && isMemoryOn(runtime.setup))
+    agent.memory = agentMemory(definition, runtime.setup.places, readCheck.mayRead)
   return agent
 }
 

@@ -1,11 +1,9 @@
 // Asks the user before a project's own config may run code or grant access.
 import { UserError } from '../base/errors.ts'
 import { saveServerChoice } from '../setup/save.ts'
-import { grantTrust } from '../setup/trust.ts'
+import { describeTrust, grantTrust } from '../setup/trust.ts'
 import type { Setup } from '../setup/types.ts'
 import type { Host } from './events.ts'
-
-const MAX_ITEMS_SHOWN = 12
 
 /** Resolves to whether an answer was saved, so that the set-up must be loaded again. Throws if trust is withheld. */
 export async function seekConsent(setup: Setup, host: Host): Promise<boolean> {
@@ -22,16 +20,11 @@ export async function seekConsent(setup: Setup, host: Host): Promise<boolean> {
   return true
 }
 
-function refusal({ trust, places }: Setup): string {
-  const isChanged = trust.state === 'changed'
-  const items = trust.items.filter(({ isNew }) => isNew || !isChanged)
-  const lines = items
-    .slice(0, MAX_ITEMS_SHOWN)
-    .map(({ file, line, summary }) => `  ${file}${line ? `:${line}` : ''}: ${summary}`)
+function refusal(setup: Setup): string {
+  const state = setup.trust.state === 'changed' ? 'it has changed (+) since you trusted it' : 'it is not trusted'
   return [
-    `${places.projectRoot} has config that runs code or grants access, and ${isChanged ? 'it has changed since you trusted it' : 'it is not trusted'}:`,
-    ...lines,
-    ...(items.length > lines.length ? [`  and ${items.length - lines.length} more`] : []),
+    `${setup.places.projectRoot} has config that runs code or grants access, and ${state}:`,
+    describeTrust(setup),
     'Run `reins trust` to trust it, or pass --trust (or REINS_TRUST=1) for one run. --bare runs without that config.',
   ].join('\n')
 }

@@ -11,7 +11,10 @@ import { Transcript } from '../store/transcript.ts'
 import { Ledger } from './ledger.ts'
 import { type Runtime, warn } from './runtime.ts'
 
+export type StartSource = 'startup' | 'resume' | 'fork' | 'clear'
+
 export class Conversation {
+  readonly source: StartSource
   readonly id: string
   readonly path: string
   readonly ledger: Ledger
@@ -28,10 +31,11 @@ export class Conversation {
 
   constructor(
     private readonly runtime: Runtime,
-    stored?: { id?: string; path?: string; costUsd?: number },
+    stored?: { id?: string; path?: string; costUsd?: number; source?: StartSource },
   ) {
     const { reinsDir, launchDir } = runtime.setup.places
     this.persist = runtime.options.persist ?? true
+    this.source = stored?.source ?? 'startup'
     this.id = stored?.id ?? randomUUID()
     if (!isConversationId(this.id)) throw new UserError(`A session id must be a UUID, and "${this.id}" is not.`)
     this.path = stored?.path ?? join(projectFolder(reinsDir, launchDir), `${this.id}.jsonl`)

@@ -1,5 +1,4 @@
 // Fires hook events for an agent. An event that no hook listens to costs one scan of a short list.
-import { basename } from 'node:path'
 import type { JsonObject } from '../base/schema.ts'
 import type { HookVerdict, Occasion } from '../extensions/hooks/types.ts'
 import { conditionTest } from '../permissions/condition.ts'
@@ -42,7 +41,7 @@ export async function occasionOf(
     event,
     hooks,
     signal,
-    subject: subject && event === 'FileChanged' ? basename(subject) : subject,
+    subject,
     directory: agent.workspace.root,
     input: () => ({ ...commonFields(agent), hook_event_name: event, ...fields }),
     fits: call && hooks.some((hook) => hook.if) ? await conditionTest(call, policyOf(agent)) : undefined,

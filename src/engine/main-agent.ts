@@ -1,7 +1,6 @@
 // Gives a runtime its main agent, for a new conversation or a stored one.
 import { UserError } from '../base/errors.ts'
 import { availableAgents } from '../extensions/agents/builtin.ts'
-import { agentMemory } from '../extensions/agents/memory.ts'
 import type { Model } from '../models/types.ts'
 import type { AgentDefinition, Setup } from '../setup/types.ts'
 import { createAgent } from './agent.ts'
@@ -13,19 +12,16 @@ import type { Runtime } from './runtime.ts'
 export type Beginning = Pick<SessionOptions, 'resume' | 'resumeAt' | 'fork' | 'conversationId' | 'title'> & {
   model: Model
 }
-export type StartSource = 'startup' | 'resume' | 'fork' | 'clear'
 
-export async function beginConversation(runtime: Runtime, beginning: Beginning): Promise<StartSource> {
+export async function beginConversation(runtime: Runtime, beginning: Beginning): Promise<void> {
   const { resume, conversationId, model, title } = beginning
-  let source: StartSource = 'startup'
   if (resume) {
-    source = await (await import('./resume.ts')).resumeConversation(runtime, resume, beginning)
+    await (await import('./resume.ts')).resumeConversation(runtime, resume, beginning)
   } else {
     const conversation = new Conversation(runtime, { id: conversationId })
     installMain(runtime, conversation, new History(conversation.mainTranscript()), model)
   }
   if (title) runtime.main.conversation.rename(runtime.main.history.transcript, title)
-  return source
 }
 
 export function installMain(runtime: Runtime, conversation: Conversation, history: History, model: Model): void {
@@ -34,7 +30,6 @@ export function installMain(runtime: Runtime, conversation: Conversation, histor
   const definition = mainDefinition(options, setup)
   const effort = options.effort ?? definition?.effort ?? settings.effortLevel
   const thinkingBudget = options.thinkingBudget ?? (settings.alwaysThinkingEnabled === false ? 0 : undefined)
-  const memory = definition && agentMemory(definition, places)
   const seed = {
     runtime,
     conversation,
@@ -43,7 +38,6 @@ export function installMain(runtime: Runtime, conversation: Conversation, histor
     effort,
     thinkingBudget,
     definition,
-    memory,
     outputSchema: options.outputSchema,
   }
   runtime.main = createAgent(seed, runtime.worktree?.path ?? places.launchDir)

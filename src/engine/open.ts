@@ -15,6 +15,22 @@ import { Session } from './session.ts'
 
 /** Needs no key and asks no model. Throws `UserError` for anything that the user must put right first. */
 export async function openSession(options: SessionOptions, host: Host): Promise<Session> {
+  const runtime = await openRuntime(options, host)
+  const session = new Session(runtime)
+  try {
+    await startServices(runtime)
+    if (options.setupTrigger)
+      runtime.main.inbox.addAll((await fire(runtime.main, 'Setup', { trigger: options.setupTrigger })).context)
+    await session.announceStart()
+  } catch (error) {
+    await session.close()
+    throw error
+  }
+  return session
+}
+
+/** The set-up and the main agent, with nothing started: no server, no sandbox and no hook. */
+export async function openRuntime(options: SessionOptions, host: Host): Promise<Runtime> {
   const setup = await usableSetup(options, host)
   const { env, places, settings } = setup
   const definition = mainDefinition(options, setup)
@@ -41,18 +57,8 @@ export async function openSession(options: SessionOptions, host: Host): Promise<
     main: undefined as unknown as Agent,
   }
   reportProblems(runtime)
-  const source = await beginConversation(runtime, { ...options, model: await models.main() })
-  const session = new Session(runtime)
-  try {
-    await startServices(runtime)
-    if (options.setupTrigger)
-      runtime.main.inbox.addAll((await fire(runtime.main, 'Setup', { trigger: options.setupTrigger })).context)
-    await session.announceStart(source)
-  } catch (error) {
-    await session.close()
-    throw error
-  }
-  return session
+  await beginConversation(runtime, { ...options, model: await models.main() })
+  return runtime
 }
 
 async function startServices(runtime: Runtime): Promise<void> {

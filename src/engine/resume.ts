@@ -15,11 +15,7 @@ import { restore } from './restore.ts'
 import { type Runtime, warn } from './runtime.ts'
 import { keepSkill, skillsOf } from './skills.ts'
 
-export async function resumeConversation(
-  runtime: Runtime,
-  key: string | true,
-  beginning: Beginning,
-): Promise<'resume' | 'fork'> {
+export async function resumeConversation(runtime: Runtime, key: string | true, beginning: Beginning): Promise<void> {
   const { places } = runtime.setup
   const stored = locate(places, key)
   const restored = restore(stored.path, beginning.resumeAt)
@@ -31,7 +27,11 @@ export async function resumeConversation(
 
   const isInPlace = isOurs && !isFork
   const identity = isInPlace ? stored : { id: isFork ? beginning.conversationId : stored.id }
-  const conversation = new Conversation(runtime, { ...identity, costUsd: restored.costUsd })
+  const conversation = new Conversation(runtime, {
+    ...identity,
+    costUsd: restored.costUsd,
+    source: isFork ? 'fork' : 'resume',
+  })
   const history = new History(conversation.mainTranscript(isInPlace ? restored.leaf : undefined))
   if (isInPlace) {
     history.adopt(restored.prefix, restored.items)
@@ -49,7 +49,6 @@ export async function resumeConversation(
     : undefined
   installMain(runtime, conversation, history, model ?? beginning.model)
   recall(runtime.main)
-  return isFork ? 'fork' : 'resume'
 }
 
 export function storedConversations({ reinsDir, claudeDir, launchDir }: Places): StoredConversation[] {

@@ -3,7 +3,7 @@ import type { Env } from '../base/env.ts'
 import type { HookRunner } from '../extensions/hooks/runner.ts'
 import type { McpHub } from '../extensions/mcp/types.ts'
 import type { Models } from '../models/types.ts'
-import type { Access } from '../permissions/types.ts'
+import type { Sandbox } from '../permissions/sandbox.ts'
 import type { McpServer, PermissionMode, Rule, Setup } from '../setup/types.ts'
 import type { Tool } from '../tools/types.ts'
 import type { Agent } from './agent.ts'
@@ -48,11 +48,6 @@ export interface Grants {
 interface LanguageServers {
   tool: Tool
   diagnosticsAfterEdit(path: string, signal: AbortSignal): Promise<string | undefined>
-  close(): Promise<void>
-}
-
-interface Sandbox {
-  confine(commandLine: string, access: Access): Promise<string>
   close(): Promise<void>
 }
 

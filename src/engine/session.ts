@@ -6,11 +6,12 @@ import type { JsonObject } from '../base/schema.ts'
 import type { Effort } from '../models/types.ts'
 import type { PermissionMode } from '../setup/types.ts'
 import type { Tool, ToolResult } from '../tools/types.ts'
+import type { StartSource } from './conversation.ts'
 import type { Prompt } from './events.ts'
 import { passGate } from './gate/gate.ts'
 import { setMode } from './grants.ts'
 import { fire } from './hooks.ts'
-import { beginConversation, type StartSource } from './main-agent.ts'
+import { beginConversation } from './main-agent.ts'
 import { slashCommandIn } from './prompt.ts'
 import { refreshSetup } from './refresh.ts'
 import { type Runtime, warn } from './runtime.ts'
@@ -94,10 +95,10 @@ export class Session {
     const { runtime } = this
     const before = runtime.main
     if (resume === before.conversation.id) return
-    const source = await beginConversation(runtime, { resume, model: before.model })
+    await beginConversation(runtime, { resume, model: before.model })
     await this.leave(before, resume ? 'resume' : 'clear')
     runtime.host.emit({ type: 'conversation_changed', cause: resume ? 'resume' : 'clear' })
-    await this.announceStart(resume ? source : 'clear')
+    await this.announceStart(resume ? undefined : 'clear')
   }
 
   /** Takes the conversation back to just before a prompt. Not while the model works. */
@@ -139,7 +140,7 @@ export class Session {
     return joining
   }
 
-  async announceStart(source: StartSource): Promise<void> {
+  async announceStart(source: StartSource = this.runtime.main.conversation.source): Promise<void> {
     const { main, options } = this.runtime
     const { conversation, history, inbox, definition } = main
     inbox.onWake = () => {

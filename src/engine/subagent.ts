@@ -3,7 +3,6 @@ import { randomUUID } from 'node:crypto'
 import { positiveInteger } from '../base/env.ts'
 import { UserError } from '../base/errors.ts'
 import type { JsonObject } from '../base/schema.ts'
-import { agentMemory } from '../extensions/agents/memory.ts'
 import { findSkill } from '../extensions/skills/listing.ts'
 import { textBlock, textOf } from '../models/blocks.ts'
 import type { AgentDefinition, Rule } from '../setup/types.ts'
@@ -74,7 +73,6 @@ async function live(parent: Agent, task: SubagentTask, tag: SubagentTag, signal:
   )
   const worktree = task.isolated ? await isolate(parent, `agent-${tag.id}`) : undefined
   const history = new History(conversation.subagentTranscript(tag.id))
-  const memory = agentMemory(definition, runtime.setup.places)
   const effort = definition.effort ?? parent.effort
   const seed = {
     runtime,
@@ -88,7 +86,6 @@ async function live(parent: Agent, task: SubagentTask, tag: SubagentTag, signal:
     tag,
     outputSchema,
     isJudge,
-    memory,
   }
   const agent = createAgent(seed, worktree?.path ?? parent.workspace.root)
   agent.turn.rules = task.rules ?? []

@@ -31,7 +31,7 @@ export async function brief(agent: Agent, loadReason?: InstructionFile['loadReas
   for (const [topic, text] of Object.entries(topics)) if (text) history.addNote({ topic, text })
 
   if (definition?.omitInstructions) return
-  const files = await instructions.atStart()
+  const files = (await instructions.atStart()).filter(({ isMemory }) => !(isMemory && agent.parent))
   addInstructions(
     agent,
     files.map((file) => ({ ...file, loadReason: loadReason ?? file.loadReason })),

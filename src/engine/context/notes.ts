@@ -27,6 +27,7 @@ export function addInstructions(agent: Agent, files: readonly InstructionFile[])
     }
     if (agent.history.knows(note)) continue
     agent.inbox.add(note)
+    if (file.isMemory) continue
     void fire(agent, 'InstructionsLoaded', {
       file_path: file.path,
       memory_type: file.memoryType,

@@ -5,7 +5,7 @@ import { isInside } from '../../base/paths.ts'
 import type { JsonObject } from '../../base/schema.ts'
 import type { HookVerdict } from '../../extensions/hooks/types.ts'
 import { decide } from '../../permissions/decide.ts'
-import type { Decision } from '../../permissions/types.ts'
+import type { Call, Decision } from '../../permissions/types.ts'
 import type { Agent } from '../agent.ts'
 import { ABORTED, type ApprovalAnswer, type Ending, type PermissionUpdate } from '../events.ts'
 import { applyUpdates } from '../grants.ts'
@@ -63,7 +63,8 @@ export async function judge(
       suggestions: [],
     }
   }
-  const isSettled = call.access.kind === 'question' ? updatedInput !== undefined : !ruled.insistent
+  const isSettled =
+    call.access.kind === 'question' ? updatedInput !== undefined && !isForUserAlone(call) : !ruled.insistent
   if (isSettled) return { ...ruled, behavior: 'allow', reason: permission.reason ?? 'A hook allows it.' }
   return asksNobody ? { ...ruled, behavior: 'deny' } : ruled
 }
@@ -87,7 +88,11 @@ async function ask(
     }
   }
   // An ask rule binds input that a hook has made up, too.
-  if (permission?.behavior === 'allow' && !(updatedInput && (await meetsAskRule(agent, prepared, updatedInput)))) {
+  if (
+    permission?.behavior === 'allow' &&
+    !isForUserAlone(call) &&
+    !(updatedInput && (await meetsAskRule(agent, prepared, updatedInput)))
+  ) {
     return {
       behavior: 'allow',
       updatedInput,
@@ -104,6 +109,11 @@ async function ask(
     .approve(request, signal)
     .catch((error): ApprovalAnswer => ({ behavior: 'deny', message: `The approval failed: ${messageOf(error)}` }))
   return (await unlessAborted(answer, signal)) ?? { behavior: 'deny' }
+}
+
+/** A server may insist that a person approves each call of a tool. */
+function isForUserAlone({ tool, access }: Call): boolean {
+  return access.kind === 'question' && tool.startsWith('mcp__')
 }
 
 async function meetsAskRule(agent: Agent, prepared: PreparedCall, input: JsonObject): Promise<boolean> {

@@ -1,5 +1,5 @@
 // What the engine lends a tool for the length of one call.
-import { positiveInteger } from '../../base/env.ts'
+import { type Env, positiveInteger } from '../../base/env.ts'
 import type { WebQuery, WebSearchOutcome } from '../../models/types.ts'
 import { mayRead } from '../../permissions/read-check.ts'
 import type { Policy } from '../../permissions/types.ts'
@@ -10,6 +10,7 @@ import { policyOf } from '../gate/policy.ts'
 import { setMode } from '../grants.ts'
 
 const DEFAULT_MAX_SEARCHES = 200
+const commandEnvs = new WeakMap<Env, Env>()
 
 export function toolContext(agent: Agent, callId: string, signal: AbortSignal): ToolContext {
   const { runtime, conversation, workspace, tasks } = agent
@@ -20,7 +21,7 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
     signal,
     workspace,
     tasks,
-    env: runtime.childEnv,
+    env: commandEnvOf(agent),
     home: runtime.setup.places.home,
     outputDir: () => conversation.outputDir(),
     envFile: () => runtime.envFile?.(),
@@ -28,7 +29,8 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
       policy ??= policyOf(agent)
       return mayRead(path, policy)
     },
-    confine: async (commandLine, access) => runtime.sandbox?.confine(commandLine, access) ?? commandLine,
+    confine: async (commandLine, access, ended?: Promise<unknown>) =>
+      runtime.sandbox?.confine(commandLine, access, ended, policyOf(agent)) ?? commandLine,
     onOutput: runtime.host.watchesOutput ? (text) => agent.emit({ type: 'tool_output', callId, text }) : undefined,
     askSmallModel: (system, prompt) => askOnce(agent, { system, prompt, signal }),
     searchWeb: (query) => searchWeb(agent, query, signal),
@@ -38,6 +40,15 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
       return grants.mode
     },
   }
+}
+
+/** The same object from call to call, so that tools may keep what they derive from it. */
+function commandEnvOf({ runtime, conversation }: Agent): Env {
+  const known = commandEnvs.get(runtime.childEnv)
+  if (known?.CLAUDE_CODE_SESSION_ID === conversation.id) return known
+  const env = { ...runtime.childEnv, CLAUDE_CODE_SESSION_ID: conversation.id }
+  commandEnvs.set(runtime.childEnv, env)
+  return env
 }
 
 async function searchWeb(agent: Agent, query: WebQuery, signal: AbortSignal): Promise<WebSearchOutcome | undefined> {

@@ -1,11 +1,10 @@
 import { constants } from 'node:os'
-import type { Session } from '../../engine/session.ts'
 
 const PATIENCE_MS = 5000
 
 /** Ends the session and its children when the process is told to end, or when nobody reads its output any more. */
 export function closeOnSignals(
-  current: () => Session | undefined,
+  current: () => { close(): Promise<void> } | undefined,
   signals: readonly NodeJS.Signals[],
 ): { isEnding(): boolean } {
   let isEnding = false
