@@ -7,6 +7,11 @@ export interface Subcommand {
 
 export const SUBCOMMANDS: Subcommand[] = [
   {
+    name: 'undo',
+    summary: "take back the agent's latest turn in this folder",
+    load: () => import('./commands/undo.ts'),
+  },
+  {
     name: 'trust',
     summary: "let this project's hooks, servers and grants run",
     load: () => import('./commands/trust.ts'),

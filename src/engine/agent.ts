@@ -1,5 +1,6 @@
 // One agent: the main one, a subagent, or the judge behind an agent hook. All run the same loop.
 
+import { randomUUID } from 'node:crypto'
 import { isInside } from '../base/paths.ts'
 import type { JsonObject } from '../base/schema.ts'
 import { agentMemory } from '../extensions/agents/memory.ts'
@@ -53,9 +54,9 @@ export interface Agent extends AgentSeed {
 
 /** What lasts from one prompt to the next. */
 export interface Turn {
-  /** The id of the prompt, and its start, to name a checkpoint by. */
-  id?: string
-  label?: string
+  /** The id of the prompt, and its text, to name a checkpoint by. */
+  id: string
+  label: string
   /** Set by skills and by `ultrathink`. */
   rules: Rule[]
   model?: Model
@@ -70,8 +71,8 @@ export interface Turn {
   outputAttempts: number
 }
 
-export function newTurn(): Turn {
-  return { rules: [], steps: 0, toolCalls: 0, usage: noUsage(), denials: [], outputAttempts: 0 }
+export function newTurn(label = '', id: string = randomUUID()): Turn {
+  return { id, label, rules: [], steps: 0, toolCalls: 0, usage: noUsage(), denials: [], outputAttempts: 0 }
 }
 
 export function createAgent(seed: AgentSeed, root: string): Agent {

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { UserError } from '../base/errors.ts'
 import type { JsonObject } from '../base/schema.ts'
 import type { Hook } from '../setup/types.ts'
+import type { Checkpoints } from '../store/checkpoints/checkpoints.ts'
 import { isConversationId, markOpen, projectFolder, sideFolder } from '../store/conversations.ts'
 import { Transcript } from '../store/transcript.ts'
 import { Ledger } from './ledger.ts'
@@ -26,6 +27,7 @@ export class Conversation {
   readonly skillDirs = new Set<string>()
   runningSubagents = 0
   title?: string
+  checkpoints?: Promise<Checkpoints>
   readonly close: () => void
   private readonly persist: boolean
 
@@ -51,9 +53,6 @@ export class Conversation {
     this.title = title
     transcript.write({ type: 'custom-title', customTitle: title, sessionId: this.id })
   }
-
-  async beforeChange(_agent: unknown, _access: unknown): Promise<void> {}
-  async endTurn(): Promise<void> {}
 
   outputDir(): string {
     mkdirSync(this.outputPath, { recursive: true, mode: 0o700 })

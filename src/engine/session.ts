@@ -5,7 +5,9 @@ import { UserError } from '../base/errors.ts'
 import type { JsonObject } from '../base/schema.ts'
 import type { Effort } from '../models/types.ts'
 import type { PermissionMode } from '../setup/types.ts'
+import type { Checkpoints } from '../store/checkpoints/checkpoints.ts'
 import type { Tool, ToolResult } from '../tools/types.ts'
+import { newTurn } from './agent.ts'
 import type { StartSource } from './conversation.ts'
 import type { Prompt } from './events.ts'
 import { passGate } from './gate/gate.ts'
@@ -18,6 +20,7 @@ import { type Runtime, warn } from './runtime.ts'
 import { type SessionStatus, statusOf } from './status.ts'
 import { offerTools } from './tools/toolset.ts'
 import { runTurn } from './turn.ts'
+import { afterChanges, checkpointsOf } from './undo.ts'
 
 export type EndReason = 'clear' | 'resume' | 'prompt_input_exit' | 'other'
 
@@ -109,6 +112,11 @@ export class Session {
     emit({ type: 'conversation_changed', cause: 'rewind' })
   }
 
+  /** What the agent has changed, turn by turn, and the means to undo it. A turn has the id of its prompt. */
+  checkpoints(): Promise<Checkpoints> {
+    return checkpointsOf(this.runtime.main)
+  }
+
   /** The tools that the model is offered, once servers have answered. */
   tools(): Promise<Tool[]> {
     return offerTools(this.runtime.main)
@@ -118,7 +126,9 @@ export class Session {
   async callTool(name: string, input: JsonObject, signal: AbortSignal): Promise<ToolResult & { notes: string[] }> {
     const { main } = this.runtime
     await refreshSetup(this.runtime, 'settings')
+    main.turn = newTurn(`${name} call`)
     const { result } = await passGate(main, { type: 'tool_use', id: `call_${randomUUID()}`, name, input }, signal)
+    await afterChanges(main)
     return { ...result, notes: main.inbox.take().map(({ text }) => text) }
   }
 
@@ -182,7 +192,7 @@ export class Session {
     agent.inbox.onWake = undefined
     await agent.tasks.stopAll()
     await fire(agent, 'SessionEnd', { reason })
-    await agent.conversation.endTurn()
+    await afterChanges(agent)
     agent.history.transcript.close()
     agent.conversation.close()
   }

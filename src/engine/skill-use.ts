@@ -11,6 +11,7 @@ import { attachMentions } from './mentions.ts'
 import { asksForDeepThought } from './prompt.ts'
 import { keepSkill, skillRules } from './skills.ts'
 import { toolContext } from './tools/context.ts'
+import { beforeChange } from './undo.ts'
 
 export interface SkillUse {
   /** `loaded`: its text waits in the agent's inbox. `forked`: a subagent has run it, and `text` is the report. */
@@ -66,7 +67,7 @@ async function runInline(agent: Agent, command: string, signal: AbortSignal): Pr
   if ('fault' in prepared) return { ok: false, text: prepared.fault }
   const decision = await judge(agent, prepared, {})
   if (decision.behavior !== 'allow') return { ok: false, text: decision.reason }
-  if (!decision.readOnly) await agent.conversation.beforeChange(agent, prepared.call.access)
+  if (!decision.readOnly) await beforeChange(agent, prepared.call.access)
   const { content, isError } = await bashTool.run(prepared.call.input, prepared.context)
   return { ok: !isError, text: textOf(content) }
 }

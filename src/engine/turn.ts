@@ -1,8 +1,6 @@
 // One turn of the main agent, from a prompt to its result.
-import { randomUUID } from 'node:crypto'
 import { positiveInteger } from '../base/env.ts'
 import { messageOf, UserError } from '../base/errors.ts'
-import { clip } from '../base/text.ts'
 import { textOf } from '../models/blocks.ts'
 import { type Agent, newTurn } from './agent.ts'
 import { brief } from './context/briefing.ts'
@@ -14,6 +12,7 @@ import { slashCommandIn, takePrompt } from './prompt.ts'
 import { refreshSetup } from './refresh.ts'
 import { warn } from './runtime.ts'
 import type { Session } from './session.ts'
+import { afterChanges } from './undo.ts'
 
 const INTERRUPTED = 'The user interrupted you. Do not go on with that work unless they ask.'
 
@@ -23,15 +22,14 @@ export async function runTurn(session: Session, prompt: Prompt | undefined, sign
   const agent = session.runtime.main
   const { ledger } = agent.conversation
   const apiBefore = ledger.apiDurationMs
-  const id = prompt?.uuid ?? randomUUID()
-  agent.turn = { ...newTurn(), id, label: clip(textOf(prompt?.content ?? 'background work'), 200) }
+  agent.turn = newTurn(textOf(prompt?.content ?? 'background work'), prompt?.uuid)
   agent.emit({ type: 'turn_start' })
 
-  const ending = await conduct(session, prompt && { ...prompt, uuid: id }, signal).catch(asEnding)
+  const ending = await conduct(session, prompt && { ...prompt, uuid: agent.turn.id }, signal).catch(asEnding)
   if (ending.reason === 'aborted') agent.inbox.add({ text: INTERRUPTED })
   if (ending.reason === 'api_error')
     await fire(agent, 'StopFailure', { error: errorName(ending.failure), error_details: ending.text })
-  await agent.conversation.endTurn()
+  await afterChanges(agent)
   const { steps, stopReason, usage, denials } = agent.turn
   const apiDurationMs = Math.round(ledger.apiDurationMs - apiBefore)
   return { ending, steps, stopReason, usage, denials, apiDurationMs, durationMs: Math.round(performance.now() - began) }

@@ -7,6 +7,7 @@ import type { ToolResult } from '../../tools/types.ts'
 import type { Agent } from '../agent.ts'
 import type { Ending } from '../events.ts'
 import { fire } from '../hooks.ts'
+import { beforeChange } from '../undo.ts'
 import { followUp } from './aftermath.ts'
 import { authorise } from './authorise.ts'
 import { capped } from './cap.ts'
@@ -44,7 +45,7 @@ export async function passGate(
   if (!permit.allowed) return refused(agent, proposed, permit.reason, permit.halt)
   const { prepared } = permit
 
-  if (!permit.readOnly) await agent.conversation.beforeChange(agent, prepared.call.access)
+  if (!permit.readOnly) await beforeChange(agent, prepared.call.access)
   const before = { at: performance.now(), cwd: agent.workspace.cwd }
   const result = await run(prepared)
   const outcome = await followUp(agent, prepared, result, before, signal)

@@ -29,7 +29,7 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
       policy ??= policyOf(agent)
       return mayRead(path, policy)
     },
-    confine: async (commandLine, access, ended?: Promise<unknown>) =>
+    confine: async (commandLine, access, ended) =>
       runtime.sandbox?.confine(commandLine, access, ended, policyOf(agent)) ?? commandLine,
     onOutput: runtime.host.watchesOutput ? (text) => agent.emit({ type: 'tool_output', callId, text }) : undefined,
     askSmallModel: (system, prompt) => askOnce(agent, { system, prompt, signal }),

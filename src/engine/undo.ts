@@ -1,0 +1,38 @@
+// Ties a conversation to its checkpoints. One that changes nothing never loads their code.
+import { isOn } from '../base/env.ts'
+import type { Access } from '../permissions/types.ts'
+import type { Checkpoints } from '../store/checkpoints/checkpoints.ts'
+import type { Agent } from './agent.ts'
+import { warn } from './runtime.ts'
+
+export function isUndoOn({ runtime }: Agent): boolean {
+  const { settings, env } = runtime.setup
+  return settings.fileCheckpointingEnabled !== false && !isOn(env, 'CLAUDE_CODE_DISABLE_FILE_CHECKPOINTING')
+}
+
+export function checkpointsOf({ runtime, conversation }: Agent): Promise<Checkpoints> {
+  const { places } = runtime.setup
+  conversation.checkpoints ??= import('../store/checkpoints/checkpoints.ts').then(
+    ({ Checkpoints, coveredFolder }) =>
+      new Checkpoints({
+        root: runtime.worktree?.path ?? coveredFolder(places),
+        home: places.home,
+        reinsDir: places.reinsDir,
+        env: runtime.childEnv,
+        conversationId: conversation.id,
+        warn: (text) => warn(runtime, text),
+      }),
+  )
+  return conversation.checkpoints
+}
+
+/** A subagent's change counts towards the main agent's turn. */
+export async function beforeChange(agent: Agent, access: Access): Promise<void> {
+  if (!isUndoOn(agent)) return
+  const { id, label } = agent.runtime.main.turn
+  await (await checkpointsOf(agent)).beforeChange(id, label, access.kind === 'edit' ? access.path : undefined)
+}
+
+export async function afterChanges({ conversation }: Agent): Promise<void> {
+  await (await conversation.checkpoints)?.endTurn()
+}
