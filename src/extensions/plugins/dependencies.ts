@@ -6,7 +6,7 @@ import { UserError } from '../../base/errors.ts'
 import { splitId } from '../../setup/plugins/state.ts'
 import { type PluginContext, strictly } from './context.ts'
 import { listTags } from './git.ts'
-import { dependenciesOf, installedPlugins } from './installed.ts'
+import { dependenciesOf, type InstalledPlugin, installedPlugins } from './installed.ts'
 import { findOffer } from './offers.ts'
 import { externalSource, repositoryOf } from './plugin-source.ts'
 import { type Offer, type Staged, stage } from './stage.ts'
@@ -32,11 +32,22 @@ export async function stageWithDependencies(offer: Offer, staging: string, conte
         dependency = await stage({ ...wanted, tag: range && (await bestTag(wanted, range, context)) }, staging, context)
         staged.push(dependency)
       }
-      if (!fits(dependency))
-        throw new UserError(`${dependent.id} needs ${id} ${range}, but it is at ${dependency.version}.`)
+      if (!fits(dependency)) throw mismatch(dependent.id, id, range, dependency.version)
     }
   }
+  for (const dependent of working) if (!staged.some(({ id }) => id === dependent.id)) checkStillFits(dependent, staged)
   return staged
+}
+
+function checkStillFits(dependent: InstalledPlugin, staged: readonly Staged[]): void {
+  for (const { id, range } of dependenciesOf(dependent.id, dependent.layout?.about)) {
+    const version = staged.find((each) => each.id === id)?.version
+    if (range && version && !satisfies(version, range)) throw mismatch(dependent.id, id, range, version)
+  }
+}
+
+function mismatch(dependent: string, id: string, range: string | undefined, version: string): UserError {
+  return new UserError(`${dependent} needs ${id} ${range}, but the marketplace offers ${version}.`)
 }
 
 /** Releases are tagged `<name>--v<version>`. */

@@ -7,6 +7,7 @@ import { type Catalog, catalogFile, catalogLocation, readCatalog } from '../../s
 import { declaredSource, localMarketplace } from '../../setup/plugins/locate.ts'
 import {
   type InstallScope,
+  isLocal,
   type KnownMarketplace,
   type MarketplaceSource,
   readKnownMarketplaces,
@@ -134,16 +135,16 @@ function catalogOf(known: KnownMarketplace): Catalog {
   if (!existsSync(catalogFile(location))) throw new UserError(`${origin} has no .claude-plugin/marketplace.json.`)
   return strictly((problems) => {
     const catalog = readCatalog(location, problems)
-    const isRemote = known.source.source !== 'directory' && known.source.source !== 'file'
-    if (isRemote) problems.splice(0, Infinity, ...problems.map((problem) => ({ ...problem, file: origin })))
+    // A scratch folder's name would mean nothing to the reader.
+    if (!isLocal(known.source))
+      problems.splice(0, Infinity, ...problems.map((problem) => ({ ...problem, file: origin })))
     return catalog
   }) as Catalog
 }
 
 /** A path within the project is saved relative to it, so that it holds on everyone's machine. */
 function shareable(source: MarketplaceSource, scope: InstallScope, { projectRoot }: Places): MarketplaceSource {
-  const isLocal = source.source === 'directory' || source.source === 'file'
-  if (scope !== 'project' || !isLocal || !isInside(projectRoot, source.path)) return source
+  if (scope !== 'project' || !isLocal(source) || !isInside(projectRoot, source.path)) return source
   return { ...source, path: `./${relative(projectRoot, source.path)}` }
 }
 

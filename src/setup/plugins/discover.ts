@@ -7,10 +7,11 @@ import { absolutePath, isInside } from '../../base/paths.ts'
 import { entriesOf, statOf } from '../files.ts'
 import { readJsonPart } from '../json-part.ts'
 import type { Settings } from '../settings-schema.ts'
-import type { JsonPart, Places, Problem, Scope, Source } from '../types.ts'
+import type { JsonPart, Places, Problem, Scope, SetupOptions, Source } from '../types.ts'
 import { type Layout, readLayout } from './layout.ts'
 import { Locator } from './locate.ts'
 import { manifestFile, report } from './manifest.ts'
+import { forbiddingKey } from './marketplace-policy.ts'
 import { optionValues } from './options.ts'
 import { dataFolder, objectAt, type PluginFiles, pluginFiles, splitId } from './state.ts'
 
@@ -21,6 +22,7 @@ export interface Discovery {
   pluginDirs: readonly string[]
   /** False under `--bare`, which loads only `pluginDirs`. */
   installed: boolean
+  settingSources?: SetupOptions['settingSources']
   problems: Problem[]
   /** Names a path whose change should reload the set-up. */
   watch(path: string): void
@@ -39,7 +41,7 @@ export async function discoverPlugins(input: Discovery): Promise<Source[]> {
   const sources = roots.flatMap((root) => (root && inlinePlugin(root, context)) || [])
   if (!input.installed) return firstOfEachName(sources, input.problems)
 
-  const tutorialFile = readTutorialSettings(context)
+  const tutorialFile = (input.settingSources?.includes('user') ?? true) ? readTutorialSettings(context) : undefined
   const enabled = { ...objectAt(tutorialFile?.value, 'enabledPlugins'), ...input.settings.enabledPlugins }
   sources.push(...installedPlugins(enabled, context), ...skillsFolderPlugins(enabled, context))
   return firstOfEachName(sources, input.problems)
@@ -91,21 +93,26 @@ function installedPlugins(enabled: Record<string, unknown>, context: Context): S
   )
   if (ids.length > 0) context.watch(context.files.installs)
   const locator = new Locator(context)
-  return ids.flatMap((id) => {
-    const location = locator.locate(id)
-    if (!location || !existsSync(location.root)) {
-      context.problems.push({
-        severity: 'error',
-        file: context.files.installs,
-        message: `The plugin ${id} is enabled but not installed, so it is not loaded.`,
-        fix: `Run \`reins plugin install ${id}\`.`,
-      })
-      return []
-    }
-    const { root, entry } = location
-    const layout = readLayout(root, entry, context.problems)
-    return layout ? pluginSource({ id, root, scope: scopeOf(root, context) }, layout, context) : []
-  })
+  return ids.flatMap((id) => installedPlugin(id, locator, context) ?? [])
+}
+
+function installedPlugin(id: string, locator: Locator, context: Context): Source | undefined {
+  const { files, settings, problems } = context
+  const skip = (cause: string, fix?: string): undefined =>
+    void problems.push({
+      severity: 'error',
+      file: files.installs,
+      message: `The plugin ${id} is not loaded: ${cause}.`,
+      fix,
+    })
+  const key = forbiddingKey(locator.sourceOf(id), settings)
+  if (key) return skip(`managed settings (${key}) do not allow its marketplace`)
+  const location = locator.locate(id)
+  if (!location || !existsSync(location.root))
+    return skip('it is enabled but not installed', `Run \`reins plugin install ${id}\`.`)
+  const { root, entry } = location
+  const layout = readLayout(root, entry, problems)
+  return layout && pluginSource({ id, root, scope: scopeOf(root, context) }, layout, context)
 }
 
 /** A plugin that runs from the project's own files changes with them, so it needs the project's trust. */
@@ -115,7 +122,7 @@ function scopeOf(root: string, { places, files }: Context): Scope {
 }
 
 function skillsFolderPlugins(enabled: Record<string, unknown>, context: Context): Source[] {
-  return skillsFolderRoots(context.places).flatMap((root) => {
+  return skillsFolderRoots(context.places, context.settingSources).flatMap((root) => {
     const layout = readLayout(root, undefined, context.problems)
     const id = `${layout?.about.name}@skills-dir`
     if (!layout || (enabled[id] ?? layout.about.defaultEnabled) === false) return []
@@ -124,8 +131,12 @@ function skillsFolderPlugins(enabled: Record<string, unknown>, context: Context)
 }
 
 /** The folders under each `skills/` that have a manifest. */
-export function skillsFolderRoots({ claudeDir, launchDir }: Places): string[] {
-  return [...new Set([claudeDir, join(launchDir, '.claude')])]
+export function skillsFolderRoots(
+  { claudeDir, launchDir }: Places,
+  sources: Discovery['settingSources'] = ['user', 'project'],
+): string[] {
+  const folders = { user: claudeDir, project: join(launchDir, '.claude'), local: [] }
+  return [...new Set(sources.flatMap((source) => folders[source]))]
     .map((folder) => join(folder, 'skills'))
     .flatMap((skills) => entriesOf(skills, []).map(({ name }) => `${skills}/${name}`))
     .filter((root) => existsSync(`${root}/.claude-plugin/plugin.json`))

@@ -7,6 +7,7 @@ import { type Catalog, catalogLocation, entryFolder, findEntry, readCatalog } fr
 import {
   bestInstall,
   type Install,
+  isLocal,
   type KnownMarketplace,
   type MarketplaceSource,
   objectAt,
@@ -47,6 +48,10 @@ export class Locator {
     return root === undefined ? undefined : { root, entry }
   }
 
+  sourceOf(id: string): MarketplaceSource | undefined {
+    return this.#marketplace(splitId(id).marketplace ?? '')?.source
+  }
+
   /** Claude Code runs what it installed from a folder straight from that folder, and lets its copy go stale. */
   #isLive({ record }: Install, marketplace: string): boolean {
     return !record.contentDigest && this.#marketplace(marketplace)?.source.source === 'directory'
@@ -74,7 +79,7 @@ export function declaredSource(settings: Settings, name: string): MarketplaceSou
 
 /** A marketplace on this machine needs no fetching, so declaring it in settings is enough. */
 export function localMarketplace(source: MarketplaceSource | undefined, places: Places): KnownMarketplace | undefined {
-  if ((source?.source !== 'directory' && source?.source !== 'file') || typeof source.path !== 'string') return undefined
+  if (!source || !isLocal(source) || typeof source.path !== 'string') return undefined
   const path = absolutePath(source.path, places.projectRoot, places.home)
   return { source: { source: source.source, path }, installLocation: path }
 }

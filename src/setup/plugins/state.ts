@@ -24,12 +24,18 @@ export interface InstallRecord {
   contentDigest?: string
 }
 
+type LocalSource = { source: 'directory' | 'file'; path: string }
+
 export type MarketplaceSource =
-  | { source: 'directory' | 'file'; path: string }
+  | LocalSource
   | { source: 'github'; repo: string; ref?: string; path?: string; sparsePaths?: string[] }
   | { source: 'git'; url: string; ref?: string; path?: string; sparsePaths?: string[] }
   | { source: 'url'; url: string; headers?: Record<string, string> }
   | { source: 'settings'; name: string; plugins: unknown[] }
+
+export function isLocal(source: MarketplaceSource): source is LocalSource {
+  return source.source === 'directory' || source.source === 'file'
+}
 
 export interface KnownMarketplace {
   source: MarketplaceSource
