@@ -15,8 +15,10 @@ import type { Question } from './tool.ts'
 const STARTUP_TIMEOUT_MS = 30_000
 /** An edit waits no longer than this for a server that is still starting. */
 const EDIT_PATIENCE_MS = 10_000
+const BUSY_PATIENCE_MS = 10_000
 
 const CAPABILITIES: InitializeParams['capabilities'] = {
+  window: { workDoneProgress: true },
   workspace: { configuration: true, workspaceFolders: true },
   textDocument: {
     synchronization: { didSave: true },
@@ -33,6 +35,8 @@ export class LspClient {
   readonly #connection: Connection
   readonly #documents: Documents
   readonly #ready: Promise<Diagnostics>
+  /** The server's own work in progress, such as indexing. */
+  readonly #jobs = new Set<unknown>()
   #hasStarted = false
 
   constructor(server: LspServer, { root, env }: LanguageServices, languageOf: (path: string) => string | undefined) {
@@ -50,10 +54,20 @@ export class LspClient {
   }
 
   async ask(question: Question, mayRead: (path: string) => boolean, signal: AbortSignal): Promise<string> {
-    await this.#connection.wait(this.#ready, signal, 2 * STARTUP_TIMEOUT_MS)
-    this.#documents.use(question.filePath)
+    const diagnostics = await this.#connection.wait(this.#ready, signal, 2 * STARTUP_TIMEOUT_MS)
+    const { filePath } = question
+    const isNew = !this.#documents.paths().includes(filePath)
+    this.#documents.use(filePath)
+    // A server that is still loading the file's project answers at once, and wrongly.
+    if (isNew) await diagnostics.check([filePath], signal)
+    const isIdle = await this.#connection.until(
+      () => this.#jobs.size === 0,
+      performance.now() + BUSY_PATIENCE_MS,
+      signal,
+    )
     const request = <T>(method: string, params: object): Promise<T> => this.#connection.request(method, params, signal)
-    return answer(question, { request, mayRead, root: this.#root })
+    const text = await answer(question, { request, mayRead, root: this.#root })
+    return isIdle ? text : `${text}\nThe server is still indexing, so this may be incomplete.`
   }
 
   async newDiagnostics(path: string, signal: AbortSignal): Promise<string | undefined> {
@@ -69,11 +83,10 @@ export class LspClient {
   async #initialise(server: LspServer, folder: string): Promise<Diagnostics> {
     const connection = this.#connection
     const workspaceFolders = [{ uri: uriOf(folder), name: basename(folder) }]
-    connection.rpc.onRequest((method, params) => {
-      if (method === 'workspace/workspaceFolders') return workspaceFolders
-      if (method === 'workspace/applyEdit') return { applied: false }
-      if (method !== 'workspace/configuration') return null
-      return (params as ConfigurationParams).items.map(({ section }) => settingsSection(server.settings, section))
+    connection.rpc.onRequest((method, params) => reply(method, params, server, workspaceFolders))
+    connection.rpc.onUnhandledProgress(({ token, value }) => {
+      if (value.kind === 'begin') this.#jobs.add(token)
+      if (value.kind === 'end') this.#jobs.delete(token)
     })
     const params: InitializeParams = {
       processId: process.pid,
@@ -90,6 +103,14 @@ export class LspClient {
     if (server.settings) connection.notify('workspace/didChangeConfiguration', { settings: server.settings })
     return new Diagnostics(connection, capabilities, this.#root)
   }
+}
+
+/** Files change only through the tools, so a server's own edits are declined. */
+function reply(method: string, params: unknown, { settings }: LspServer, workspaceFolders: object[]): unknown {
+  if (method === 'workspace/workspaceFolders') return workspaceFolders
+  if (method === 'workspace/applyEdit') return { applied: false }
+  if (method !== 'workspace/configuration') return null
+  return (params as ConfigurationParams).items.map(({ section }) => settingsSection(settings, section))
 }
 
 function settingsSection(settings: unknown, section: string | undefined): unknown {

@@ -1,5 +1,6 @@
 // One language server's process, and JSON-RPC with it.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { CancellationTokenSource, createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node'
 import type { Env } from '../../base/env.ts'
 import { isMissing, UserError } from '../../base/errors.ts'
@@ -8,6 +9,7 @@ import type { LspServer } from '../../setup/types.ts'
 
 const REQUEST_TIMEOUT_MS = 60_000
 const SHUTDOWN_TIMEOUT_MS = 500
+const POLL_MS = 25
 const STDERR_KEPT = 1000
 
 export class Connection {
@@ -72,6 +74,15 @@ export class Connection {
       for (const each of signals) each.addEventListener('abort', abort)
       if (signals.some(({ aborted }) => aborted)) abort()
     })
+  }
+
+  /** Returns whether the condition came to hold before the deadline. */
+  async until(holds: () => boolean, deadline: number, signal: AbortSignal): Promise<boolean> {
+    while (!holds() && performance.now() < deadline) {
+      await sleep(POLL_MS, undefined, { signal })
+      if (this.failure) throw this.failure
+    }
+    return holds()
   }
 
   fail(cause: string): void {

@@ -1,5 +1,4 @@
 // Finds the errors and warnings in open files, and tells each one once.
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Diagnostic, PublishDiagnosticsParams, ServerCapabilities } from 'vscode-languageserver-protocol'
 import { clip } from '../../base/text.ts'
 import type { Connection } from './connection.ts'
@@ -12,7 +11,6 @@ const FIRST_CHECK_MS = 15_000
 const LATER_CHECK_MS = 3000
 /** Servers that push often send syntax errors first and the rest just after. */
 const QUIET_MS = 250
-const POLL_MS = 25
 const MAX_SHOWN = 20
 const MAX_MESSAGE = 600
 const SEVERITIES = [undefined, 'error', 'warning']
@@ -51,13 +49,16 @@ export class Diagnostics {
 
   /** The edited file comes first in `paths`. What arrives too late for this edit is told after the next. */
   async news(paths: readonly string[], signal: AbortSignal): Promise<string | undefined> {
-    const deadline = performance.now() + this.#patienceMs
-    this.#patienceMs = LATER_CHECK_MS
-    const found = this.#pull
-      ? await this.#pullAll(this.#pull, paths, deadline, signal)
-      : await this.#awaitPushes(paths, deadline, signal)
+    const found = await this.check(paths, signal)
     const lines = [...found].flatMap(([path, diagnostics]) => this.#untold(path, diagnostics))
     return lines.length === 0 ? undefined : `New diagnostics from the language server:\n${limited(lines, MAX_SHOWN)}`
+  }
+
+  /** Resolves once the server has been through the files, or has had its time. */
+  check(paths: readonly string[], signal: AbortSignal): Promise<Map<string, Diagnostic[]>> {
+    const deadline = performance.now() + this.#patienceMs
+    this.#patienceMs = LATER_CHECK_MS
+    return this.#pull ? this.#pullAll(this.#pull, paths, deadline, signal) : this.#awaitPushes(paths, deadline, signal)
   }
 
   async #pullAll(
@@ -84,10 +85,7 @@ export class Diagnostics {
     const editedAt = performance.now()
     const pushedAt = (): number => this.#pushedAt.get(paths[0] ?? '') ?? 0
     const hasSettled = (): boolean => pushedAt() > editedAt && performance.now() - pushedAt() > QUIET_MS
-    while (!hasSettled() && performance.now() < deadline) {
-      await sleep(POLL_MS, undefined, { signal })
-      if (this.#connection.failure) throw this.#connection.failure
-    }
+    await this.#connection.until(hasSettled, deadline, signal)
     return new Map(paths.map((path) => [path, this.#current.get(path) ?? []]))
   }
 

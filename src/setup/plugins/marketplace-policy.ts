@@ -5,9 +5,9 @@ import { isLocal, type MarketplaceSource, objectAt } from './state.ts'
 
 /** The managed setting that rules this marketplace out, if one does. No allowlist admits an unknown source. */
 export function forbiddingKey(source: MarketplaceSource | undefined, settings: Settings): string | undefined {
-  const isListed = (list: unknown): boolean =>
-    source !== undefined && [list].flat().some((pattern) => matches(objectAt(pattern), source))
-  const allowed = settings.strictKnownMarketplaces ?? settings.allowedMarketplaces
+  const isListed = (list: readonly JsonObject[]): boolean =>
+    source !== undefined && list.some((pattern) => matches(pattern, source))
+  const allowed = settings.strictKnownMarketplaces
   try {
     if (settings.blockedMarketplaces && isListed(settings.blockedMarketplaces)) return 'blockedMarketplaces'
     return allowed && !isListed(allowed) ? 'strictKnownMarketplaces' : undefined
