@@ -15,9 +15,11 @@ export function lookUp(provider: Provider, id: string): Listed | undefined {
   return listed ? { id, contextWindow: listed.model.context_window, price: toPrice(listed.model_price) } : undefined
 }
 
+/** Newer models tend to have larger windows and higher numbers, so those come first. */
 export function catalogueOf(provider: Provider): Listed[] {
   const current = entryFor(provider)?.models.filter((model) => !model.deprecated && model.context_window) ?? []
-  return current.flatMap(({ id }) => lookUp(provider, id) ?? [])
+  const listed = current.toReversed().flatMap(({ id }) => lookUp(provider, id) ?? [])
+  return listed.sort((a, b) => (b.contextWindow ?? 0) - (a.contextWindow ?? 0))
 }
 
 function entryFor({ baseUrl, catalogue }: Provider): ReturnType<typeof findProvider> {

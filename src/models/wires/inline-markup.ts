@@ -1,38 +1,39 @@
 // Sorts streamed text into thinking, prose and printed tool calls, for servers that leave all three in `content`.
 import type { ToolSpec } from '../types.ts'
-import { type PrintedCall, printedCalls, startOfCalls } from './printed-calls.ts'
+import { CALL_TAGS, type PrintedCall, printedCalls } from './printed-calls.ts'
 import type { ReplyWriter } from './reply-writer.ts'
 
 const THINK = '<think>'
 const END_THINK = '</think>'
-/** A line that begins like this is held back until it is clear what it is. */
-const MAYBE_MARKUP = /(?:^|\n)[ \t]*[<[{`]/
-const LONGEST_OPENING = 24
+const FENCE = '```'
+/** Untagged JSON is a call only when it is the whole reply. */
+const FIRST_LINE_OPENERS = [...CALL_TAGS, '{', '[{', `${FENCE}json`]
 
 export class InlineMarkup {
-  private state: 'opening' | 'thinking' | 'prose' = 'opening'
+  private state: 'opening' | 'thinking' | 'prose' | 'calls' = 'opening'
+  /** Not written yet, because it may be markup. */
   private held = ''
-  private shown = ''
+  private line = ''
+  private isFirstLine = true
+  private isInCode = false
 
   constructor(private readonly writer: ReplyWriter) {}
 
-  add(piece: string): void {
-    this.held += piece
+  add(text: string): void {
+    if (this.state === 'prose') {
+      for (const piece of text.split(/(?<=\n)/)) this.addProse(piece)
+      return
+    }
+    this.held += text
     if (this.state === 'opening') this.readOpening()
     if (this.state === 'thinking') this.readThinking()
-    if (this.state === 'prose') this.readProse()
   }
 
   /** Writes out what was held back, unless it turns out to be calls to these tools. */
   end(tools: readonly ToolSpec[]): PrintedCall[] {
-    if (this.state === 'thinking') {
-      this.writer.thinking(this.held)
-      return []
-    }
-    const text = this.shown + this.held
-    const start = Math.max(startOfCalls(text) ?? text.length, this.shown.length)
-    const calls = printedCalls(text.slice(start), tools)
-    this.writer.text(text.slice(this.shown.length, calls.length > 0 ? start : undefined))
+    const calls = this.state === 'calls' ? printedCalls(this.held, tools) : []
+    if (this.state === 'thinking') this.writer.thinking(this.held)
+    else if (calls.length === 0) this.writer.text(this.held)
     return calls
   }
 
@@ -41,35 +42,39 @@ export class InlineMarkup {
     if (text.startsWith(THINK)) {
       this.held = text.slice(THINK.length)
       this.state = 'thinking'
-    } else if (!THINK.startsWith(text)) this.state = 'prose'
+    } else if (!THINK.startsWith(text)) this.startProse(this.held)
   }
 
   private readThinking(): void {
     const end = this.held.indexOf(END_THINK)
-    this.writer.thinking(this.take(end < 0 ? this.held.length - END_THINK.length : end))
-    if (end < 0) return
-    this.held = this.held.slice(END_THINK.length)
+    const tag = end < 0 ? this.held.lastIndexOf('<') : end
+    const length = end >= 0 || (tag >= 0 && END_THINK.startsWith(this.held.slice(tag))) ? tag : this.held.length
+    this.writer.thinking(this.held.slice(0, length))
+    this.held = this.held.slice(length)
+    if (end >= 0) this.startProse(this.held.slice(END_THINK.length))
+  }
+
+  private startProse(text: string): void {
     this.state = 'prose'
+    this.held = ''
+    this.add(text)
   }
 
-  private readProse(): void {
-    if (!this.shown) this.held = this.held.replace(/^\s*\n/, '')
-    const suspect = this.held.search(MAYBE_MARKUP)
-    // White space is kept back too, as it may be the start of such a line.
-    this.show(suspect < 0 ? this.held.trimEnd().length : suspect)
-    if (suspect < 0 || this.held.length < LONGEST_OPENING) return
-    if (startOfCalls(this.shown + this.held) === undefined) this.show(this.held.trimEnd().length - LONGEST_OPENING + 1)
-  }
-
-  private show(length: number): void {
-    const text = this.take(length)
-    this.shown += text
-    this.writer.text(text)
-  }
-
-  private take(length: number): string {
-    const text = this.held.slice(0, Math.max(0, length))
-    this.held = this.held.slice(text.length)
-    return text
+  /** A call starts its line and stands outside code, so that prose about a call is not taken for one. */
+  private addProse(piece: string): void {
+    this.held += piece
+    if (this.state === 'calls') return
+    this.line += piece
+    const start = this.line.trimStart()
+    const openers = this.isFirstLine ? FIRST_LINE_OPENERS : CALL_TAGS
+    if (!this.isInCode && openers.some((opener) => start.startsWith(opener))) this.state = 'calls'
+    else if (!openers.some((opener) => opener.startsWith(start))) {
+      this.writer.text(this.isFirstLine ? this.held.replace(/^\n+(?=.)/, '') : this.held)
+      this.held = ''
+    }
+    if (!piece.endsWith('\n')) return
+    if (start.startsWith(FENCE)) this.isInCode = !this.isInCode
+    this.isFirstLine &&= start === ''
+    this.line = ''
   }
 }

@@ -8,25 +8,16 @@ export interface PrintedCall {
   json: string
 }
 
-/** Only at the start of a line, so that prose about a tag is not taken for one. */
-const FIRST_TAG = /^[ \t]*(?:<tool_call>|<function=|\[TOOL_CALLS\]|<\|python_tag\|>)/m
+export const CALL_TAGS = ['<tool_call>', '<function=', '[TOOL_CALLS]', '<|python_tag|>']
 const WRAPPERS = /<\/?tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>|(?=<function=)/
-const FENCED = /^```(?:json|tool_call)?\n([\s\S]*)\n```$/
-
-/** Where calls may begin in a reply's text: at a tag outside code, or at the very start if it opens like JSON. */
-export function startOfCalls(text: string): number | undefined {
-  if (/^\s*(\{|\[\s*\{|```(json|tool_call)?\n\s*\{)/.test(text)) return 0
-  const at = text.search(FIRST_TAG)
-  const isInCode = text.slice(0, at).split('```').length % 2 === 0
-  return at < 0 || isInCode ? undefined : at
-}
+const FENCED = /^```json\n([\s\S]*)\n```$/
 
 /** Nothing, unless the whole text is calls to tools that were offered. An example among prose must not run. */
 export function printedCalls(text: string, tools: readonly ToolSpec[]): PrintedCall[] {
   const body = FENCED.exec(text.trim())?.[1] ?? text
   const whole = parseJson(body)
   const pieces = whole === undefined ? body.split(WRAPPERS).filter((piece) => piece.trim()) : [body]
-  const isTagged = whole === undefined && FIRST_TAG.test(body)
+  const isTagged = CALL_TAGS.some((tag) => body.trimStart().startsWith(tag))
   const calls = pieces.flatMap((piece) => callsIn(piece.trim(), tools, isTagged))
   const isOffered = (call?: PrintedCall): call is PrintedCall => tools.some(({ name }) => wireName(name) === call?.name)
   return calls.every(isOffered) ? calls : []

@@ -1,0 +1,134 @@
+// Through the built program.
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { type AddressInfo, connect } from 'node:net'
+import { after, bash, expect, httpError, type Json, say, stall, test, think, together } from '../support/index.ts'
+import { CONTRACTS, everyProvider } from './providers.ts'
+
+const retries = (run: Json) => run.events.filter((event: Json) => event.subtype === 'api_retry')
+
+test('passing faults are retried in sight, and the tool runs once', async ({ world }) => {
+  const run = await world.run([after([429, 529, 500, 'cut'], bash('echo x >> log')), say('fine')], { allow: 'Bash' })
+  expect([run.result.result, world.read('log')]).toEqual(['fine', 'x\n'])
+  expect(retries(run).map((event: Json) => [event.attempt, event.error_status])).toEqual([
+    [1, 429],
+    [2, 529],
+    [3, 500],
+    [4, null],
+  ])
+})
+
+test('a provider that goes silent times out, is retried in sight, and gives one result', async ({ world }) => {
+  const env = { API_TIMEOUT_MS: '300', CLAUDE_CODE_MAX_RETRIES: '1' }
+  const run = await world.run([], { fallback: stall(say('never'), 0), env })
+  expect([run.code, retries(run).length]).toEqual([1, 1])
+  expect(run.events.filter((event) => event.type === 'result')).toMatchObject([{ is_error: true }])
+  expect(run.stdout).toMention('timed out')
+})
+
+test.for([
+  ['overloaded', [529, 529, 529]],
+  ['unknown', [404]],
+] as Json[])('a model that is %s gives way to the fallback', async ([, faults], { world }) => {
+  const run = await world.run(after(faults, say('spare')), { args: ['--model', 'opus', '--fallback-model', 'haiku'] })
+  expect(run.requests.map(({ body }) => body.model)).toEqual([
+    ...faults.map(() => 'claude-opus-5-6'),
+    'claude-haiku-5-5',
+  ])
+  expect(run.result.result).toBe('spare')
+})
+
+test('a wrong key fails at once, naming the variable and not the key', async ({ world }) => {
+  const run = await world.run([httpError(401)], { format: 'text', env: { ANTHROPIC_AUTH_TOKEN: 'hunter2' } })
+  expect([run.code, run.requests.length]).toEqual([1, 1])
+  expect(run.stdout + run.stderr).toMention('ANTHROPIC_AUTH_TOKEN')
+  expect(run.stdout + run.stderr).not.toMention('hunter2')
+})
+
+test('with no key, three lines say how to get going', async ({ world }) => {
+  const run = await world.run([], { format: 'text', env: { ANTHROPIC_API_KEY: undefined } })
+  const output = (run.stdout + run.stderr).trim()
+  expect([run.code, run.requests.length, output.split('\n').length]).toEqual([1, 0, 3])
+  expect(output).toMention('ANTHROPIC_API_KEY', 'local/default')
+})
+
+test('apiKeyHelper runs once, and again after a 401', async ({ world }) => {
+  world.settings({ apiKeyHelper: 'echo x >> runs; echo key$(wc -l < runs | tr -d " ")' })
+  const run = await world.run([bash('true'), httpError(401), httpError(401)], {
+    allow: 'Bash',
+    env: { ANTHROPIC_API_KEY: undefined },
+  })
+  expect(run.requests.map(({ headers }) => [headers['x-api-key'], headers.authorization])).toEqual([
+    ['key1', 'Bearer key1'],
+    ['key1', 'Bearer key1'],
+    ['key2', 'Bearer key2'],
+  ])
+  expect(run.stdout).toMention('Check apiKeyHelper')
+})
+
+test('requests go through the proxy, on one connection', async ({ world }) => {
+  const tunnels: unknown[] = []
+  const proxy = createServer().on('connect', ({ url = '' }, client) => {
+    tunnels.push(url)
+    const upstream = connect(Number(url.split(':')[1]), '127.0.0.1', () => client.write('HTTP/1.1 200 OK\r\n\r\n'))
+    for (const socket of [client, upstream]) socket.on('error', () => {})
+    client.pipe(upstream).pipe(client)
+  })
+  await once(proxy.listen(0, '127.0.0.1'), 'listening')
+  world.defer(() => proxy.close())
+  const env = { HTTP_PROXY: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` }
+  const run = await world.run([bash('true'), say('through')], { allow: 'Bash', env })
+  expect([run.result.result, tunnels.length]).toEqual(['through', 1])
+})
+
+test('a conversation with reasoning resumes on another provider, and back', async ({ world }) => {
+  const reasoned = together(think('PRIVATE_THOUGHT'), bash('echo seen'))
+  await world.run([reasoned, say('one')], { allow: 'Bash' })
+  const env = (url: string) => ({ OPENAI_BASE_URL: `${url}/v1` })
+  const there = await world.run([reasoned, say('two')], {
+    args: ['--continue', '--model', 'openai/m'],
+    allow: 'Bash',
+    env,
+  })
+  expect(JSON.stringify(there.requests[0])).not.toMention('PRIVATE_THOUGHT', 'test-key')
+  const back = await world.run([say('three')], { args: ['--continue', '--model', 'sonnet'] })
+  expect([there.result.result, back.result.result]).toEqual(['two', 'three'])
+})
+
+test('a tool call printed as text passes through the gate', async ({ world }) => {
+  world.settings({ permissions: { deny: ['Bash(touch b)'] } })
+  const printed = (command: string) =>
+    say(`<tool_call>${JSON.stringify({ name: 'Bash', arguments: { command } })}</tool_call>`)
+  await world.run([printed('touch a'), printed('touch b')], {
+    args: ['--model', 'ollama/q'],
+    allow: 'Bash',
+    env: (url) => ({ OLLAMA_HOST: url }),
+  })
+  expect([world.exists('a'), world.exists('b')]).toEqual([true, false])
+})
+
+test.for(CONTRACTS.filter(({ model }) => /^(bedrock|vertex|gemini|openai)\//.test(model)))(
+  'the built program loads what $model needs',
+  async ({ model, stream }, { world }) => {
+    const { provider, env } = await everyProvider(world)
+    provider.answers.push({ chunks: stream })
+    const run = await world.exec(['-p', 'go', '--model', model, '--max-turns', '1', '--output-format', 'json'], { env })
+    expect(JSON.parse(run.stdout)).toMatchObject({ subtype: 'error_max_turns', usage: { output_tokens: 20 } })
+  },
+)
+
+test('`reins models` lists what is usable, and an unknown price as unknown', async ({ world }) => {
+  const { env } = await everyProvider(
+    world,
+    { GEMINI_API_KEY: '' },
+    { '/v1/models': { data: [{ id: 'big', max_model_len: 32_000 }] } },
+  )
+  const { stdout } = await world.exec(['models'], { env })
+  expect(stdout).toMention('anthropic: uses ANTHROPIC_API_KEY', 'gemini: set GEMINI_API_KEY', 'local/default')
+  expect(stdout).toMatch(/office\/big +32k window +price unknown/)
+  expect(stdout).not.toMention('key-')
+  expect(await world.exec(['models', 'nowhere'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no provider'),
+  })
+})
