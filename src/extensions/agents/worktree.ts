@@ -94,7 +94,7 @@ function hideFromGit(folder: string): void {
 }
 
 /** Changes with any file, also one that git ignores or does not look at, as in a submodule's folder. */
-function fingerprint(path: string): string {
+export function fingerprint(path: string): string {
   const stats = lstatSync(path)
   if (!stats.isDirectory()) return `${stats.size} ${stats.ctimeMs}`
   return `{${readdirSync(path).map((name) => `${name}/${fingerprint(join(path, name))}`)}}`

@@ -3,13 +3,13 @@ import { mkdirSync } from 'node:fs'
 import type { Env } from '../../base/env.ts'
 import { run } from '../../base/process.ts'
 import { isObject } from '../../base/schema.ts'
-import type { HookHandler, PluginIdentity } from '../../setup/types.ts'
+import type { HookHandler } from '../../setup/types.ts'
 import { filePathOf, withPathAlias } from './path-alias.ts'
 import type { Invocation, Reply } from './types.ts'
 
 type CommandHandler = Extract<HookHandler, { type: 'command' }>
 
-const PLACEHOLDER = /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)|user_config\.[\w-]+)\}/g
+const PLACEHOLDER = /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}/g
 /** Means the same to the shell wherever it stands. */
 const PLAIN_PATH = /^[\w@%+:,./-]*$/
 /** Node reports a script that is not there with exit code 1. */
@@ -18,15 +18,11 @@ const MISSING_MODULE = /^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:mod
 export async function runCommand(handler: CommandHandler, invocation: Invocation): Promise<Reply> {
   const { hook, input, directory, timeoutMs, signal } = invocation
   const { plugin } = hook.origin
-  if (!handler.args && handler.command.includes('${user_config.'))
-    return unavailable('${user_config.…} works only in a hook with "args". Read $CLAUDE_PLUGIN_OPTION_<KEY> instead.')
   if (plugin) mkdirSync(plugin.dataDir, { recursive: true })
   const env = environmentOf(invocation)
-  const filled = (text: string): string =>
-    text.replace(PLACEHOLDER, (token, name) => placeholderValue(name, env, plugin) ?? token)
   const [file, args] = handler.args
-    ? [filled(handler.command), handler.args.map(filled)]
-    : [handler.shell ?? '/bin/sh', ['-c', await shellText(handler.command, env, filled)]]
+    ? [handler.command, handler.args]
+    : [handler.shell ?? '/bin/sh', ['-c', await shellText(handler.command, env)]]
   const event = `${JSON.stringify(withPathAlias(input))}\n`
   const result = await run(file, args, { cwd: directory, env, input: event, timeoutMs, signal })
 
@@ -36,25 +32,17 @@ export async function runCommand(handler: CommandHandler, invocation: Invocation
   const missingModule = code === 1 ? MISSING_MODULE.exec(stderr)?.[0] : undefined
   if (code !== 126 && code !== 127 && !missingModule) return { ending: 'answered', code, stdout, stderr }
   const { whyUnstartable } = await import('./unstartable.ts')
-  return { ...unavailable(missingModule ?? whyUnstartable(stderr, code, directory)), code, stdout }
+  return { ending: 'unavailable', code, stdout, stderr: missingModule ?? whyUnstartable(stderr, code, directory) }
 }
 
-function unavailable(cause: string): Reply {
-  return { ending: 'unavailable', code: 127, stdout: '', stderr: cause }
-}
-
-async function shellText(command: string, env: Env, filled: (text: string) => string): Promise<string> {
+async function shellText(command: string, env: Env): Promise<string> {
   if (!command.includes('CLAUDE_')) return command
   const paths = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA', 'CLAUDE_FILE_PATH']
   const used = paths.filter((name) => env[name] && command.includes(name))
-  if (used.every((name) => PLAIN_PATH.test(env[name] ?? ''))) return filled(command)
+  if (used.every((name) => PLAIN_PATH.test(env[name] ?? '')))
+    return command.replace(PLACEHOLDER, (token, name) => env[name] ?? token)
   const { quoteVariables } = await import('./quote-variables.ts')
   return quoteVariables(command, used)
-}
-
-function placeholderValue(placeholder: string, env: Env, plugin: PluginIdentity | undefined): string | undefined {
-  const [, option] = placeholder.split('.')
-  return option ? plugin?.options[option]?.value : env[placeholder]
 }
 
 function environmentOf({ hook, input, envFile, services }: Invocation): Env {

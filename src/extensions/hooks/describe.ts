@@ -1,28 +1,16 @@
 import { clip } from '../../base/text.ts'
+import { describeHandler } from '../../setup/hook-handlers.ts'
+import { locationOf } from '../../setup/problems.ts'
 import type { Hook } from '../../setup/types.ts'
 
 const MAX_LABEL = 200
 
-/** The command, address, tool or prompt. */
-export function labelOf({ handler }: Hook): string {
-  switch (handler.type) {
-    case 'command':
-      return [handler.command, ...(handler.args ?? [])].join(' ')
-    case 'http':
-      // A password or a query may be a secret, and the label reaches the model.
-      return handler.url.replace(/(?<=\/\/)[^/]*@|\?.*/g, '')
-    case 'mcp_tool':
-      return `${handler.server}: ${handler.tool}`
-    case 'prompt':
-    case 'agent':
-      return handler.prompt
-    case 'callback':
-      return 'callback'
-  }
+/** It reaches the model, so a plugin's `args`, which may hold a secret option, are left out. */
+export function labelOf({ handler, origin }: Hook): string {
+  return describeHandler(origin.plugin && handler.type === 'command' ? { ...handler, args: [] } : handler)
 }
 
 /** The subject of a sentence about a hook. */
 export function describeHook(hook: Hook): string {
-  const { file, line } = hook.origin
-  return `The ${hook.event} hook \`${clip(labelOf(hook), MAX_LABEL)}\` (${file}${line ? `:${line}` : ''})`
+  return `The ${hook.event} hook \`${clip(labelOf(hook), MAX_LABEL)}\` (${locationOf(hook.origin)})`
 }

@@ -1,5 +1,4 @@
 // Stage one: which hooks an occasion is for. Nothing here starts a process.
-import { basename } from 'node:path'
 import { HOOK_EVENTS } from '../../setup/hook-events.ts'
 import type { Hook } from '../../setup/types.ts'
 import type { Occasion } from './types.ts'
@@ -7,11 +6,10 @@ import type { Occasion } from './types.ts'
 const LIST_OF_NAMES = /^[\w\s,|-]+$/
 
 export function matchingHooks({ event, hooks, subject = '', fits }: Occasion): Hook[] {
-  const name = event === 'FileChanged' ? basename(subject) : subject
   const seen = new Set<unknown>()
   return hooks.filter((hook) => {
     if (hook.event !== event) return false
-    if (HOOK_EVENTS[event].subject && !matcherFits(hook.matcher, name)) return false
+    if (HOOK_EVENTS[event].subject && !matcherFits(hook.matcher, subject)) return false
     if (hook.if && !fits?.(hook.if)) return false
     const identity = identityOf(hook)
     return !seen.has(identity) && seen.add(identity)

@@ -4,6 +4,7 @@ import { isOn } from '../../base/env.ts'
 import { ancestors, realPath } from '../../base/paths.ts'
 import { isObject } from '../../base/schema.ts'
 import { entriesOf, statOf } from '../../setup/files.ts'
+import { isUsersFolder } from '../../setup/project.ts'
 import type { Problem, Setup } from '../../setup/types.ts'
 import type { Candidate, MemoryType } from './types.ts'
 
@@ -64,7 +65,7 @@ export class Locations {
 
   /** The home folder is above most projects, but its `.claude` is the user's and no project's. */
   private projectPaths(folder: string, names: string[]): string[] {
-    const isHome = folder === this.setup.places.home
+    const isHome = isUsersFolder(join(folder, '.claude'), this.setup.places)
     return names.filter((name) => !(isHome && name.startsWith('.claude'))).map((name) => join(folder, name))
   }
 

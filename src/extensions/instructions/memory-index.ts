@@ -2,7 +2,9 @@ import { join } from 'node:path'
 import { isOn } from '../../base/env.ts'
 import { clip } from '../../base/text.ts'
 import { readText } from '../../setup/files.ts'
+import { mainCheckout } from '../../setup/project.ts'
 import type { Setup } from '../../setup/types.ts'
+import { projectFolder } from '../../store/conversations.ts'
 
 export const MEMORY_INDEX = 'MEMORY.md'
 export const MAX_INDEX_LINES = 200
@@ -23,6 +25,5 @@ export function isMemoryOn({ env, settings }: Setup): boolean {
 
 /** Where Claude Code keeps what it has learnt about this project. */
 export function autoMemoryPath({ places }: Setup): string {
-  const project = places.projectRoot.replace(/[^A-Za-z0-9]/g, '-')
-  return join(places.claudeDir, 'projects', project, 'memory', MEMORY_INDEX)
+  return join(projectFolder(places.claudeDir, mainCheckout(places)), 'memory', MEMORY_INDEX)
 }

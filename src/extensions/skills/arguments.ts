@@ -25,7 +25,7 @@ export interface Values {
 /** A quote that is never closed, or that follows a letter as in "don't", is a character like any other. */
 const WORD_PART = /"((?:\\.|[^"\\])*)"|(?<![\p{L}\p{N}])'([^']*)'|\\([\s"'\\])|(\S)/gsu
 const WORD = new RegExp(`(?:${WORD_PART.source})+`, 'gsu')
-const TOKEN = /\$\{([\w.-]+)\}|((?<!\\)\\)?\$(?:(?:ARGUMENTS|arguments)\[(\d+)\]|(\d+)(?!\w)|([A-Za-z_][\w-]*))/g
+const TOKEN = /\$\{([\w.-]+)\}|((?<!\\)\\)?\$(?:ARGUMENTS\[(\d+)\]|(\d+)(?!\w)|([A-Za-z_][\w-]*))/g
 
 export function splitArguments(text: string): Word[] {
   const unquote = (_: string, double?: string, single?: string, escaped?: string, plain = ''): string =>
@@ -38,7 +38,7 @@ export function findTokens(template: string, { argumentText, argumentNames, vari
   const words = splitArguments(argumentText)
   const named = (name: string): Pick<Token, 'value' | 'words'> | undefined => {
     if (argumentNames.includes(name)) return { value: words[argumentNames.indexOf(name)]?.value ?? '' }
-    return name === 'ARGUMENTS' || name === 'arguments' ? { value: argumentText, words } : undefined
+    return name === 'ARGUMENTS' ? { value: argumentText, words } : undefined
   }
   return [...template.matchAll(TOKEN)].flatMap((match): Token[] => {
     const [text, variable, backslash, indexed, position = indexed, run = ''] = match
