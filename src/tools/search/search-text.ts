@@ -61,7 +61,7 @@ async function listFiles(search: Search): Promise<ToolResult> {
 async function countMatches(search: Search): Promise<ToolResult> {
   const { context, folder, input } = search
   const found = await scan(input['-o'] ? '--count-matches' : '--count', search)
-  const counts = [...found.text.matchAll(/([^\0]+)\0(\d+)\n/gy)]
+  const counts = [...found.text.matchAll(/([^\0]+)\0(\d+)\r?\n/gy)]
     .map(([, name = '', matches]) => ({ path: under(folder, name), matches: Number(matches) }))
     .filter(({ path }) => context.mayRead(path))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
@@ -119,7 +119,9 @@ function scan(mode: string, { input, context, folder, target }: Search): Promise
 }
 
 function matchFlags(input: GrepInput): string[] {
-  const flags = ['--crlf', `--regexp=${input.pattern}`]
+  const flags = [`--regexp=${input.pattern}`]
+  // Lets `$` match before a carriage return, unless that is what is being looked for.
+  if (!/\r|\\(r|x0d)/i.test(input.pattern)) flags.push('--crlf')
   if (input['-i']) flags.push('--ignore-case')
   if (input.multiline) flags.push('--multiline', '--multiline-dotall')
   return flags

@@ -1,0 +1,119 @@
+import fs from 'node:fs'
+import { bash, call, expect, say, test } from '../support/index.ts'
+
+const BASH = { allow: 'Bash' }
+const texts = (run) => run.results.map(({ text }) => text)
+/** Starts a grandchild, and leaves its process id in a file. */
+const SLEEPER = '(sleep 300) & echo $! > pid'
+
+function isAlive(world) {
+  const pid = world.read('pid').trim()
+  return /^[^Z]/.test(world.sh(`ps -o stat= -p ${pid} || true`).trim())
+}
+
+test('both streams come in the order they were written, by name too', async ({ world }) => {
+  const run = await world.run([bash('echo 1; echo 2 >&2; echo 3 >/dev/stderr; echo 4 | tee /dev/stdout; exit 3')], BASH)
+  expect(run.results[0]).toMatchObject({ error: true, text: 'Exit code 3\n1\n2\n3\n4\n4' })
+})
+
+test('the shell reads no start-up file and no input, and keeps no variable', async ({ world }) => {
+  world.home({ '.bashrc': 'echo RC', '.bash_profile': 'echo PROFILE' })
+  const run = await world.run([bash('cat; export A=1; echo $CLAUDECODE'), bash('echo "[$A]" # it\'s a comment')], BASH)
+  expect(texts(run)).toEqual(['1', '[]'])
+})
+
+test('exit code 1 is an answer only from a last command that searches or compares', async ({ world }) => {
+  const commands = ['echo a | grep "b|c"', 'test -e nothing', 'false && grep a b', 'grep a missing', 'kill -9 $$', 'if']
+  const run = await world.run(
+    commands.map((command) => bash(command)),
+    { args: ['--dangerously-skip-permissions'], env: { IS_SANDBOX: '1' } },
+  )
+  expect(run.results.map(({ error }) => error)).toEqual([false, false, true, true, true, true])
+  expect(run.results[4].text).toMention('Exit code 137')
+})
+
+test('cd carries over inside the project, and is reset outside it', async ({ world }) => {
+  world.files({ "it's here/a": '' })
+  const run = await world.run([bash('cd "it\'s here" && false'), bash('pwd'), bash('cd /'), bash('pwd')], BASH)
+  expect(texts(run)).toEqual(['Exit code 1', world.path("it's here"), `Shell cwd was reset to ${world.dir}`, world.dir])
+})
+
+test('a command meant for a folder that is gone does not run elsewhere', async ({ world }) => {
+  world.files({ 'sub/a': '' })
+  const removeThenTouch = () => {
+    fs.rmSync(world.path('sub'), { recursive: true })
+    return bash('touch made')
+  }
+  const run = await world.run([bash('cd sub'), removeThenTouch, bash('pwd')], BASH)
+  expect([run.results[1].error, world.exists('made'), run.results[2].text]).toEqual([true, false, world.dir])
+})
+
+test('a command longer than one argument may be runs', async ({ world }) => {
+  const run = await world.run([bash(`wc -c <<'END'\n${"'".repeat(140_000)}\nEND`)], BASH)
+  expect(run.results[0].text).toBe('140001')
+})
+
+test('what a hook writes to CLAUDE_ENV_FILE is set for each command', async ({ world }) => {
+  const command = 'echo "export STAGE=test" >> "$CLAUDE_ENV_FILE"'
+  world.settings({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } })
+  expect(texts(await world.run([bash('echo $STAGE')], BASH))).toEqual(['test'])
+})
+
+test('long output keeps its two ends, and is saved', async ({ world }) => {
+  const run = await world.run([bash('seq 1 20000'), bash('echo first; head -c 1000000000 /dev/zero; echo last')], BASH)
+  const saved = run.results.map(({ text }) => /saved in (\S+)/.exec(text)[1])
+  expect(run.results[0].text).toMatch(/^1\n2\n.*truncated.*\n20000$/s)
+  expect(fs.readFileSync(saved[0], 'utf8')).toBe(world.sh('seq 1 20000'))
+  expect(run.results[1].text).toMatch(/^first.{9000,11000}last$/s)
+  expect(fs.statSync(saved[1]).size).toBe(64 * 1024 * 1024)
+})
+
+test('on a time-out the tree is killed, where it cannot go to the background', async ({ world }) => {
+  const env = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' }
+  const afterwards = async () => {
+    await expect.poll(() => isAlive(world)).toBe(false)
+    return say('done')
+  }
+  const run = await world.run([bash(`trap '' TERM; ${SLEEPER}; echo begun; wait`, { timeout: 1000 }), afterwards], {
+    ...BASH,
+    env,
+  })
+  expect(run.results[0]).toMatchObject({ error: true, text: expect.stringMatching(/begun\n.*timed out/) })
+})
+
+test.for([{ run_in_background: true }, { timeout: 100 }])(
+  'with %o a command goes on until TaskStop',
+  async (input, { world }) => {
+    const stopIt = async (request) => {
+      const [, id, file] = /ID: (\w+).*saved in ([^\s"\\]+)/s.exec(request.text) ?? []
+      await expect.poll(() => fs.readFileSync(file, 'utf8')).toBe('begun\n')
+      expect(isAlive(world)).toBe(true)
+      return call('TaskStop', { task_id: id })
+    }
+    const afterwards = async () => {
+      await expect.poll(() => isAlive(world)).toBe(false)
+      return call('TaskStop', { task_id: 'unknown' })
+    }
+    const run = await world.run([bash(`${SLEEPER}; echo begun; wait`, input), stopIt, afterwards], BASH)
+    expect(run.results.map(({ error }) => error)).toEqual([false, false, true])
+  },
+)
+
+test('what a command leaves running hangs nothing, prints into no later call, and ends with Reins', async ({
+  world,
+}) => {
+  const chatter = '(while :; do echo noise; sleep 0.01; done) & echo $! > pid'
+  const run = await world.run([bash(chatter), bash('sleep 0.1; ps -p "$(cat pid)" >/dev/null && echo alive')], BASH)
+  expect(run.results[1].text).toBe('alive')
+  await expect.poll(() => isAlive(world)).toBe(false)
+})
+
+test('an interruption ends the tree', async ({ world }) => {
+  const drive = async (child) => {
+    child.stdin.end()
+    await expect.poll(() => world.exists('pid') && world.read('pid')).toMatch(/\d\n/)
+    child.kill('SIGINT')
+  }
+  await world.run([bash(`${SLEEPER}; wait`)], { ...BASH, drive })
+  await expect.poll(() => isAlive(world)).toBe(false)
+})
