@@ -209,6 +209,8 @@ export interface Source {
   commands: string[]
   agents: string[]
   outputStyles: string[]
+  /** Commands that a plugin's manifest names itself, as the Markdown that a command file would hold. */
+  namedCommands?: { file: string; text: string; segments: string[] }[]
   hooks: JsonPart[]
   mcpServers: JsonPart[]
   lspServers: JsonPart[]

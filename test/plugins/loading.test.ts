@@ -69,6 +69,18 @@ test('declared skills add to the default, declared commands replace it, and a ho
   expect(world.read('log')).toBe('file\ninline\n')
 })
 
+test('a manifest may name its commands, from a file or inline', async ({ world }) => {
+  const commands = {
+    about: { source: './README.md', description: 'Tells: "all"' },
+    hi: { content: 'HELLO $ARGUMENTS' },
+  }
+  world.files(under('kit', plugin('kit', { commands }, { 'README.md': 'Read me' })))
+  expect((await world.run([], { args: KIT, prompt: '/kit:hi you' })).first).toMention(
+    'HELLO you',
+    'kit:about: Tells: "all"',
+  )
+})
+
 test('no declared path leaves the plugin, by dots, by link or from the root', async ({ world }) => {
   const manifest = { skills: ['../outside', './link', world.path('outside')], hooks: '../outside/hooks.json' }
   world.files({

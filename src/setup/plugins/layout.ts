@@ -3,7 +3,8 @@ import { readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { messageOf } from '../../base/errors.ts'
 import { isObject } from '../../base/schema.ts'
-import { childPart, readJsonPart } from '../json-part.ts'
+import { readText } from '../files.ts'
+import { childPart, memberParts, readJsonPart } from '../json-part.ts'
 import type { JsonPart, Problem, Source } from '../types.ts'
 import { pathFault } from './catalog.ts'
 import { COMPONENT_KEYS, type ComponentKey, type Manifest, readManifest, report } from './manifest.ts'
@@ -40,6 +41,7 @@ export function readLayout(root: string, entry: JsonPart | undefined, problems: 
   const parts = {
     skills: skillFolders(reading, entryFields),
     commands: replaceable(reading, 'commands', 'commands'),
+    namedCommands: namedCommands(reading),
     agents: replaceable(reading, 'agents', 'agents'),
     outputStyles: replaceable(reading, 'outputStyles', 'output-styles'),
     hooks: combined(reading, 'hooks', present.has('hooks') ? [join(root, 'hooks', 'hooks.json')] : []),
@@ -108,15 +110,37 @@ function declaredItems({ declarations }: Reading, key: ComponentKey): JsonPart[]
 }
 
 function declaredPaths(reading: Reading, key: ComponentKey): string[] {
-  return declaredItems(reading, key).flatMap((item) => {
-    if (typeof item.value !== 'string') return []
-    const path = resolve(reading.root, item.value)
-    const isBundle = /\.(mcpb|dxt)$/.test(item.value)
-    const fault = isBundle ? 'is an MCP bundle, which Reins does not support' : pathFault(reading.root, path, 'plugin')
-    if (fault)
-      report(reading.problems, 'error', item, [], `The ${key} path "${item.value}" ${fault}, so it is skipped.`)
-    return fault ? [] : path
-  })
+  return declaredItems(reading, key).flatMap((item) => containedPath(reading, key, item) ?? [])
+}
+
+function containedPath({ root, problems }: Reading, key: ComponentKey, item: JsonPart): string | undefined {
+  if (typeof item.value !== 'string') return undefined
+  const path = resolve(root, item.value)
+  const isBundle = /\.(mcpb|dxt)$/.test(item.value)
+  const fault = isBundle ? 'is an MCP bundle, which Reins does not support' : pathFault(root, path, 'plugin')
+  if (fault) report(problems, 'error', item, [], `The ${key} path "${item.value}" ${fault}, so it is skipped.`)
+  return fault ? undefined : path
+}
+
+/** `commands` may map names to a `source` file or inline `content`. A file's own frontmatter wins over the map's fields. */
+function namedCommands(reading: Reading): Source['namedCommands'] {
+  return declaredItems(reading, 'commands')
+    .flatMap(memberParts)
+    .flatMap(([name, part]) => {
+      const { content, description, argumentHint, model, allowedTools } = objectAt(part.value)
+      const file = containedPath(reading, 'commands', childPart(part, 'source'))
+      const body = file ? readText(file, reading.problems) : content
+      if (typeof body !== 'string') return []
+      const fields = Object.entries({
+        description,
+        'argument-hint': argumentHint,
+        model,
+        'allowed-tools': allowedTools,
+      })
+      const lines = fields.flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${JSON.stringify(value)}\n`))
+      const text = lines.length === 0 || /^\uFEFF?---/.test(body) ? body : `---\n${lines.join('')}---\n${body}`
+      return { file: file ?? part.file, text, segments: [name] }
+    })
 }
 
 function defaultSettings(reading: Reading): JsonPart[] {

@@ -35,6 +35,18 @@ const dependency = {
   required: ['name'],
 } as const
 
+const namedCommand = {
+  type: 'object',
+  properties: {
+    source: text,
+    content: text,
+    description: text,
+    argumentHint: text,
+    model: text,
+    allowedTools: { type: 'array', items: text },
+  },
+} as const
+
 export const MANIFEST_SCHEMA = {
   type: 'object',
   properties: {
@@ -51,7 +63,7 @@ export const MANIFEST_SCHEMA = {
     userConfig: { type: 'object', additionalProperties: option },
     dependencies: { type: 'array', items: dependency },
     skills: paths,
-    commands: paths,
+    commands: { type: ['string', 'array', 'object'], items: text, additionalProperties: namedCommand },
     agents: paths,
     outputStyles: paths,
     hooks: pathsOrInline,
