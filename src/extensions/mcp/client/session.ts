@@ -2,6 +2,7 @@
 import { basename } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import {
+  type CallToolRequestOptions,
   type CallToolResult,
   Client,
   type ElicitRequestParams,
@@ -17,8 +18,9 @@ import { VERSION } from '../../../base/version.ts'
 import type { InputBlock } from '../../../models/types.ts'
 import type { ToolDefinition } from '../catalog.ts'
 import { McpFailure } from '../failure.ts'
-import { callMs, NEVER_MS, silenceMs } from '../limits.ts'
+import { NEVER_MS } from '../limits.ts'
 import { within } from '../waiting.ts'
+import { watchCall } from './call-watch.ts'
 import { contentBlocks, type OutputDir, resourceBlocks, resultBlocks } from './content.ts'
 import { diagnose } from './diagnosis.ts'
 import type { Link } from './link.ts'
@@ -85,41 +87,21 @@ export class Session {
   }
 
   async callTool(tool: ToolDefinition, input: JsonObject, options: CallOptions): Promise<Outcome<CallToolResult>> {
-    const result = await this.call(tool, input, options)
-    // A tool that adds tools announces them just before it answers.
-    await within(this.listing, RELIST_WAIT_MS, options.signal)
-    return { blocks: resultBlocks(result, options.outputDir), result }
-  }
-
-  private async call(tool: ToolDefinition, input: JsonObject, options: CallOptions): Promise<CallToolResult> {
-    const { server, services } = this.link
-    const limit = silenceMs(server, services.env)
-    const ending = new AbortController()
-    const stop = (): void => ending.abort(options.signal.reason)
-    const silence = setTimeout(() => {
-      if (this.link.isAsking()) silence.refresh()
-      else ending.abort(`No answer or progress for ${limit} ms (CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT)`)
-    }, limit)
-    options.signal.addEventListener('abort', stop)
-    try {
-      return await this.guard(() =>
-        this.client.callTool(
-          { name: tool.name, arguments: input },
-          {
-            signal: ending.signal,
-            timeout: callMs(server, services.env),
-            toolDefinition: { name: tool.name, inputSchema: tool.inputSchema as SdkTool['inputSchema'] },
-            onprogress: ({ message, progress, total }) => {
-              silence.refresh()
-              options.onProgress?.(message ?? [progress, total].filter((part) => part !== undefined).join(' of '))
-            },
-          },
-        ),
-      )
-    } finally {
-      clearTimeout(silence)
-      options.signal.removeEventListener('abort', stop)
+    const watch = watchCall(this.link, options.signal)
+    const request: CallToolRequestOptions = {
+      signal: watch.signal,
+      timeout: NEVER_MS,
+      toolDefinition: { name: tool.name, inputSchema: tool.inputSchema as SdkTool['inputSchema'] },
+      onprogress: ({ message, progress, total }) => {
+        watch.onProgress()
+        options.onProgress?.(message ?? (total ? `${progress} of ${total}` : `${progress}`))
+      },
     }
+    const call = this.guard(() => this.client.callTool({ name: tool.name, arguments: input }, request))
+    const result = await call.finally(watch.release)
+    // A tool that adds tools announces them just before it answers.
+    await within(this.listing, RELIST_WAIT_MS)
+    return { blocks: resultBlocks(result, options.outputDir), result }
   }
 
   async readResource(uri: string, { signal, outputDir }: CallOptions): Promise<Outcome<ReadResourceResult>> {
