@@ -1,0 +1,109 @@
+// Asks whether a call may run: what it would do, why that needs asking, and exactly what "always" would save.
+import type { ApprovalAnswer, ApprovalRequest, PermissionUpdate } from '../../../engine/events.ts'
+import type { Places } from '../../../setup/types.ts'
+import { toolLabel } from '../entries/call.ts'
+import { diffRows } from '../entries/diff.ts'
+import { shortPath } from '../format.ts'
+import { indent, paragraph, revealed, wrap } from '../layout.ts'
+import { accent, dim, yellow } from '../style.ts'
+import type { Dialogs } from './dialogs.ts'
+import type { Framed } from './frame.ts'
+import { type Choice, choose } from './menu.ts'
+import { askText } from './text-field.ts'
+
+export const STOP: ApprovalAnswer = { behavior: 'deny', message: 'The user refused this call.', interrupt: true }
+
+const DESTINATIONS: Record<PermissionUpdate['destination'], string> = {
+  session: 'for this session',
+  cliArg: 'for this session',
+  localSettings: 'saved in .claude/settings.local.json',
+  projectSettings: 'saved in .claude/settings.json',
+  userSettings: 'saved in ~/.claude/settings.json',
+}
+
+export function askApproval(
+  dialogs: Dialogs,
+  request: ApprovalRequest,
+  places: Places,
+  signal: AbortSignal,
+): Promise<ApprovalAnswer> {
+  const { suggestions, subagent } = request
+  const always: Choice<ApprovalAnswer> = {
+    label: `Yes, and ${suggestions.map(describeUpdate).join(', and ')}`,
+    detail: [...new Set(suggestions.map(({ destination }) => DESTINATIONS[destination]))].join(', '),
+    value: { behavior: 'allow', updatedPermissions: suggestions },
+  }
+  const question = {
+    title: `${questionFor(request, places)}${subagent ? `  (from the ${subagent.type} agent)` : ''}`,
+    body: (width: number) => [...reasonRows(request, places, width), '', ...subjectRows(request, width)],
+    signal,
+  }
+  const once: Choice<ApprovalAnswer> = { label: 'Yes', value: { behavior: 'allow' } }
+  return askOrRefuse(
+    dialogs,
+    question,
+    suggestions.length > 0 ? [once, always] : [once],
+    'No, and say what to do instead',
+  )
+}
+
+/** Adds the choice to refuse with a reason. A refusal without one ends the turn. */
+export async function askOrRefuse(
+  dialogs: Dialogs,
+  question: Framed,
+  approvals: readonly Choice<ApprovalAnswer>[],
+  refusal: string,
+): Promise<ApprovalAnswer> {
+  const choices: Choice<ApprovalAnswer | 'refuse'>[] = [...approvals, { label: refusal, value: 'refuse' }]
+  for (let selected = 0; ; selected = approvals.length) {
+    const answer = await choose(dialogs, { ...question, choices, selected, escape: 'refuse and stop' })
+    if (answer !== 'refuse') return answer ?? STOP
+    const reason = await askText(dialogs, { ...question, placeholder: 'What should it do instead?' })
+    if (reason !== undefined)
+      return reason ? { behavior: 'deny', message: `The user refused, and said: ${reason}` } : STOP
+  }
+}
+
+function questionFor({ access, tool }: ApprovalRequest, places: Places): string {
+  switch (access.kind) {
+    case 'shell':
+      return access.unsandboxed ? 'Run this command outside the sandbox?' : 'Run this command?'
+    case 'edit':
+    case 'read':
+      return `${tool === 'Write' ? 'Write' : access.kind === 'edit' ? 'Edit' : 'Read'} ${shortPath(revealed(access.path), places)}?`
+    case 'fetch':
+      return 'Fetch this address?'
+    default:
+      return `Use ${toolLabel(tool)}?`
+  }
+}
+
+function subjectRows({ access, diff, input }: ApprovalRequest, width: number): string[] {
+  if (diff?.length) return diffRows(diff, width)
+  const text = access.kind === 'shell' ? access.command : access.kind === 'fetch' ? access.url : argumentsOf(input)
+  return indent(wrap(revealed(text), width - 2).map(accent))
+}
+
+function argumentsOf(input: ApprovalRequest['input']): string {
+  const show = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2))
+  return (
+    Object.entries(input)
+      .map(([name, value]) => `${name}: ${show(value)}`)
+      .join('\n') || '(no arguments)'
+  )
+}
+
+function reasonRows({ decision }: ApprovalRequest, { launchDir }: Places, width: number): string[] {
+  const parts = decision.parts?.filter(({ behavior }) => behavior === 'ask').map(({ reason }) => reason) ?? []
+  const reasons = [...new Set([decision.reason, ...parts])].join('\n').replaceAll(`${launchDir}/`, '')
+  return paragraph(reasons, width, decision.rule || decision.insistent ? yellow : dim)
+}
+
+function describeUpdate(update: PermissionUpdate): string {
+  if (update.type === 'setMode') return update.mode === 'acceptEdits' ? 'accept all edits' : `switch to ${update.mode}`
+  if ('directories' in update) return `work in ${update.directories.join(', ')}`
+  const rules = update.rules.map(({ toolName, ruleContent }) =>
+    ruleContent ? `${toolName}(${ruleContent})` : toolName,
+  )
+  return `always allow ${revealed(rules.join(', '))}`
+}

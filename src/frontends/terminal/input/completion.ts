@@ -1,0 +1,67 @@
+// What may follow a `/` at the start of the prompt, or an `@` anywhere in it.
+import type { AutocompleteItem, AutocompleteProvider } from '@earendil-works/pi-tui'
+import type { Runtime } from '../../../engine/runtime.ts'
+import { allCommands } from '../commands/registry.ts'
+import { sourceName } from '../format.ts'
+import { dotted, oneLine } from '../layout.ts'
+import type { FileIndex } from './file-index.ts'
+import { mentionOf } from './images.ts'
+
+const MAX_FILES = 30
+const COMMAND = /^\/[^\s/]*$/
+const MENTION = /(?<=^|\s)@("[^"]*|\S*)$/
+
+export function completionFor(runtime: Runtime): AutocompleteProvider {
+  let files: Promise<FileIndex> | undefined
+  return {
+    async getSuggestions(lines, row, column) {
+      const typed = lines[row]?.slice(0, column) ?? ''
+      if (row === 0 && COMMAND.test(typed)) return { prefix: typed, items: commandItems(runtime, typed.slice(1)) }
+      const [prefix, query] = MENTION.exec(typed) ?? []
+      if (!prefix || query === undefined) return null
+      files ??= import('./file-index.ts').then(({ FileIndex }) => new FileIndex(runtime))
+      const paths = await (await files).search(query.replace(/^"?(\.\/)?/, ''), MAX_FILES)
+      const fileItems = paths.map((path) => ({ value: mentionOf(path), label: oneLine(path) }))
+      const named = namedItems(runtime, query)
+      return { prefix, items: /^agent|:/.test(query) ? [...named, ...fileItems] : [...fileItems, ...named] }
+    },
+    applyCompletion(lines, row, column, { value }, prefix) {
+      const line = lines[row] ?? ''
+      const head = line.slice(0, column - prefix.length) + value + (value.endsWith('/') ? '' : ' ')
+      return { lines: lines.with(row, head + line.slice(column)), cursorLine: row, cursorCol: head.length }
+    },
+  }
+}
+
+/** Enter runs the first of these, so a name must hold the letters as they were typed. */
+function commandItems(runtime: Runtime, query: string): AutocompleteItem[] {
+  const wanted = query.toLowerCase()
+  const ranked = allCommands(runtime).map((command) => {
+    const names = [command.name.toLowerCase(), ...(command.aliases ?? [])]
+    const tests = [names.includes(wanted), names[0]?.startsWith(wanted), names.some((name) => name.includes(wanted))]
+    return { command, rank: tests.indexOf(true) }
+  })
+  return ranked
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ command: { name, description, argumentHint, origin, aliases } }) => ({
+      value: `/${aliases?.includes(wanted) ? wanted : name}`,
+      label: oneLine(`/${name} ${argumentHint ?? ''}`),
+      description: dotted(origin && origin.scope !== 'builtin' && sourceName(origin), oneLine(description)),
+    }))
+}
+
+function namedItems({ setup, servers }: Runtime, query: string): AutocompleteItem[] {
+  const agents = setup.agents.map(({ name, description }) => ({ label: `agent-${name}`, description }))
+  const resources = (servers?.resources() ?? []).map(({ server, uri, name }) => ({
+    label: `${server}:${uri}`,
+    description: name,
+  }))
+  return [...agents, ...resources]
+    .filter(({ label }) => label.toLowerCase().includes(query.toLowerCase()))
+    .map(({ label, description }) => ({
+      value: mentionOf(label),
+      label: oneLine(label),
+      description: oneLine(description),
+    }))
+}

@@ -1,0 +1,104 @@
+// The prompt: the library's editor, with our mark before it and our rules for what is pasted into it.
+import type { AutocompleteProvider, TUI } from '@earendil-works/pi-tui'
+import { Editor } from '@earendil-works/pi-tui/dist/components/editor.js'
+import { matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
+import { printable } from '../../../base/text.ts'
+import type { Screen } from '../screen.ts'
+import { accent, dim, magenta, type Paint, yellow } from '../style.ts'
+import { asImageMention } from './images.ts'
+
+const PASTE_START = '\x1b[200~'
+const PASTE_END = '\x1b[201~'
+const ESCAPE = '\x1b'
+/** The editor would turn tabs into spaces, which breaks a pasted Makefile or patch. */
+const TAB_STAND_IN = '␉'
+const KEY_ALIASES = [
+  ['ctrl+p', '\x1b[A'],
+  ['ctrl+n', '\x1b[B'],
+] as const
+const PREFIX_PAINTS: Record<string, Paint> = { '!': yellow, '#': magenta }
+const LIST_THEME = { selectedPrefix: accent, selectedText: accent, description: dim, scrollInfo: dim, noMatch: dim }
+
+export class Composer {
+  onSubmit: (text: string) => void = () => {}
+  /** When a key last left a draft in the editor. */
+  lastTypedAt = 0
+  private readonly editor: Editor
+  /** The draft that the open list of completions was made for. */
+  private completedText?: string
+
+  constructor(screen: Screen) {
+    // The editor only asks its host for the terminal's height and for a new frame.
+    const host: Pick<TUI, 'terminal' | 'requestRender'> = screen
+    this.editor = new Editor(
+      host as TUI,
+      { borderColor: dim, selectList: LIST_THEME },
+      { paddingX: 2, autocompleteMaxVisible: 8 },
+    )
+    this.editor.focused = true
+    this.editor.onSubmit = (text) => text && this.onSubmit(fromEditor(text))
+  }
+
+  get text(): string {
+    return fromEditor(this.editor.getExpandedText())
+  }
+
+  set text(text: string) {
+    this.editor.setText(toEditor(text))
+  }
+
+  get isEmpty(): boolean {
+    return this.editor.getText() === ''
+  }
+
+  get firstCharacter(): string {
+    return this.editor.getLines()[0]?.charAt(0) ?? ''
+  }
+
+  get isCompleting(): boolean {
+    return this.editor.isShowingAutocomplete()
+  }
+
+  remember(text: string): void {
+    this.editor.addToHistory(toEditor(text))
+  }
+
+  completeWith(provider: AutocompleteProvider): void {
+    const getSuggestions: AutocompleteProvider['getSuggestions'] = async (lines, ...rest) => {
+      const text = lines.join('\n')
+      const suggestions = await provider.getSuggestions(lines, ...rest)
+      this.completedText = text
+      return suggestions
+    }
+    this.editor.setAutocompleteProvider({ ...provider, getSuggestions })
+  }
+
+  handleKey(key: string): void {
+    const { editor } = this
+    // A quick typist's Enter must not pick from a list that was made for fewer letters.
+    if (this.isCompleting && matchesKey(key, 'enter') && this.completedText !== editor.getText())
+      editor.handleInput(ESCAPE)
+    if (key.startsWith(PASTE_START)) this.paste(key.slice(PASTE_START.length, -PASTE_END.length))
+    else editor.handleInput(KEY_ALIASES.find(([name]) => matchesKey(key, name))?.[1] ?? key)
+    this.lastTypedAt = this.isEmpty ? 0 : Date.now()
+  }
+
+  rows(width: number): string[] {
+    const paint = PREFIX_PAINTS[this.firstCharacter]
+    this.editor.borderColor = paint ?? dim
+    return this.editor.render(width).map((row, index) => (index === 1 ? (paint ?? accent)('>') + row.slice(1) : row))
+  }
+
+  private paste(text: string): void {
+    const isCommand = this.firstCharacter === '!'
+    this.editor.handleInput(PASTE_START + toEditor((!isCommand && asImageMention(text)) || text) + PASTE_END)
+  }
+}
+
+function toEditor(text: string): string {
+  return printable(text.replace(/\r\n?/g, '\n')).replaceAll('\t', TAB_STAND_IN)
+}
+
+function fromEditor(text: string): string {
+  return text.replaceAll(TAB_STAND_IN, '\t')
+}

@@ -1,0 +1,105 @@
+// Cuts streaming Markdown into pieces whose look no later text can change, so that each can be printed for good.
+
+export interface Piece {
+  text: string
+  /** Present for the inside of a fence. `before` is its earlier pieces. */
+  code?: { language: string; before: string }
+  isFirst: boolean
+  /** Whether it carries on the block of the piece before it. */
+  joins: boolean
+}
+
+/** A longer block is cut, so that it flows into the scrollback instead of filling the screen. */
+const MAX_LINES = 8
+/** Highlighting a piece reads the code before it again, up to this much. */
+const MAX_CONTEXT = 20_000
+const OPENING_FENCE = /^(`{3,}(?!.*`)|~{3,})\s*(\S*)/
+const LIST_ITEM = /^([-*+]|\d+[.)])\s/
+const HEADING_UNDERLINE = /^(=+|-+)\s*$/
+
+export class Pieces {
+  private lines: string[] = []
+  private partial = ''
+  private fence?: { mark: string; language: string; before: string }
+  private isFirst = true
+  private joins = false
+
+  constructor(private readonly onPiece: (piece: Piece) => void) {}
+
+  add(text: string): void {
+    const lines = (this.partial + text).split('\n')
+    this.partial = lines.pop() ?? ''
+    for (const line of lines.map((each) => each.replace(/\r$/, ''))) {
+      if (this.fence) this.addCode(line, this.fence.mark)
+      else this.addProse(line)
+    }
+  }
+
+  /** Hands over what is left, and is then ready for another answer. */
+  end(): void {
+    if (this.partial) this.add('\n')
+    this.settle(false)
+    this.fence = undefined
+    this.isFirst = true
+  }
+
+  /** What may still change. A line that could yet become a fence is held back. */
+  get unsettled(): Piece | undefined {
+    return this.pieceOf(/^(`*$|~*$|```|~~~)/.test(this.partial) ? this.lines : [...this.lines, this.partial])
+  }
+
+  private addProse(line: string): void {
+    const [, mark, language = ''] = OPENING_FENCE.exec(line) ?? []
+    if (mark) {
+      this.settle(false)
+      this.fence = { mark, language, before: '' }
+      return
+    }
+    if (/^\S/.test(line)) {
+      if (this.lines.at(-1)?.trim() === '') this.settle(false)
+      else if (this.lines.length >= MAX_LINES && this.mayCutBefore(line)) this.settle(true)
+    }
+    this.lines.push(line)
+  }
+
+  private addCode(line: string, mark: string): void {
+    if (line.trim().startsWith(mark) && /^ {0,3}(`+|~+)\s*$/.test(line)) {
+      this.settle(false)
+      this.fence = undefined
+      return
+    }
+    if (this.lines.length >= MAX_LINES) this.settle(true)
+    this.lines.push(line)
+  }
+
+  /** A table's columns depend on all of its rows. */
+  private mayCutBefore(line: string): boolean {
+    return LIST_ITEM.test(line) || !(line.includes('|') || HEADING_UNDERLINE.test(line))
+  }
+
+  private settle(isContinued: boolean): void {
+    const piece = this.pieceOf(this.lines)
+    this.lines = []
+    this.joins = isContinued && piece !== undefined
+    if (!piece) return
+    const { fence } = this
+    if (fence) fence.before = `${fence.before.length > MAX_CONTEXT ? '' : fence.before}${piece.text}\n`
+    this.isFirst = false
+    this.onPiece(piece)
+  }
+
+  private pieceOf(lines: readonly string[]): Piece | undefined {
+    const { fence, isFirst, joins } = this
+    const text = fence ? lines.join('\n') : lines.join('\n').replace(/^\n+/, '').trimEnd()
+    if (fence ? lines.length === 0 : text === '') return undefined
+    return { text, code: fence && { language: fence.language, before: fence.before }, isFirst, joins }
+  }
+}
+
+export function piecesOf(text: string): Piece[] {
+  const all: Piece[] = []
+  const pieces = new Pieces((piece) => all.push(piece))
+  pieces.add(text)
+  pieces.end()
+  return all
+}

@@ -1,0 +1,78 @@
+// `reins` at a terminal. The prompt is drawn first and takes keys while the session opens behind it.
+import { matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
+import type { SessionOptions } from '../../engine/events.ts'
+import type { DebugOptions } from '../headless/diagnostics.ts'
+import { closeOnSignals } from '../headless/signals.ts'
+import { Dialogs } from './dialogs/dialogs.ts'
+import { noticeEntry } from './entries/notice.ts'
+import { welcomeEntry } from './entries/welcome.ts'
+import { Composer } from './input/composer.ts'
+import { Keyboard } from './input/keyboard.ts'
+import { oneLine, shorten } from './layout.ts'
+import { Screen } from './screen.ts'
+import { dim } from './style.ts'
+import { Transcript } from './transcript.ts'
+import type { Chat, Ui } from './ui.ts'
+
+const INTERRUPTED_EXIT_CODE = 130
+
+export async function runTerminal(
+  prompt: string | undefined,
+  options: SessionOptions,
+  extras: { pickConversation: boolean } & DebugOptions,
+): Promise<number> {
+  let exit = (): void => {}
+  const exited = new Promise<void>((resolve) => {
+    exit = resolve
+  })
+  const ui = createUi(exit)
+  const early = prompt?.trim() ? [prompt] : []
+  const keyboard = takeEarlyInput(ui, early)
+  let chat: Chat | undefined
+  closeOnSignals(() => chat?.session, ['SIGTERM', 'SIGHUP', 'SIGINT'])
+  process.on('exit', () => ui.screen.stop())
+  ui.transcript.add(welcomeEntry(options.cwd, options.env.HOME))
+  ui.screen.start()
+  try {
+    await new Promise(setImmediate)
+    const { openChat, begin } = await import('./chat.ts')
+    chat = await openChat(ui, keyboard, options, extras)
+    await Promise.race([exited, begin(chat, early, extras.pickConversation).then(() => exited)])
+    await chat.session.close('prompt_input_exit')
+    sayGoodbye(chat)
+    return 0
+  } finally {
+    ui.screen.stop()
+  }
+}
+
+function createUi(exit: () => void): Ui {
+  const screen = new Screen()
+  const composer = new Composer(screen)
+  const dialogs = new Dialogs(screen, () => composer.lastTypedAt)
+  return { screen, composer, dialogs, transcript: new Transcript(screen), exit }
+}
+
+/** Until the session is open, prompts gather in `early`. */
+function takeEarlyInput(ui: Ui, early: string[]): Keyboard {
+  const { screen, composer, dialogs } = ui
+  const keyboard = new Keyboard(ui)
+  keyboard.shortcuts = (key) => matchesKey(key, 'ctrl+c') && process.exit(INTERRUPTED_EXIT_CODE)
+  composer.onSubmit = (text) => early.push(text)
+  screen.onKey = (key) => keyboard.take(key)
+  screen.view = (width, height) => [
+    '',
+    ...(dialogs.current?.rows(width, height) ?? [
+      ...early.map((text) => dim(shorten(`> ${oneLine(text)}`, width))),
+      ...composer.rows(width),
+      '',
+    ]),
+  ]
+  return keyboard
+}
+
+function sayGoodbye({ session, transcript }: Chat): void {
+  const { main, options } = session.runtime
+  if (options.persist === false || !main.history.items.some(({ kind }) => kind === 'prompt')) return
+  transcript.add(noticeEntry('info', `To carry on: reins --resume ${main.conversation.id}`))
+}

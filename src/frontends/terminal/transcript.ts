@@ -1,0 +1,59 @@
+// What has been said and done. An entry is printed once; it is kept only for the viewer, a redraw and an export.
+import type { Screen } from './screen.ts'
+
+export interface Entry {
+  rows(width: number, isExpanded: boolean): string[]
+  /** `joined` carries on the entry before it. `listed` ones stand together while each is a single row. */
+  spacing?: 'joined' | 'listed'
+}
+
+/** Lays entries out one after another, with blank rows where they belong. */
+class Flow {
+  constructor(public isInList = false) {}
+
+  next(entry: Entry, width: number, isExpanded = false): string[] {
+    const rows = entry.rows(width, isExpanded)
+    if (rows.length === 0) return rows
+    const isListed = entry.spacing === 'listed' && rows.length === 1
+    const isTight = entry.spacing === 'joined' || (isListed && this.isInList)
+    this.isInList = isListed
+    return isTight ? rows : ['', ...rows]
+  }
+}
+
+export class Transcript {
+  private entries: Entry[] = []
+  private readonly flow = new Flow()
+
+  constructor(private readonly screen: Screen) {}
+
+  add(entry: Entry): void {
+    this.entries.push(entry)
+    this.screen.print(this.flow.next(entry, this.screen.terminal.columns))
+  }
+
+  /** Starts again with these entries, of which only the last `shown` are printed. */
+  restart(entries: readonly Entry[], shown: number): void {
+    this.entries = entries.slice(0, -shown)
+    for (const entry of entries.slice(-shown)) this.add(entry)
+  }
+
+  /** How unfinished entries would look if they were added now. */
+  preview(entries: readonly Entry[], width: number): string[] {
+    const flow = new Flow(this.flow.isInList)
+    return entries.flatMap((entry) => flow.next(entry, width))
+  }
+
+  /** Everything, with nothing left out. */
+  expanded(width: number): string[] {
+    const flow = new Flow()
+    return this.entries.flatMap((entry) => flow.next(entry, width, true)).slice(1)
+  }
+
+  /** Clears the screen and prints the latest entries again, at the present width. */
+  redraw(): void {
+    const { columns, rows } = this.screen.terminal
+    this.screen.clear()
+    this.screen.print(this.preview(this.entries.slice(-rows), columns).slice(-rows))
+  }
+}
