@@ -79,9 +79,18 @@ export async function assemble(loading: Loading): Promise<Omit<Setup, 'trust'>> 
 /** A plugin that lives in the project's files needs the project's trust. */
 async function pluginSources(settings: Settings, loading: Loading): Promise<Source[]> {
   const { options, places, problems } = loading
-  const { env, pluginDirs = [], bare } = options
+  const { env, pluginDirs = [], bare, settingSources } = options
   const watch = (path: string): void => loading.stamp(path, 'definitions', 'plugin')
-  const sources = await discoverPlugins({ places, env, settings, pluginDirs, installed: !bare, problems, watch })
+  const sources = await discoverPlugins({
+    places,
+    env,
+    settings,
+    pluginDirs,
+    settingSources,
+    installed: !bare,
+    problems,
+    watch,
+  })
   return sources.filter(({ scope, plugin, bin }) => {
     const summary = `plugin ${plugin?.id}${bin ? ', with programs on the PATH' : ''}`
     return admits(loading.reader(scope), { summary, runsCode: true, part: valuePart({}, plugin?.root ?? '') })

@@ -15,9 +15,18 @@ export function checked<T>(part: JsonPart, schema: object, what: string, reader:
 
 /** The members of a value that should be an object, or be absent. */
 export function checkedMembers(part: JsonPart, what: string, reader: Reader): [name: string, part: JsonPart][] {
-  const isEmpty = part.value === undefined || part.value === null || String(part.value) === ''
-  if (!isEmpty && !isObject(part.value)) report(reader, part, 'error', `${what} must be an object, so it is skipped.`)
+  if (!isEmpty(part.value) && !isObject(part.value))
+    report(reader, part, 'error', `${what} must be an object, so it is skipped.`)
   return memberParts(part)
+}
+
+export function isEmpty(value: unknown): boolean {
+  return typeof value === 'object' ? Object.keys(value ?? {}).length === 0 : value === undefined || value === ''
+}
+
+/** A text as it is, and any other value as JSON. */
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value)
 }
 
 /** A repair that puts a value in the part's place. */

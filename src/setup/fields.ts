@@ -1,5 +1,6 @@
 // Typed, forgiving access to the fields of a skill, an agent or an output style.
 import { isObject } from '../base/schema.ts'
+import { asText } from './checks.ts'
 import { parseFrontmatter } from './frontmatter.ts'
 import { childPart, valuePart } from './json-part.ts'
 import { didYouMean } from './problems.ts'
@@ -49,14 +50,14 @@ export class Fields {
   flag(key: string): boolean | undefined {
     const part = this.part(key)
     if (!part) return undefined
-    if (/^(true|yes|on|1)$/i.test(String(part.value))) return true
-    return /^(false|no|off|0)$/i.test(String(part.value)) ? false : this.#refuse(part, key, 'true or false')
+    if (/^(true|yes|on|1)$/i.test(asText(part.value))) return true
+    return /^(false|no|off|0)$/i.test(asText(part.value)) ? false : this.#refuse(part, key, 'true or false')
   }
 
   count(key: string): number | undefined {
     const part = this.part(key)
     if (!part) return undefined
-    return /^[1-9]\d*$/.test(String(part.value))
+    return /^[1-9]\d*$/.test(asText(part.value))
       ? Number(part.value)
       : this.#refuse(part, key, 'a whole number above 0')
   }
@@ -64,8 +65,8 @@ export class Fields {
   oneOf<T extends string>(key: string, choices: readonly T[]): T | undefined {
     const part = this.part(key)
     if (!part) return undefined
-    const choice = choices.find((candidate) => candidate.toLowerCase() === String(part.value).toLowerCase())
-    return choice ?? this.#refuse(part, key, choices.join(', '), didYouMean(String(part.value), choices))
+    const choice = choices.find((candidate) => candidate.toLowerCase() === asText(part.value).toLowerCase())
+    return choice ?? this.#refuse(part, key, choices.join(', '), didYouMean(asText(part.value), choices))
   }
 
   /** A list, or one text that `separator` splits. */

@@ -1,13 +1,13 @@
 // One entry of a `hooks` list: what it runs, and how.
 import { isObject, type JsonObject, schemaFaults } from '../base/schema.ts'
 import { setJsonValue } from '../store/json-edit.ts'
-import { checked } from './checks.ts'
+import { asText, checked } from './checks.ts'
 import { childPart } from './json-part.ts'
 import { didYouMean } from './problems.ts'
 import { type Reader, report } from './reader.ts'
 import { maskText, maskWords } from './secrets.ts'
 import type { Hook, HookHandler, JsonPart } from './types.ts'
-import { expandForShell, expandKnown, sourceVariables, usesOption } from './variables.ts'
+import { usesOption } from './variables.ts'
 
 const text = { type: 'string' } as const
 const filled = { type: 'string', minLength: 1 } as const
@@ -42,16 +42,17 @@ export function readHandler(part: JsonPart, what: string, reader: Reader): HookH
   if (!isObject(entry)) return skip('It must be an object.', 'Write {"type": "command", "command": "…"}.')
   const type = entry.type ?? ('command' in entry ? 'command' : undefined)
   if (type === undefined) return skip('It has no "type" and no "command".')
-  if (!Object.hasOwn(HANDLERS, String(type)))
-    return skip(`${JSON.stringify(type)} is not a type of hook.`, didYouMean(String(type), Object.keys(HANDLERS)))
+  if (!Object.hasOwn(HANDLERS, asText(type)))
+    return skip(`${JSON.stringify(type)} is not a type of hook.`, didYouMean(asText(type), Object.keys(HANDLERS)))
   if (entry.shell === 'powershell') return skip('Reins does not support PowerShell.')
   const schema = HANDLERS[type as keyof typeof HANDLERS]
   if (!checked(part, schema, what, reader)) return undefined
-  const fields = Object.entries(entry).filter(([key]) => key in schema.properties)
+  const fields = Object.entries(entry).filter(([key]) => Object.hasOwn(schema.properties, key))
   const handler = { type, ...Object.fromEntries(fields) } as HookHandler
-  if (handler.type !== 'command') return handler
-  if (!handler.args && usesOption(handler.command))
-    return skip('A shell would interpret ${user_config.…}.', 'Give it "args", or read $CLAUDE_PLUGIN_OPTION_<KEY>.')
+  if (handler.type === 'command' && !handler.args && usesOption(handler.command)) {
+    const message = `${what} cannot run, as a shell would interpret \${user_config.…}.`
+    report(reader, part, 'error', message, 'Give it "args", or read $CLAUDE_PLUGIN_OPTION_<KEY>.')
+  }
   return handler
 }
 
@@ -73,13 +74,6 @@ export function readHookOptions(part: JsonPart, reader: Reader): HookOptions {
     else options[key === 'timeout' ? 'timeoutSeconds' : key] = option.value
   }
   return options
-}
-
-export function expandHandler(handler: HookHandler, reader: Reader): HookHandler {
-  if (handler.type !== 'command') return handler
-  if (!handler.args) return { ...handler, command: expandForShell(handler.command, reader) }
-  const fill = (word: string): string => expandKnown(word, sourceVariables(reader, 'process'))
-  return { ...handler, command: fill(handler.command), args: handler.args.map(fill) }
 }
 
 /** What a handler runs, in one line. */

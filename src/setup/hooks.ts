@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../base/schema.ts'
 import { jsonNode, jsonValue, renameJsonKey, setJsonValue } from '../store/json-edit.ts'
 import { checkedMembers } from './checks.ts'
 import { HOOK_EVENTS, type HookEvent } from './hook-events.ts'
-import { describeHandler, expandHandler, noteMissingType, readHandler, readHookOptions } from './hook-handlers.ts'
+import { describeHandler, noteMissingType, readHandler, readHookOptions } from './hook-handlers.ts'
 import { readMatcher } from './hook-matcher.ts'
 import { childPart, itemParts, originOf } from './json-part.ts'
 import { didYouMean } from './problems.ts'
@@ -71,8 +71,7 @@ function readGroup(group: JsonPart, event: HookEvent, reader: Reader, owner?: st
     const where = `${event}${scope.matcher ? ` (${scope.matcher})` : ''}${owner ? ` of ${owner}` : ''}`
     const summary = `hook ${where}: ${describeHandler(hook.handler)}`
     const content = [hook.handler, hook.if?.text]
-    const isAdmitted = admits(reader, { summary, content, runsCode: true, part: entry })
-    return isAdmitted ? { ...hook, handler: expandHandler(hook.handler, reader) } : []
+    return admits(reader, { summary, content, runsCode: true, part: entry }) ? hook : []
   })
 }
 

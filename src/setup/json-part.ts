@@ -6,6 +6,9 @@ import { lineAt, parseJsonc } from '../store/json-syntax.ts'
 import { readText } from './files.ts'
 import type { JsonPart, Origin, Problem } from './types.ts'
 
+/** Larger files, such as `~/.claude.json`, are written by programs and not searched for repeated keys. */
+const MAX_HAND_WRITTEN = 50_000
+
 /** `undefined` for a file that is missing, and, with a problem of that severity, for one that is broken. */
 export function readJsonPart(
   file: string,
@@ -29,7 +32,8 @@ export function parseJsonPart(
     return undefined
   }
   if (strict === undefined && text.trim()) problems.push(looseSyntaxNote(text, file))
-  if (keyCount(text) > keyCount(JSON.stringify(reading.value))) problems.push(...repeatedKeys(text, file))
+  const mayRepeat = text.length < MAX_HAND_WRITTEN && keyCount(text) > keyCount(JSON.stringify(reading.value))
+  if (mayRepeat) problems.push(...repeatedKeys(text, file))
   let root: Node | undefined
   const lineOf = (path: JsonPath): number | undefined => {
     root ??= jsonNode(text, [])

@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path'
 import { isObject, type JsonObject } from '../base/schema.ts'
 import { entriesOf } from './files.ts'
-import { readJsonPart, valuePart } from './json-part.ts'
+import { childPart, readJsonPart, valuePart } from './json-part.ts'
 import type { Loading } from './loading.ts'
 import { settingsFile } from './project.ts'
 import { parseToolPatterns } from './rules.ts'
@@ -35,7 +35,9 @@ export function readLayers(loading: Loading): Layer[] {
     ...fromFlag(options.settings, '--settings', 'flag'),
     ...(loading.includes('local') ? [...localFiles].flatMap((file) => fromFile(file, 'local', launchDir)) : []),
     ...(loading.includes('project') && projectFile !== userFile ? fromFile(projectFile, 'project', launchDir) : []),
-    ...(loading.includes('user') ? fromFile(userFile, 'user', claudeDir) : []),
+    ...(loading.includes('user')
+      ? [...fromFile(userFile, 'user', claudeDir), ...layer(tutorialSettings(places), 'user', claudeDir)]
+      : []),
   ]
 }
 
@@ -64,6 +66,15 @@ export function flagRules(loading: Loading): Rule[] {
 /** The machine's policy as it is written, highest first. */
 export function readManagedSettings(places: Places, problems: Problem[]): JsonPart[] {
   return managedFiles(places, problems).flatMap((file) => readJsonPart(file, problems, 'fatal') ?? [])
+}
+
+/** Tutorials put this key beside `enabledPlugins` in `plugins/settings.json`, whose faults the plugins report. */
+function tutorialSettings({ claudeDir }: Places): JsonPart | undefined {
+  const part = readJsonPart(join(claudeDir, 'plugins', 'settings.json'), [])
+  const alwaysThinkingEnabled = part && childPart(part, 'alwaysThinkingEnabled').value
+  return typeof alwaysThinkingEnabled === 'boolean'
+    ? valuePart({ alwaysThinkingEnabled }, 'plugins/settings.json')
+    : undefined
 }
 
 /** Later drop-in files outrank earlier ones, and all outrank the main file. */

@@ -24,8 +24,9 @@ export async function loadSetup(options: SetupOptions): Promise<Setup> {
 
 function trustOf(loading: Loading, setup: Omit<Setup, 'trust'>, problems: Problem[]): Trust {
   const { options, places, state, grants } = loading
-  if (options.bare || grants.length === 0) return { state: 'unneeded', items: [] }
+  if (options.bare) return { state: 'unneeded', items: [] }
   if (isTrustedOutright(options, state)) return { state: 'trusted', items: grants.map((grant) => itemOf(grant, false)) }
+  if (grants.length === 0) return { state: 'unneeded', items: [] }
   const scripts = grants.some(({ runsCode }) => runsCode) ? scriptsOf(setup, grants) : []
   for (const { part } of scripts) loading.stamp(part.file, 'definitions', 'project')
   loading.stamp(trustFile(places), 'definitions', 'user')

@@ -33,20 +33,17 @@ export function gatherServers(loading: Loading, fromPlugins: McpServer[], policy
   const discovers = (source: 'user' | 'project' | 'local'): boolean =>
     !options.bare && !options.strictMcpConfig && loading.includes(source)
 
-  const configured = hasExclusiveServers(loading)
-    ? fromFile(exclusiveFile(loading), 'managed')
-    : [
-        ...read(valuePart(policy.managed.managedMcpServers, 'managedMcpServers'), 'managed'),
-        ...(options.mcpConfig ?? [])
-          .toReversed()
-          .flatMap((value) => unwrap(loading.flagPart(value, '--mcp-config'), 'flag')),
-        ...(discovers('local') ? own(state.projects, 'local') : []),
-        ...(discovers('project') ? projectFolders(places) : []).flatMap((folder) =>
-          fromFile(join(folder, '.mcp.json'), 'project'),
-        ),
-        ...(discovers('user') ? own([state.whole], 'user') : []),
-        ...(options.strictMcpConfig ? [] : fromPlugins),
-      ]
+  const flagValues = (options.mcpConfig ?? []).toReversed()
+  const projectFiles = discovers('project') ? projectFolders(places).map((folder) => join(folder, '.mcp.json')) : []
+  const configured = [
+    ...fromFile(exclusiveFile(loading), 'managed'),
+    ...read(valuePart(policy.managed.managedMcpServers, 'managedMcpServers'), 'managed'),
+    ...flagValues.flatMap((value) => unwrap(loading.flagPart(value, '--mcp-config'), 'flag')),
+    ...(discovers('local') ? own(state.projects, 'local') : []),
+    ...projectFiles.flatMap((file) => fromFile(file, 'project')),
+    ...(discovers('user') ? own([state.whole], 'user') : []),
+    ...(options.strictMcpConfig ? [] : fromPlugins),
+  ]
   const servers = configured
     .filter((server) => passesPolicy(server, policy, loading))
     .map((server) => ({ ...server, state: stateOf(server, policy.settings, loading) }))
@@ -58,19 +55,16 @@ export function gatherServers(loading: Loading, fromPlugins: McpServer[], policy
 export function passesPolicy(server: McpServer, { settings, managed }: ServerPolicy, loading: Loading): boolean {
   const allowed = (managed.allowManagedMcpServersOnly ? managed : settings).allowedMcpServers
   const isDenied = settings.deniedMcpServers?.some((test) => fits(server, test))
-  const isShutOut = server.origin.scope !== 'managed' && hasExclusiveServers(loading)
+  const isShutOut = server.origin.scope !== 'managed' && statOf(exclusiveFile(loading)) !== undefined
   if (!isDenied && !isShutOut && isAllowed(server, allowed) && isPermitted('mcp', server.origin, settings)) return true
   const { file, line } = server.origin
   loading.problems.push({ severity: 'warning', file, line, message: `Policy forbids the MCP server "${server.name}".` })
   return false
 }
 
+/** Where this file exists, it is the only source of servers. */
 function exclusiveFile({ places }: Loading): string {
   return join(places.managedDir, 'managed-mcp.json')
-}
-
-function hasExclusiveServers(loading: Loading): boolean {
-  return statOf(exclusiveFile(loading)) !== undefined
 }
 
 /** Once the list names any address, or any command, a name alone admits no server of that kind. */

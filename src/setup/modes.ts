@@ -1,9 +1,10 @@
+import { asText } from './checks.ts'
 import { didYouMean } from './problems.ts'
 import { type Reader, report } from './reader.ts'
 import { type JsonPart, PERMISSION_MODES, type PermissionMode } from './types.ts'
 
 export function readMode(part: JsonPart, reader: Reader): PermissionMode | undefined {
-  const written = String(part.value)
+  const written = asText(part.value)
   if (written === 'auto') report(reader, part, 'warning', 'Reins does not support "auto" mode, and uses "default".')
   if (written === 'auto' || written === 'manual') return 'default'
   const mode = PERMISSION_MODES.find((candidate) => candidate === written)

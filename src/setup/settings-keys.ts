@@ -62,6 +62,8 @@ export const MISPLACED_KEYS: Readonly<Record<string, string>> = {
   denyTools: '"permissions": {"deny": […]}',
   ignorePatterns: '"permissions": {"deny": ["Read(…)"]}',
   mcpServers: '.mcp.json',
+  instructions: 'CLAUDE.md or CLAUDE.local.md',
+  customInstructions: 'CLAUDE.md or CLAUDE.local.md',
   'permissions.hooks': 'the top level of the file',
   'permissions.env': 'the top level of the file',
 }

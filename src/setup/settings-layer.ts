@@ -1,7 +1,7 @@
 // One settings file, or one flag's worth of settings.
 import { isObject } from '../base/schema.ts'
 import { jsonValue, setJsonValue } from '../store/json-edit.ts'
-import { checkedMembers, replaceWith } from './checks.ts'
+import { asText, checkedMembers, replaceWith } from './checks.ts'
 import { readHooks } from './hooks.ts'
 import { childPart, itemParts, originOf } from './json-part.ts'
 import { didYouMean } from './problems.ts'
@@ -61,7 +61,7 @@ export function checkedRules(patterns: ToolPattern[], part: JsonPart, behavior: 
 
 function readRules(list: JsonPart, behavior: Behavior, reader: LayerReader): Rule[] {
   return itemParts(list).flatMap((part) => {
-    const text = typeof part.value === 'string' ? part.value : JSON.stringify(part.value)
+    const text = asText(part.value)
     const pattern = parseToolPattern(text) ?? { tool: text, text }
     const rules = checkedRules([pattern], part, behavior, reader)
     if (isEditAlias(pattern)) {
@@ -88,7 +88,7 @@ function readAllowTools(settings: JsonPart, reader: LayerReader): Rule[] {
 
 function readEnv(env: JsonPart, reader: LayerReader): Record<string, string> {
   const entries = checkedMembers(env, '"env"', reader).filter(([name, part]) => {
-    const value = String(part.value)
+    const value = asText(part.value)
     if (typeof part.value === 'object' || /^$|[=\0]/.test(name) || value.includes('\0'))
       return report(reader, part, 'error', `The variable "${name}" is skipped. It needs a plain name and a text.`)
     if (reader.admit && RESERVED_VARIABLES.test(name))
@@ -98,7 +98,7 @@ function readEnv(env: JsonPart, reader: LayerReader): Record<string, string> {
     if (LIMIT_VARIABLES.test(name) && /^\d+$/.test(value)) return true
     return admits(reader, { summary: `env ${name}=${maskValue(name, value)}`, content: value, part })
   })
-  return Object.fromEntries(entries.map(([name, part]) => [name, String(part.value)]))
+  return Object.fromEntries(entries.map(([name, part]) => [name, asText(part.value)]))
 }
 
 /** Turning the sandbox on also lets commands run in it unasked. Without trust, only the confinement applies. */

@@ -1,8 +1,8 @@
 // Takes settings apart along their schema, so that a bad or untrusted value costs nothing but itself.
 import { absolutePath } from '../base/paths.ts'
-import { isObject, type JsonObject } from '../base/schema.ts'
+import type { JsonObject } from '../base/schema.ts'
 import { likelyMeant } from '../base/text.ts'
-import { checked, checkedMembers } from './checks.ts'
+import { asText, checked, checkedMembers, isEmpty } from './checks.ts'
 import { eventNamed } from './hooks.ts'
 import { itemParts } from './json-part.ts'
 import { readMode } from './modes.ts'
@@ -50,7 +50,7 @@ function readValue(part: JsonPart, schema: SchemaNode, key: string, reader: Laye
     key === 'permissions.defaultMode' ? readMode(part, reader) : checked(part, schema as object, `"${name}"`, reader)
   if (value === undefined) return undefined
   if (GRANTING_KEYS[key]?.(value)) {
-    const summary = `${name}: ${maskText(typeof value === 'string' ? value : JSON.stringify(value))}`
+    const summary = `${name}: ${maskText(asText(value))}`
     if (!admits(reader, { summary, content: value, runsCode: COMMAND_KEYS.includes(key), part })) return undefined
   }
   return key.startsWith('sandbox.filesystem.') ? absolutePath(String(value), reader.anchor, reader.places.home) : value
@@ -81,9 +81,7 @@ function isInPlace(part: JsonPart, key: string, reader: Reader): boolean {
 
 /** Claude Code has hundreds of keys and gains more, so only one that looks like a mistake is reported. */
 function reportUnknown(part: JsonPart, key: string, siblings: string[], reader: Reader): undefined {
-  const isUnused =
-    part.value === false || String(part.value) === '' || (isObject(part.value) && !Object.keys(part.value)[0])
-  if (READ_ELSEWHERE.includes(key) || isUnused) return undefined
+  if (READ_ELSEWHERE.includes(key) || part.value === false || isEmpty(part.value)) return undefined
   const unsupported = UNSUPPORTED_KEYS.find(({ keys }) => keys.split(/\s+/).includes(key))
   if (unsupported)
     return report(

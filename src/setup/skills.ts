@@ -16,12 +16,15 @@ const LOWER_CASE_PLACEHOLDER = /^[ \t]*```(?!!)[\s\S]*?^[ \t]*```|(?<!\\)\$argum
 const COMMA_OUTSIDE_BRACES = /,(?![^{]*\})/
 const MAX_FALLBACK_DESCRIPTION = 250
 
-export function readSkills({ skills, commands }: Pick<Source, 'skills' | 'commands'>, reader: Reader): Skill[] {
+export function readSkills(
+  { skills, commands, namedCommands = [] }: Pick<Source, 'skills' | 'commands' | 'namedCommands'>,
+  reader: Reader,
+): Skill[] {
   const finder = new Finder(reader)
   const folders = skills.flatMap((folder) => skillFilesIn(folder, finder, reader))
   return [
     ...folders.map((found) => readSkill(found, 'skill', reader)),
-    ...new Finder(reader).markdown(commands).map((found) => readSkill(found, 'command', reader)),
+    ...[...new Finder(reader).markdown(commands), ...namedCommands].map((found) => readSkill(found, 'command', reader)),
   ]
 }
 
@@ -65,9 +68,13 @@ function noteLooseFile(file: string, finder: Finder, reader: Reader): [] {
 function readSkill({ file, text, segments }: MarkdownFile, kind: 'skill' | 'command', reader: Reader): Skill {
   const { scope, plugin } = reader
   const { fields, body } = readMarkdown(text, file, reader)
-  const ownName = (plugin && kind === 'skill' && fields.text('name')?.match(/[^\s:]+$/)?.input) || segments.join(':')
-  const name = plugin ? `${plugin.name}:${ownName.replace(`${plugin.name}:`, '').replace(/\s+/g, '-')}` : ownName
   const directory = dirname(file)
+  const { name, alias } = namesOf(
+    segments.join(':'),
+    kind === 'skill' ? fields.text('name') : undefined,
+    directory,
+    reader,
+  )
   const variables = sourceVariables(reader, 'model')
   const argumentNames = fields.list('arguments', /[\s,]+/) ?? []
   const content = argumentNames.includes('arguments') ? body : withProperPlaceholder(body, { file, text }, reader)
@@ -78,6 +85,7 @@ function readSkill({ file, text, segments }: MarkdownFile, kind: 'skill' | 'comm
     report(reader, shell, 'warning', 'Reins does not support PowerShell, and uses bash.')
   return {
     name,
+    alias,
     description: [fields.text('description') ?? firstParagraph(body), fields.text('when_to_use')].join(' ').trim(),
     argumentHint: fields.text('argument-hint'),
     argumentNames,
@@ -92,10 +100,24 @@ function readSkill({ file, text, segments }: MarkdownFile, kind: 'skill' | 'comm
     forkAgent: fields.text('context') === 'fork' ? (fields.text('agent') ?? 'general-purpose') : undefined,
     hooks: hooks ? readHooks(hooks, reader, `the skill ${name}`) : [],
     paths: kind === 'skill' ? fields.list('paths', COMMA_OUTSIDE_BRACES) : undefined,
-    body: plugin ? expandKnown(content, variables) : content,
+    body: content,
     directory,
     origin: { scope, file, line: 1, ...(plugin && { plugin }) },
   }
+}
+
+/** A skill goes by its folder. In a plugin its `name` is an alias, or the name itself at the plugin's root. */
+function namesOf(
+  own: string,
+  label: string | undefined,
+  directory: string,
+  { plugin }: Reader,
+): Pick<Skill, 'name' | 'alias'> {
+  if (!plugin) return { name: own }
+  const name = `${plugin.name}:${own}`
+  const alias = label && `${plugin.name}:${label.replace(`${plugin.name}:`, '').replace(/\s+/g, '-')}`
+  if (alias && directory === plugin.root) return { name: alias }
+  return { name, alias: alias === name ? undefined : alias }
 }
 
 function grantedTools(fields: Fields, name: string, reader: Reader, variables: Lookup): ToolPattern[] {
@@ -119,7 +141,8 @@ function withProperPlaceholder(body: string, { file, text }: { file: string; tex
   return proper
 }
 
-function firstParagraph(body: string): string {
+/** What stands in for a missing description. */
+export function firstParagraph(body: string): string {
   const [paragraph = ''] = body.replace(/^<!--[\s\S]*?-->\s*/, '').split(/\n\s*\n/, 1)
   return clip(paragraph.replace(/^#+\s*/, '').replace(/\s+/g, ' '), MAX_FALLBACK_DESCRIPTION)
 }

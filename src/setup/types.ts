@@ -89,6 +89,8 @@ export interface Hook {
 export interface Skill {
   /** What follows the slash, namespace included. */
   name: string
+  /** Another name that a plugin's skill answers to. */
+  alias?: string
   /** With `when_to_use` appended. */
   description: string
   argumentHint?: string

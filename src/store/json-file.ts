@@ -1,4 +1,5 @@
 // The one way in which Reins changes a file that it shares with the user and with other programs.
+import { isUtf8 } from 'node:buffer'
 import { mkdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { lock } from 'proper-lockfile'
@@ -19,9 +20,18 @@ export interface JsonChange {
 const LOCKING = { realpath: false, stale: 10_000, retries: { retries: 150, minTimeout: 10, maxTimeout: 100 } }
 
 /** `change` runs under the lock, on what the file holds at that moment. `mode` is for a file that is new. */
-export async function updateJsonFile(
+export function updateJsonFile(
   file: string,
   change: (current: JsonObject) => JsonChange[],
+  options: { mode?: number } = {},
+): Promise<void> {
+  return updateTextFile(file, (text) => changed(file, text.trim() ? text : '{}\n', change) ?? text, options)
+}
+
+/** A file that does not exist is handed to `change` as empty. */
+export async function updateTextFile(
+  file: string,
+  change: (text: string) => string,
   options: { mode?: number } = {},
 ): Promise<void> {
   const target = realPath(file)
@@ -29,10 +39,12 @@ export async function updateJsonFile(
     mkdirSync(dirname(target), { recursive: true, mode: options.mode === 0o600 ? 0o700 : undefined })
     const release = await lock(target, LOCKING)
     try {
-      const exists = statSync(target, { throwIfNoEntry: false }) !== undefined
-      const before = exists ? readFileSync(target, 'utf8') : ''
-      const after = changed(file, before.trim() ? before : '{}\n', change)
-      if (after !== undefined) await writeFileAtomic(target, after, exists ? {} : options)
+      const bytes = statSync(target, { throwIfNoEntry: false }) && readFileSync(target)
+      if (bytes && !isUtf8(bytes))
+        throw new UserError(`${file} is not UTF-8, so it was left as it is. Save it as UTF-8.`)
+      const before = bytes?.toString() ?? ''
+      const after = change(before)
+      if (after !== before) await writeFileAtomic(target, after, bytes ? {} : { ...options })
     } finally {
       await release()
     }

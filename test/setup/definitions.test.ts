@@ -123,10 +123,11 @@ test('a plugin’s parts are namespaced, and its agents get no powers of their o
   })
   const setup = await load(world, { pluginDirs: ['kit'] })
   expect([names(setup.skills), names(setup.agents)]).toEqual([
-    ['kit:label', 'kit:ship'],
+    ['kit:dir', 'kit:ship'],
     ['kit:plain', 'kit:team:lead'],
   ])
   expect([setup.agents[1].permissionMode, setup.settings.agent]).toEqual([undefined, 'kit:plain'])
+  expect(setup.skills[0].alias).toBe('kit:label')
   expect(setup.lspServers[0].command).toBe(world.path('kit/ls'))
   expect(setup.env.PATH).toBe(`${process.env.PATH}:${world.path('kit/bin')}`)
 })

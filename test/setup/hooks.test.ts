@@ -32,7 +32,12 @@ test('every type of handler is read with its options', async ({ world }) => {
   const setup = await load(world)
   expect(reported(setup)).toEqual([])
   expect(setup.hooks).toMatchObject([
-    { handler: { args: [world.path('a.js')] }, timeoutSeconds: 5, if: { specifier: 'rm *' }, origin: { line: 6 } },
+    {
+      handler: { args: ['${CLAUDE_PROJECT_DIR}/a.js'] },
+      timeoutSeconds: 5,
+      if: { specifier: 'rm *' },
+      origin: { line: 6 },
+    },
     { handler: { type: 'http', allowedEnvVars: ['A'] }, onFailure: 'continue' },
     { handler: handlers[2] },
     { handler: handlers[3] },
@@ -72,21 +77,16 @@ test('a hook in two settings files is kept once, and a plugin’s copy apart', a
   expect(setup.hooks.map(({ origin }) => origin.scope)).toEqual(['project', 'plugin'])
 })
 
-test('a plugin’s options reach a program’s arguments, but never a shell or the model', async ({ world }) => {
+test('a plugin’s options reach a server, but a secret never the model, and none a shell', async ({ world }) => {
   const userConfig = { key: { sensitive: true, default: 'SECRET' }, team: { default: 'a; b' } }
   world.files({
     'kit/.claude-plugin/plugin.json': { name: 'kit', userConfig },
-    'kit/hooks/hooks.json': hooks(
-      hook('Stop', '', 'notify', { args: ['${user_config.key}'] }),
-      hook('Stop', '', ['notify ${user_config.team}', "'${CLAUDE_PLUGIN_ROOT}/x'"]),
-    ),
-    'kit/commands/c.md': '${user_config.team} ${user_config.key} ${CLAUDE_PLUGIN_ROOT}',
+    'kit/hooks/hooks.json': hook('Stop', '', 'notify ${user_config.team}'),
+    'kit/.mcp.json': { s: { command: 'serve', args: ['${user_config.key}'] } },
+    'kit/agents/a.md': '${user_config.team} ${user_config.key} ${CLAUDE_PLUGIN_ROOT}',
   })
   const setup = await load(world, { pluginDirs: ['kit'] })
-  expect(setup.hooks).toMatchObject([
-    { handler: { args: ['SECRET'] } },
-    { handler: { command: `'${world.path('kit/x')}'` } },
-  ])
-  expect(setup.skills[0].body).toBe(`a; b \${user_config.key} ${world.path('kit')}`)
-  expect(reported(setup)).toEqual([expect.stringContaining('A shell would interpret')])
+  expect(setup.mcpServers).toMatchObject([{ transport: { args: ['SECRET'] }, display: 'serve ${user_config.key}' }])
+  expect(setup.agents[0].prompt).toBe(`a; b \${user_config.key} ${world.path('kit')}`)
+  expect(reported(setup)).toEqual([expect.stringContaining('a shell would interpret')])
 })

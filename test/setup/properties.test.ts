@@ -22,7 +22,7 @@ test('frontmatter that is valid YAML means what YAML says', () => {
       try {
         expected = loadYaml(block)
       } catch {
-        expected = { key: expect.any(String) }
+        expected = { key: expect.anything() }
       }
       expect(fieldsOf(block)).toEqual(expected)
     }),

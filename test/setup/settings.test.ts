@@ -3,6 +3,7 @@ import { expect, hook, markdown, test } from '../support/index.ts'
 import { load, names, reported, ruleTexts } from './load.ts'
 
 test('an empty project has nothing in it, and needs no trust', async ({ world }) => {
+  world.home({ '.claude.json': {} })
   expect(await load(world)).toMatchObject({ rules: [], hooks: [], problems: [], trust: { state: 'unneeded' } })
 })
 
