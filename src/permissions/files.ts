@@ -70,7 +70,7 @@ export function approvalOfFile(use: FileUse, path: string, policy: Policy): Verd
   const rule = grantOf(use, names, policy)
   if (rule) return byRule(subject, rule)
   const cause = isWithin ? '' : ', because it is outside the working folders'
-  return ask(`${subject} needs approval${cause}.`, [suggestion(use, names.at(-1) ?? path, policy)])
+  return ask(`${subject} needs approval${cause}.`, suggestions(use, names.at(-1) ?? path, policy))
 }
 
 export function judgeFile(use: FileUse, path: string, policy: Policy): Verdict {
@@ -99,14 +99,12 @@ function grantOf(use: FileUse, names: readonly string[], policy: Policy): Rule |
   return matches.every(Boolean) ? matches[0] : bareRule(policy.rules, 'allow', use === 'read' ? 'Read' : 'Edit')
 }
 
-/** The whole working folder for an edit inside it, else the file's folder, but never all of home or more. */
-function suggestion(use: FileUse, path: string, policy: Policy): ToolPattern {
-  const tool = use === 'read' ? 'Read' : 'Edit'
-  const working = workingFolders(policy).find((folder) => isInside(folder, path))
-  const folder = working ?? (isFolder(path) ? path : dirname(path))
-  const isTooWide = !working && isInside(folder, policy.places.home)
-  if (isTooWide) return toolPattern(tool, specifierFor(path))
-  return toolPattern(tool, `${specifierFor(folder)}/**`)
+/** For reading, the file's folder, but never all of home or more. */
+function suggestions(use: FileUse, path: string, { places }: Policy): ToolPattern[] {
+  if (isInside(path, places.home)) return []
+  if (use === 'edit') return [toolPattern('Edit', specifierFor(path))]
+  const folder = isFolder(path) ? path : dirname(path)
+  return [toolPattern('Read', isInside(folder, places.home) ? specifierFor(path) : `${specifierFor(folder)}/**`)]
 }
 
 export function isFolder(path: string): boolean {

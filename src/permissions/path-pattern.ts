@@ -19,8 +19,9 @@ const compiled = new WeakMap<PathPattern, PathScope & { root: string; matcher?: 
 
 export function matchesPath(pattern: PathPattern, path: string, policy: Policy): boolean {
   const { bases, matcher } = compile(pattern, policy)
+  const folded = (text: string): string => (objects(pattern) ? text.toLowerCase() : text)
   return bases.some((base) => {
-    if (!isInside(base, path)) return false
+    if (!isInside(folded(base), folded(path))) return false
     const rest = path.slice(base.length).replace(/^\//, '')
     return !matcher || (rest !== '' && matcher.ignores(rest))
   })
@@ -35,23 +36,29 @@ export function specifierFor(path: string): string {
   return `/${path.replace(/[*?[\]\\]/g, '\\$&')}`
 }
 
+/** An objection holds at any depth, and in any letter case, as the file system may not tell them apart. */
+function objects({ behavior }: PathPattern): boolean {
+  return behavior === 'deny' || behavior === 'ask'
+}
+
 function compile(pattern: PathPattern, policy: Policy): PathScope & { matcher?: Ignore } {
   const known = compiled.get(pattern)
   if (known?.root === policy.root) return known
-  // An objection holds in any letter case, as the file system may not tell them apart.
-  const objects = pattern.behavior === 'deny' || pattern.behavior === 'ask'
-  const scope = findScope(pattern, objects, policy)
-  const matcher = scope.glob ? ignore({ ignorecase: objects, allowRelativePaths: true }).add([scope.glob]) : undefined
+
+  const scope = findScope(pattern, objects(pattern), policy)
+  const matcher = scope.glob
+    ? ignore({ ignorecase: objects(pattern), allowRelativePaths: true }).add([scope.glob])
+    : undefined
   const entry = { ...scope, matcher, root: policy.root }
   compiled.set(pattern, entry)
   return entry
 }
 
-function findScope(pattern: PathPattern, objects: boolean, policy: Policy): PathScope {
+function findScope(pattern: PathPattern, isObjection: boolean, policy: Policy): PathScope {
   const [, start = '', body = ''] = /^(\/\/|~\/|~$|\/|\.\/)?(.*)$/s.exec(pattern.specifier ?? '') ?? []
-  const anchors = anchorsOf(start, pattern, objects, policy)
-  const isRelative = start === '' || (start === './' && objects)
-  const name = objects ? body.replace(/\/(\*\*)?$/, '') : body.replace(/\/$/, '')
+  const anchors = anchorsOf(start, pattern, isObjection, policy)
+  const isRelative = start === '' || (start === './' && isObjection)
+  const name = isObjection ? body.replace(/\/(\*\*)?$/, '') : body.replace(/\/$/, '')
   if (isRelative && !/\/|^\.{0,2}$/.test(name)) return { bases: withRealPaths(anchors), glob: `**/${name}` }
 
   const segments = body.split('/').filter(Boolean)
@@ -60,7 +67,7 @@ function findScope(pattern: PathPattern, objects: boolean, policy: Policy): Path
   const fixed = segments.splice(0, firstGlob < 0 ? segments.length : firstGlob).join('/')
   // A link inside the project must not widen what is allowed.
   const bases =
-    objects || start === '//' || start === '~/'
+    isObjection || start === '//' || start === '~/'
       ? withRealPaths(anchors.map((anchor) => resolve(anchor, fixed)))
       : withRealPaths(anchors).map((anchor) => join(anchor, fixed))
   const suffix = body.endsWith('/**') ? '/**' : ''
@@ -68,13 +75,13 @@ function findScope(pattern: PathPattern, objects: boolean, policy: Policy): Path
 }
 
 /** In a worktree, the project's rules are about the copy, and its objections about the original too. */
-function anchorsOf(start: string, { anchor }: PathPattern, objects: boolean, { root, places }: Policy): string[] {
+function anchorsOf(start: string, { anchor }: PathPattern, isObjection: boolean, { root, places }: Policy): string[] {
   if (start === '//') return ['/']
   if (start.startsWith('~')) return [places.home]
   const original = start === '/' && anchor ? anchor : places.launchDir
   if (root === places.launchDir) return [original]
   if (original !== places.launchDir && original !== places.projectRoot) return [original]
-  return objects ? [root, original] : [root]
+  return isObjection ? [root, original] : [root]
 }
 
 function withRealPaths(paths: readonly string[]): string[] {

@@ -1,61 +1,76 @@
 // Turns a command line into the steps that it may take, following `cd` and simple assignments through it.
-import { isAbsolute, resolve } from 'node:path'
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash'
+import { evaluatesArguments, hidesCommand, isIntricate, runsUnseenCode } from './evaluation.ts'
 import { type Launch, launchesOf, unwrap } from './launchers.ts'
-import { parseOptions } from './options.ts'
-import { either, type Outcome, settled, startingScope, withValue } from './scope.ts'
-import { type Arg, isFixed, joinArgs, list, literal, programOf, type Step, unknown } from './step.ts'
-import { expandText, expandWord, type Scope } from './words.ts'
+import {
+  afterMove,
+  afterwards,
+  either,
+  inChildShell,
+  type Outcome,
+  type Scope,
+  settled,
+  startingScope,
+  withValue,
+} from './scope.ts'
+import { type Arg, isFixed, isOneWord, joinArgs, programOf, type Step, unknown } from './step.ts'
+import { filesOpenedBy, inputAfter, printedBy, UNKNOWN_INPUT } from './streams.ts'
+import { assignedValue, expandArguments } from './words.ts'
 
-export const SHELL_LIMITS = { characters: 200_000, depth: 100, steps: 5000 }
-
-export type Analysis = { ok: true; steps: Step[] } | { ok: false; limit: keyof typeof SHELL_LIMITS }
+/** `tooMuch` names the limit that the command line is past. */
+export type Analysis = { steps: Step[] } | { tooMuch: string }
 
 interface Place {
   /** The text that the nodes' positions refer to. */
   source: string
   depth: number
   launched: boolean
-  /** Standard input, if the command line spells it out. */
+  /** How many times the loops around it have been unrolled. */
+  copies: number
+  /** Standard input, if there is any. */
   input?: Arg
 }
 
 type NodeOf<Type> = Extract<SyntaxNode, { type: Type }>
+type Limit = keyof typeof LIMITS
 
-const MAX_UNROLLED = 32
-const NUMBER = /^-?\d[\w#]*$/
-const NUMERIC_TESTS = new Set(list('-eq -ne -lt -le -gt -ge -v -R'))
-/** The shell runs a substitution inside a subscript when it evaluates such text as a number or a name. */
-const SUBSCRIPT_WITH_COMMAND = /\w\[[^\]]{0,200}(\$\(|`)/
-const EVALUATING_BUILTINS = new Set(list('let declare typeset local readonly export printf read unset test [ wait'))
-const CODE_VARIABLES = new Set(list('PS4 BASH_ENV PROMPT_COMMAND BASH_CMDS BASH_ALIASES'))
+const LIMITS = { characters: 1_000_000, words: 50_000, commands: 5000, 'levels of nesting': 200 }
+const MAX_COPIES = 32
+const MOVES = /^(cd|pushd|popd)$/
+const RUNS_IN_THIS_SHELL = /^(eval|source|\.|trap|command|builtin)$/
 
 class LimitReached extends Error {
-  constructor(readonly limit: keyof typeof SHELL_LIMITS) {
-    super(limit)
+  constructor(limit: Limit) {
+    super(`${LIMITS[limit]} ${limit}`)
   }
 }
 
 export function analyse(command: string, cwd: string, home: string): Analysis {
-  if (command.length > SHELL_LIMITS.characters) return { ok: false, limit: 'characters' }
-  const walk = new Walk(command)
+  const walk = new Walk()
   try {
-    walk.visit(parse(command), startingScope(command, cwd, home), { source: command, depth: 0, launched: false })
-    return { ok: true, steps: walk.steps }
+    walk.spend('characters', command.length)
+    const place = { source: command, depth: 0, launched: false, copies: 1 }
+    walk.visit(parse(command), startingScope(command, cwd, home), place)
+    return { steps: walk.steps }
   } catch (error) {
-    if (error instanceof LimitReached) return { ok: false, limit: error.limit }
+    if (error instanceof LimitReached) return { tooMuch: error.message }
     throw error
   }
 }
 
 class Walk {
   readonly steps: Step[] = []
+  private readonly left = { ...LIMITS }
 
-  constructor(private readonly commandLine: string) {}
+  spend(limit: Limit, amount: number): void {
+    this.left[limit] -= amount
+    if (this.left[limit] < 0) throw new LimitReached(limit)
+  }
 
   visit(node: SyntaxNode, scope: Scope, outer: Place): Outcome {
-    if (outer.depth > SHELL_LIMITS.depth) throw new LimitReached('depth')
-    const place = { ...outer, depth: outer.depth + 1 }
+    // Of several commands that share their input, any may have used up some of it.
+    const isShared = outer.input && node.type !== 'Command'
+    const place = deeper(isShared ? { ...outer, input: UNKNOWN_INPUT } : outer)
     switch (node.type) {
       case 'Script': {
         const inner = { ...place, source: node.source ?? place.source }
@@ -63,9 +78,9 @@ class Walk {
         return this.sequence(node.commands, scope, inner)
       }
       case 'CompoundList':
-        return this.sequence(node.commands, scope, outer)
+        return this.sequence(node.commands, scope, place)
       case 'Statement': {
-        const outcome = this.visit(node.command, scope, outer)
+        const outcome = this.visit(node.command, scope, place)
         return node.background ? settled(scope) : outcome
       }
       case 'AndOr':
@@ -82,7 +97,8 @@ class Walk {
         return this.command(node, scope, place)
       case 'Redirected': {
         const step = this.begin(node.redirects.map((each) => textOf(each, place)).join(' '), scope, place)
-        return this.visit(node.command, scope, this.redirect(node.redirects, step, scope, place))
+        const { ok, failed } = this.visit(node.command, scope, this.redirect(node.redirects, step, scope, place))
+        return { ok, failed: either(scope, failed) }
       }
       case 'For':
         return this.forLoop(node, scope, place)
@@ -92,7 +108,7 @@ class Walk {
   }
 
   private sequence(nodes: readonly SyntaxNode[], scope: Scope, place: Place): Outcome {
-    return nodes.reduce((before, node) => this.visit(node, either(before.ok, before.failed), place), settled(scope))
+    return nodes.reduce((before, node) => this.visit(node, afterwards(before), place), settled(scope))
   }
 
   private chain({ commands, operators }: NodeOf<'AndOr'>, scope: Scope, place: Place): Outcome {
@@ -109,41 +125,44 @@ class Walk {
     let { input } = place
     for (const command of commands) {
       last = this.visit(command, scope, { ...place, input })
-      input = command.type === 'Command' ? printedBy(command, scope) : undefined
+      input = command.type === 'Command' ? printedBy(command, scope) : UNKNOWN_INPUT
     }
     // Some shells run the last part in the shell itself, and `!` swaps the outcomes.
-    return settled(either(scope, either(last.ok, last.failed)))
+    return settled(either(scope, afterwards(last)))
   }
 
-  /** A loop over a short, known list is followed once for each word, so that its variable is known. */
-  private forLoop(node: NodeOf<'For'>, scope: Scope, place: Place): Outcome {
-    const name = node.name.value
-    const step = this.begin(place.source.slice(node.pos, (node.wordlist?.at(-1) ?? node.name).end), scope, place)
-    step.assignments.push({ name, raw: '' })
-    for (const word of node.wordlist ?? []) this.scan(word, step, scope, place)
-    const words = node.wordlist?.flatMap((word) => expandWord(word, scope)) ?? []
-    for (const word of words) this.evaluate(word, scope, place)
-    const isShort = words.length > 0 && words.length <= MAX_UNROLLED && place.depth <= 4
-    const rounds = (isShort ? words : [unknown(`$${name}`)]).map((word) =>
-      this.repeat([node.body], withValue(scope, name, word, this.commandLine), place),
+  /** A loop over a short list is followed once for each word, so that its variable is known. */
+  private forLoop({ pos, name, wordlist = [], body }: NodeOf<'For'>, scope: Scope, place: Place): Outcome {
+    const step = this.begin(place.source.slice(pos, (wordlist.at(-1) ?? name).end), scope, place)
+    step.assignments.push({ name: name.value, raw: step.text })
+    for (const word of wordlist) this.scan(word, step, scope, place)
+    const words = expandArguments(wordlist, scope)
+    step.undetermined ||= words.some(({ text, known }) => known && hidesCommand(text))
+    const copies = place.copies * words.length
+    const values = copies > 0 && copies <= MAX_COPIES ? words : [unknown(`$${name.value}`)]
+    const inner = { ...place, copies: place.copies * values.length }
+    const rounds = values.map((word) =>
+      this.repeat([body], withValue(scope, name.value, word.glob ? { ...word, source: 'loop' } : word), inner),
     )
     return settled(rounds.reduce(either, scope))
   }
 
-  /** Follows lists that may each run any number of times. If one changes folder, the next could start anywhere. */
+  /** Follows lists that may run any number of times. If they change folder, the next round could start anywhere. */
   private repeat(bodies: readonly SyntaxNode[], scope: Scope, place: Place): Scope {
-    const { ok, failed } = this.sequence(bodies, scope, place)
-    const after = either(scope, either(ok, failed))
+    const after = this.maybe(bodies, scope, place)
     if (after.folders?.length === scope.folders?.length) return after
-    const anywhere = { ...after, folders: undefined }
-    this.sequence(bodies, anywhere, place)
-    return anywhere
+    return this.maybe(bodies, { ...after, folders: undefined }, place)
+  }
+
+  /** Follows lists of which any may run or not. */
+  private maybe(bodies: readonly SyntaxNode[], scope: Scope, place: Place): Scope {
+    return bodies.reduce((before, body) => either(before, afterwards(this.visit(body, before, place))), scope)
   }
 
   /** Conditions, loops, functions and tests: their words make one step, and any of their lists may run. */
   private construct(node: SyntaxNode, scope: Scope, place: Place): Outcome {
     const step = this.begin(textOf(node, place), scope, place)
-    step.intricate = node.type === 'Function' || node.type === 'Select'
+    note(node, step, scope)
     const bodies: SyntaxNode[] = []
     const collect = (child: SyntaxNode): void => {
       if (child.type === 'Elif' || child.type === 'CaseItem') forEachChild(child, collect)
@@ -151,192 +170,102 @@ class Walk {
       else this.scan(child, step, scope, place)
     }
     forEachChild(node, collect)
-    const inner = { ...place, input: node.type === 'Function' ? undefined : place.input }
-    if (node.type !== 'If' && node.type !== 'Case') return settled(this.repeat(bodies, scope, inner))
-    return settled(
-      bodies.reduce((before, body) => {
-        const { ok, failed } = this.visit(body, before, inner)
-        return either(before, either(ok, failed))
-      }, scope),
-    )
+    const runsOnce = node.type === 'If' || node.type === 'Case'
+    return settled(runsOnce ? this.maybe(bodies, scope, place) : this.repeat(bodies, scope, place))
   }
 
   private command(node: Command, scope: Scope, place: Place): Outcome {
     const step = this.begin(textOf(node, place), scope, place)
     const inner = this.redirect(node.redirects, step, scope, place)
-    const assignments = node.prefix.filter((item) => item.type === 'Assignment')
+    const prefix = node.prefix.filter(isAssignment)
     const words = node.name ? [node.name, ...node.args] : []
-    for (const item of [...assignments, ...words]) this.scan(item, step, scope, place)
-    step.assignments.push(...assignments.map(({ name, text }) => ({ name, raw: text })))
-    if (!node.name) {
-      const assign = (before: Scope, { name, ...rest }: Assignment): Scope =>
-        withValue(before, name, assignedValue(rest, before), this.commandLine)
-      return settled(assignments.reduce(assign, scope))
-    }
-    const args = words.flatMap((word) => (word.type === 'Word' ? expandWord(word, scope) : [declared(word, scope)]))
-    return this.run(args, step, scope, inner)
+    for (const item of [...prefix, ...words]) this.scan(item, step, scope, place)
+    step.assignments = prefix.map(({ name, text }) => ({ name, raw: text }))
+    const outcome = this.run(expandArguments(words, scope), step, scope, inner)
+    const lasting = node.name ? (node.name.text === 'export' ? node.args.filter(isAssignment) : []) : prefix
+    if (lasting.length === 0) return outcome
+    return settled(lasting.reduce((before, each) => withValue(before, each.name, assignedValue(each, before)), scope))
   }
 
   private run(args: Arg[], step: Step, scope: Scope, place: Place): Outcome {
+    this.spend('words', args.length)
     step.args = args
-    for (let inner = unwrap(args); inner; inner = unwrap(inner)) {
-      if (step.wrapped.push(step.args) > SHELL_LIMITS.depth) throw new LimitReached('depth')
-      step.args = inner
+    step.hasInput = place.input !== undefined
+    const inside = unwrap(args, place.input)
+    if (inside) {
+      step.wrapped.push(args)
+      const { ok, failed } = this.run(inside, step, scope, deeper(place))
+      return { ok: either(scope, ok), failed }
     }
-    const [name] = step.args
-    if (name && !isFixed(name)) step.undetermined = true
-    const program = programOf(step.args)
-    if (EVALUATING_BUILTINS.has(program)) for (const arg of step.args) this.evaluate(arg, scope, place)
-    const feeder = step.wrapped.find((layer) => programOf(layer) === 'xargs')
-    const ends = launchesOf(feeder && place.input ? feeder : step.args, place.input).map((launch) =>
-      this.launch(launch, step, scope, place),
+    const program = programOf(args)
+    step.undetermined ||= args[0] !== undefined && !namesProgram(args[0])
+    step.undetermined ||= evaluatesArguments(program) && args.some(({ text, known }) => known && hidesCommand(text))
+    if (MOVES.test(program)) return { ok: afterMove(args, scope), failed: scope }
+    const isHere = RUNS_IN_THIS_SHELL.test(program)
+    const ends = launchesOf(args, place.input).map((launch) =>
+      this.launch(launch, step, isHere ? scope : inChildShell(scope), place),
     )
-    if (program === 'cd' || program === 'pushd' || program === 'popd') {
-      const moved = { ...scope, folders: destinations(step.args, scope) }
-      return { ok: step.wrapped.length > 0 ? either(scope, moved) : moved, failed: scope }
-    }
-    const runsHere = /^(eval|source|\.|trap|command|builtin)$/.test(program)
-    return settled(runsHere ? ends.reduce(either, scope) : scope)
+    return settled(isHere ? ends.reduce(either, scope) : scope)
   }
 
-  private launch(launch: Launch, parent: Step, outerScope: Scope, outer: Place): Scope {
-    if (outer.depth > SHELL_LIMITS.depth) throw new LimitReached('depth')
-    const scope = launch.elsewhere ? { ...outerScope, folders: undefined } : outerScope
-    const place = { ...outer, depth: outer.depth + 4, launched: true }
+  private launch(launch: Launch, parent: Step, outer: Scope, outerPlace: Place): Scope {
+    const scope = launch.elsewhere ? { ...outer, folders: undefined } : outer
+    const place = deeper({ ...outerPlace, launched: true })
     if ('args' in launch) {
-      const { ok, failed } = this.run(launch.args, this.begin(joinArgs(launch.args), scope, place), scope, place)
-      return either(ok, failed)
+      return afterwards(this.run(launch.args, this.begin(joinArgs(launch.args), scope, place), scope, place))
     }
     const { text } = launch.script
-    if (!isFixed(launch.script)) parent.undetermined = true
-    // A child shell sees only exported variables, so none counts as known.
-    const values = new Map([...scope.values].filter(([name]) => name === 'HOME' || name === 'PWD'))
-    const input = launch.script === outer.input ? undefined : outer.input
-    const { ok, failed } = this.visit(parse(text), { ...scope, values }, { ...place, source: text, input })
-    return { folders: parent.undetermined ? undefined : either(ok, failed).folders, values: scope.values }
-  }
-
-  /** Looks for commands in text that the shell may later evaluate as arithmetic. */
-  private evaluate({ text, known }: Arg, scope: Scope, place: Place): void {
-    if (!known || !SUBSCRIPT_WITH_COMMAND.test(text)) return
-    const step = this.begin(text, scope, place)
-    step.undetermined = true
+    this.spend('characters', text.length)
+    const after = afterwards(this.visit(parse(text), scope, { ...place, source: text }))
+    if (isFixed(launch.script)) return after
+    parent.undetermined = true
+    return { ...after, folders: undefined }
   }
 
   private redirect(redirects: readonly Redirection[], step: Step, scope: Scope, place: Place): Place {
-    let { input } = place
-    for (const redirect of redirects) {
-      this.scan(redirect, step, scope, place)
-      const { descriptor, operator } = redirect
-      if (descriptor?.type === 'FileDescriptorVariable') step.intricate = true
-      if (operator.startsWith('<')) input = descriptor ? undefined : textGivenBy(redirect, scope)
-      if (redirect.type !== 'Redirect' || !redirect.target) continue
-      for (const target of expandWord(redirect.target, scope)) {
-        if (operator.endsWith('&') && /^(\d+-?|-)$/.test(target.text)) continue
-        if (operator.startsWith('<')) step.redirects.push({ use: 'read', target })
-        if (operator.includes('>')) step.redirects.push({ use: 'edit', target })
-      }
-    }
-    return { ...place, input }
+    for (const redirect of redirects) this.scan(redirect, step, scope, place)
+    step.redirects = redirects.flatMap((redirect) => filesOpenedBy(redirect, scope))
+    return { ...place, input: inputAfter(redirects, place.input, scope) }
   }
 
   /** Follows the substitutions in a word, and notes on the step what else expanding it involves. */
-  private scan(node: SyntaxNode, step: Step, scope: Scope, outer: Place): void {
-    if (outer.depth > SHELL_LIMITS.depth * 3) throw new LimitReached('depth')
-    const place = { ...outer, depth: outer.depth + 1 }
-    if (node.type === 'Script') return void this.visit(node, scope, { ...place, input: undefined })
-    if ('script' in node && !node.script) step.undetermined = true
-    const name = variableIn(node)
-    if (name && !scope.values.has(name)) step.variables.push(name)
-    if (evaluatesText(node, scope)) step.intricate = true
-    if (node.type === 'Transform' && node.operand.text === 'P') step.undetermined = true
-    if (node.type === 'Assignment' && CODE_VARIABLES.has(node.name)) step.undetermined = true
-    if (node.type === 'Assignment') this.evaluate(assignedValue(node, scope), scope, place)
-    if (node.type === 'SingleQuoted' && step.intricate) this.evaluate(literal(node.value), scope, place)
-    forEachChild(node, (child) => this.scan(child, step, scope, place))
+  private scan(node: SyntaxNode, step: Step, scope: Scope, place: Place): void {
+    if (node.type === 'Script') return void this.visit(node, scope, place)
+    note(node, step, scope)
+    const inner = deeper(place)
+    forEachChild(node, (child) => this.scan(child, step, scope, inner))
   }
 
   private begin(text: string, { folders }: Scope, { launched }: Place): Step {
+    this.spend('commands', 1)
     const step = { text, args: [], wrapped: [], folders, assignments: [], variables: [], redirects: [], launched }
-    if (this.steps.push(step) > SHELL_LIMITS.steps) throw new LimitReached('steps')
+    this.steps.push(step)
     return step
   }
 }
 
+function deeper(place: Place): Place {
+  if (place.depth >= LIMITS['levels of nesting']) throw new LimitReached('levels of nesting')
+  return { ...place, depth: place.depth + 1 }
+}
+
+function note(node: SyntaxNode, step: Step, scope: Scope): void {
+  const name =
+    node.type === 'SimpleExpansion' ? node.text.slice(1) : node.type === 'ParameterExpansion' && node.parameter
+  if (name && !scope.values.has(name)) step.variables.push(name)
+  step.intricate ||= isIntricate(node, scope)
+  step.undetermined ||= runsUnseenCode(node)
+}
+
+/** `"$VENV/bin/python"` is python, wherever it lives. */
+function namesProgram(arg: Arg): boolean {
+  return isFixed(arg) || (isOneWord(arg) && /\/[\w.+-]+"?$/.test(arg.raw))
+}
+
+function isAssignment(node: SyntaxNode): node is Assignment {
+  return node.type === 'Assignment'
+}
+
 function textOf({ pos, end }: SyntaxNode, { source }: Place): string {
   return source.slice(pos, end)
-}
-
-function variableIn(node: SyntaxNode): string | undefined {
-  if (node.type === 'SimpleExpansion') return node.text.slice(1)
-  return node.type === 'ParameterExpansion' ? node.parameter : undefined
-}
-
-/** Arithmetic, subscripts and indirection treat a variable's text as code, and `${a:=b}` assigns. */
-function evaluatesText(node: SyntaxNode, { values }: Scope): boolean {
-  const isNumber = (text: string): boolean =>
-    NUMBER.test(values.get(text.replace(/^"?\$?|"$/g, ''))?.text ?? text) || /^\$[?#$]$/.test(text)
-  switch (node.type) {
-    case 'ArithmeticWord':
-      return !isNumber(node.value)
-    case 'ArithmeticCommandExpansion':
-      return true
-    case 'ArithmeticBinary':
-      return /(?<![=!<>])=$|<<=|>>=/.test(node.operator)
-    case 'ArithmeticUnary':
-      return node.operator === '++' || node.operator === '--'
-    case 'ParameterExpansion':
-      return node.prefix === '!' || (node.index !== undefined && !/^(\d+|[@*])$/.test(node.index.text))
-    case 'Assignment':
-      return node.index !== undefined || node.value.type === 'ArrayValue'
-    case 'Slice':
-      return ![node.offset, node.length].every((word) => !word || isNumber(word.text.trim()))
-    case 'Default':
-      return node.operator.endsWith('=')
-    case 'Unknown':
-      return true
-    case 'TestUnary':
-      return NUMERIC_TESTS.has(node.operator)
-    case 'TestBinary':
-      return NUMERIC_TESTS.has(node.operator) && !(isNumber(node.left.text) && isNumber(node.right.text))
-    default:
-      return false
-  }
-}
-
-function assignedValue({ value, append, index, text }: Omit<Assignment, 'name'>, scope: Scope): Arg {
-  if (value.type !== 'Word' || append || index || value.text.includes('~')) return unknown(text)
-  return value.parts ? expandText(value.parts, scope) : literal(value.value)
-}
-
-/** An assignment given to `export` and its kin, as the one word that it is. */
-function declared(assignment: Assignment, scope: Scope): Arg {
-  const { text, known } = assignedValue(assignment, scope)
-  return { text: known ? `${assignment.name}=${text}` : assignment.text, raw: assignment.text, known }
-}
-
-function textGivenBy(redirect: Redirection, scope: Scope): Arg | undefined {
-  if (redirect.type === 'HereString') return redirect.target && expandWord(redirect.target, scope)[0]
-  if (redirect.type !== 'HereDoc') return undefined
-  const { body, delimiter } = redirect
-  if (body.parts) return expandText(body.parts, scope)
-  return literal(delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])|\\\n/g, '$1'))
-}
-
-/** What `echo`, `printf` or `cat` with a here-document sends down a pipe. */
-function printedBy(command: Command, scope: Scope): Arg | undefined {
-  const name = command.name?.text
-  const [redirect, ...others] = command.redirects
-  if (name === 'cat' && redirect && command.args.length + others.length === 0) return textGivenBy(redirect, scope)
-  if ((name !== 'echo' && name !== 'printf') || redirect) return undefined
-  const args = command.args.flatMap((word) => (word.type === 'Word' ? expandWord(word, scope) : [unknown(word.text)]))
-  const text = joinArgs(args).replace(/\\n$/, '')
-  return { ...literal(text.replace(/^-[neE]+ /, '')), known: args.every(isFixed) && !/[\\%]|^-/.test(text) }
-}
-
-function destinations(args: readonly Arg[], { folders, values }: Scope): Scope['folders'] {
-  const { flags, operands } = parseOptions(args.slice(1), [])
-  const target = operands[0] ?? (programOf(args) === 'cd' ? values.get('HOME') : undefined)
-  if (!target || !isFixed(target) || flags.length > 0 || /^[-+]/.test(target.text) || !values.has('PWD')) return
-  return isAbsolute(target.text) ? [resolve(target.text)] : folders?.map((folder) => resolve(folder, target.text))
 }

@@ -1,42 +1,55 @@
+// find has a language of its own: starting points, then tests and actions.
+import { matchesWildcard } from '../patterns.ts'
 import type { Effects } from './effects.ts'
 import type { Launch } from './launchers.ts'
-import { type Arg, list, literal, unknown } from './step.ts'
+import { type Arg, isFixed, isOneWord, literal, type Search, unknown } from './step.ts'
 
 const RUNS = /^-(exec|ok)(dir)?$/
 const WRITES = /^-(fprint0?|fprintf|fls)$/
 const NARROWS = /^-(i?(name|path|wholename|regex|lname)|[acm](time|min)|newer\w*|empty|size|perm|user|inum)$/
-const FOLLOWS_LINKS = new Set(list('-L -follow'))
+const REACHES_FURTHER = /^-(L|H|follow|files0-from)$/
 
 /** The commands after `-exec` and its kin. */
 export function findActions(args: readonly Arg[]): Launch[] {
-  return args.flatMap((arg, index) => {
-    if (!RUNS.test(arg.text)) return []
+  const ends = args.filter(({ text }) => text === ';' || text === '+')
+  const starts = args.flatMap(({ text }, index) => (RUNS.test(text) ? [index] : []))
+  const mayHideAction = args.some((arg) => !arg.known && (!isOneWord(arg) || ends.length > starts.length))
+  const actions = starts.map((index): Launch => {
     const rest = args.slice(index + 1)
     const end = rest.findIndex(({ text }, at) => text === ';' || (text === '+' && rest[at - 1]?.text === '{}'))
-    const command = end < 0 ? rest : rest.slice(0, end)
-    const found = command.map((word) => (word.text.includes('{}') ? unknown(word.text, 'input') : word))
-    return [{ args: found, elsewhere: arg.text.endsWith('dir') }]
+    const fill = (word: Arg): Arg => (word.text === '{}' ? foundBy(args.slice(0, index)) : unknown(word.text, 'input'))
+    const command = (end < 0 ? rest : rest.slice(0, end)).map((word) => (word.text.includes('{}') ? fill(word) : word))
+    return { args: command, elsewhere: args[index]?.text.endsWith('dir') }
   })
+  return mayHideAction ? [...actions, { script: unknown('') }] : actions
+}
+
+/** One word that stands for whatever these arguments find. */
+export function foundBy(args: readonly Arg[], use?: 'printed'): Arg {
+  const printsOther = use && args.some(({ text }) => /^-(printf|ls|fprint\w*|fls)$/.test(text) || RUNS.test(text))
+  const isClear = !printsOther && args.every((arg) => isFixed(arg) && !REACHES_FURTHER.test(arg.text))
+  return isClear
+    ? { text: '{}', raw: '{}', known: true, source: 'input', search: searchOf(args) }
+    : unknown('', 'input')
 }
 
 export function findEffects(args: readonly Arg[]): Effects {
   const starts = startingPoints(args)
-  const has = (test: (text: string) => boolean): boolean => args.some(({ text }) => test(text))
+  const has = (flag: RegExp): boolean => args.some(({ text }) => flag.test(text))
   const after = (flag: RegExp): Arg[] => args.filter((_, index) => flag.test(args[index - 1]?.text ?? ''))
-  const [writes, reads] = [after(WRITES), after(/^-files0-from$/)]
-  const deletes = has((text) => text === '-delete')
-  const removesAll = (deletes || after(RUNS).some(({ text }) => text === 'rm')) && !has((text) => NARROWS.test(text))
-  const acts = deletes || has((text) => RUNS.test(text))
-  const isPlain = !acts && writes.length + reads.length === 0 && !has((text) => FOLLOWS_LINKS.has(text))
+  const deletes = has(/^-delete$/)
+  const acts = deletes || has(RUNS)
+  const isSpeltOut = args.every(({ known, glob = '' }) => known && !/^[*?-]/.test(glob))
+  const found = foundBy(args)
   return {
-    kind: isPlain && args.every(({ known, glob }) => known && !/^[*?-]/.test(glob ?? '')) ? 'reads' : 'runs',
+    kind: isSpeltOut && !acts && !has(WRITES) && !has(REACHES_FURTHER) ? 'reads' : 'runs',
     needsExactRule: acts,
     touches: [
-      ...starts.map((arg) => ({ arg, use: deletes ? ('edit' as const) : ('list' as const), deep: removesAll })),
-      ...writes.map((arg) => ({ arg, use: 'edit' as const })),
-      ...reads.map((arg) => ({ arg, use: 'read' as const })),
+      ...starts.map((arg) => ({ arg, use: 'list' as const })),
+      ...[...after(WRITES), ...(deletes ? [found] : [])].map((arg) => ({ arg, use: 'edit' as const })),
+      ...after(/^-files0-from$/).map((arg) => ({ arg, use: 'read' as const })),
     ],
-    removes: removesAll ? starts : [],
+    removes: (deletes || after(RUNS).some(({ text }) => text === 'rm')) && !has(NARROWS) ? starts : [],
   }
 }
 
@@ -45,4 +58,25 @@ function startingPoints(args: readonly Arg[]): Arg[] {
   const end = rest.findIndex(({ text }) => /^-.|^[(!]$/.test(text))
   const starts = end < 0 ? rest : rest.slice(0, end)
   return starts.length > 0 ? starts : [literal('.')]
+}
+
+/** Only tests that every result must pass are applied, so the search finds all that find would, and perhaps more. */
+function searchOf(args: readonly Arg[]): Search {
+  const words = args.map(({ text }) => text)
+  const action = words.findIndex((word) => /^-(print0?|delete|exec(dir)?|ok(dir)?)$/.test(word))
+  const tests = words.some((word) => /^(-o|-or|,|\()$/.test(word))
+    ? []
+    : words.slice(0, action < 0 ? undefined : action)
+  const valuesOf = (test: string, negated: boolean): string[] =>
+    tests.filter(
+      (value, index) =>
+        tests[index - 1] === test && /^(!|-not)$/.test(tests[index - 2] ?? '') === negated && !/[?[\\]/.test(value),
+    )
+  const [names, barred] = [valuesOf('-name', false), valuesOf('-path', true)]
+  const filesOnly = valuesOf('-type', false).includes('f')
+  return {
+    starts: startingPoints(args).map(({ text }) => text),
+    enters: (folder) => !barred.some((pattern) => pattern.endsWith('*') && matchesWildcard(pattern, `${folder}/`)),
+    keeps: (name, isFile) => (isFile || !filesOnly) && names.every((pattern) => matchesWildcard(pattern, name)),
+  }
 }

@@ -64,6 +64,7 @@ function printsFiles(command: GitCommand): boolean {
   const has = (names: string[]): boolean => options.flags.some(({ name }) => names.includes(name))
   if (/^(grep|blame|annotate|cat-file|archive|format-patch)$/.test(command.subcommand)) return true
   if (command.subcommand === 'status') return hasFlag(options, ['-v', '--verbose'])
+  if (command.subcommand === 'stash' && !/^(show|list)$/.test(command.args[0]?.text ?? '')) return false
   if (!/^(diff(-\w+)?|show|log|whatchanged|reflog|stash|range-diff)$/.test(command.subcommand)) return false
   if (hasFlag(options, PATCH_FLAGS)) return true
   if (command.subcommand === 'show' && options.operands.some(namesBlob)) return true
@@ -80,14 +81,14 @@ async function filesShown(command: GitCommand, cwd: string, policy: Policy): Pro
     const result = await git(args, { cwd, env: policy.env, timeoutMs: TIMEOUT_MS })
     return result.ending === 'exited' && result.code === 0 && !result.truncated ? result.stdout : undefined
   }
-  const isElsewhere = hasFlag(command.globals, ['--git-dir', '--work-tree', '-c'])
+  const isElsewhere = hasFlag(command.globals, ['--git-dir', '--work-tree'])
   if (isElsewhere || !command.args.every(({ known }) => known)) return undefined
   const top = (await inquire(['rev-parse', '--show-toplevel']))?.trimEnd()
-  if (!top) return []
   const { operands } = gitOptions(command)
+  // Outside a repository, `git diff` compares plain files.
+  if (!top || /^(blame|annotate)$/.test(command.subcommand)) return operands.map(({ text }) => resolve(cwd, text))
   const blobs = operands.filter(namesBlob).map(({ text }) => text.replace(/^(:\d)?[^:]*:/, ''))
   const named = blobs.map((path) => resolve(/^\.\.?\//.test(path) ? cwd : top, path))
-  if (/^(blame|annotate)$/.test(command.subcommand)) return operands.map(({ text }) => resolve(cwd, text))
   if (/^(show|cat-file)$/.test(command.subcommand) && blobs.length === operands.length && blobs.length > 0) return named
   const question = namesQuestion(command)
   const names = question && (await inquire(question))
@@ -104,6 +105,14 @@ function namesQuestion(command: GitCommand): string[] | undefined {
   const operands = options.operands.map(({ text }) => text)
   const namesOnly = list('--name-only -z --no-ext-diff --no-textconv --no-renames --no-relative')
   if (subcommand === 'status') return ['diff', ...namesOnly, 'HEAD']
+  if (subcommand === 'stash' && args[0]?.text === 'show')
+    return [
+      'stash',
+      'show',
+      ...namesOnly,
+      '--include-untracked',
+      ...operands.slice(1).filter((name) => !name.startsWith('-')),
+    ]
   if (subcommand === 'grep') {
     const places = hasFlag(options, ['-e', '-f']) ? operands : operands.slice(1)
     const untracked = hasFlag(options, ['--untracked', '--no-index']) ? ['--others'] : []

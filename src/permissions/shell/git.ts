@@ -11,7 +11,17 @@ export interface GitCommand {
 
 const VALUED_GLOBALS = list('-C -c --git-dir --work-tree --namespace --config-env')
 const SAFE_GLOBALS = new Set(list('-C -P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects'))
-const VALUED = list(`-n -S -G -L -e -m --max-count --grep --author --committer --since --until --after --before --skip`)
+const HISTORY_VALUED = '-n -S -G -L --max-count --grep --author --committer --since --until --after --before --skip'
+const VALUED = new Map(
+  Object.entries({
+    log: HISTORY_VALUED,
+    show: HISTORY_VALUED,
+    reflog: '-n',
+    grep: '-e -f -A -B -C -m',
+    branch: '--sort --format --points-at',
+    tag: '--sort --format --points-at',
+  }),
+)
 
 /** They write a file, run a program, or read a file that need not be in the repository. */
 const UNSAFE = list(`--output --ext-diff --textconv --filters --open-files-in-pager -O --no-index --contents --orderfile
@@ -49,11 +59,7 @@ export function parseGit(args: readonly Arg[]): GitCommand {
 }
 
 export function gitOptions({ subcommand, args }: GitCommand): Options {
-  const valued = subcommand === 'grep' ? list('-e -f -A -B -C -m') : /^(log|show)$/.test(subcommand) ? VALUED : []
-  return parseOptions(
-    args,
-    valued.filter((flag) => subcommand === 'grep' || (flag !== '-m' && flag !== '-e')),
-  )
+  return parseOptions(args, list(VALUED.get(subcommand)))
 }
 
 export function gitEffects(args: readonly Arg[]): Effects {
@@ -61,20 +67,21 @@ export function gitEffects(args: readonly Arg[]): Effects {
   const options = gitOptions(command)
   const folders = valuesOf(command.globals, ['-C'])
   const isPlain =
-    args.every(({ known, glob }) => known && !/^[*?-]/.test(glob ?? '')) &&
+    args.every(({ known, glob = '' }) => known && !/^[*?-]/.test(glob)) &&
     folders.length <= 1 &&
     command.globals.flags.every(({ name }) => SAFE_GLOBALS.has(name))
   const touches: Touch[] = [
-    ...[...folders, literal('.')].slice(0, 1).map((arg): Touch => ({ arg, use: 'list' })),
+    { arg: folders[0] ?? literal('.'), use: 'list' },
     ...valuesOf(options, ['--output']).map((arg): Touch => ({ arg, use: 'edit' })),
     ...valuesOf(options, ['--contents', '-f']).map((arg): Touch => ({ arg, use: 'read' })),
   ]
   // Given a path outside the repository, `git diff` compares plain files.
   if (command.subcommand === 'diff') {
-    const deep = hasFlag(options, ['--no-index']) || options.operands.some(({ text }) => /^\/|^\.\.(\/|$)/.test(text))
+    const deep =
+      hasFlag(options, ['--no-index']) || options.operands.some(({ text }) => /^\/|(^|\/)\.\.(\/|$)/.test(text))
     touches.push(...options.operands.map((arg): Touch => ({ arg, use: deep ? 'read' : 'list', deep })))
   }
-  return { kind: isPlain && onlyLooks(command.subcommand, options) ? 'reads' : 'runs', touches }
+  return { kind: isPlain && onlyLooks(command, options) ? 'reads' : 'runs', touches }
 }
 
 /** Shell text that this use of git would run. */
@@ -92,7 +99,7 @@ export function gitScripts(args: readonly Arg[]): Arg[] {
   return [...settings, { ...literal(words.map(({ text }) => text).join(' ')), known: words.every(isFixed) }]
 }
 
-function onlyLooks(subcommand: string, options: Options): boolean {
+function onlyLooks({ subcommand, args }: GitCommand, options: Options): boolean {
   const { flags, operands } = options
   if (hasFlag({ operands, flags: flags.filter(({ name }) => !/^--(text|filter|exclude)$/.test(name)) }, UNSAFE)) {
     return false
@@ -109,8 +116,7 @@ function onlyLooks(subcommand: string, options: Options): boolean {
     const isGet = flags.every(({ name }) => /^--(get|local|global)$/.test(name)) && operands.length === 1
     return isGet && /^(user|core|init|branch|pull|push)\.[\w./-]+$/.test(operands[0]?.text ?? '')
   }
-  const action = operands[0]?.text ?? ''
   // `git stash -m list` is a push, so the action must come first.
-  const isFirst = subcommand !== 'stash' || !hasFlag(options, list('-m --message'))
-  return isFirst && (LOOKING_ACTIONS.get(subcommand)?.includes(action) ?? false)
+  const action = operands.length > 0 ? (args[0]?.text ?? '') : ''
+  return LOOKING_ACTIONS.get(subcommand)?.includes(action) ?? false
 }

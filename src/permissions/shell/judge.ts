@@ -16,7 +16,7 @@ import {
   toolPattern,
   type Verdict,
 } from '../verdict.ts'
-import { analyse, SHELL_LIMITS } from './analyse.ts'
+import { type Analysis, analyse } from './analyse.ts'
 import { objectionToGit } from './git-reach.ts'
 import { approves, catches, mightCatch, suggestRule } from './matching.ts'
 import { examine, type Part } from './part.ts'
@@ -36,17 +36,18 @@ interface Hearing {
 }
 
 const MAX_SUGGESTIONS = 5
-const LIMIT_NAMES = { characters: 'characters', depth: 'levels of nesting', steps: 'commands' }
 
 export async function judgeShell(
   tool: string,
   access: ShellAccess,
   policy: Policy,
 ): Promise<Verdict & Pick<Decision, 'readOnly' | 'parts'>> {
-  const analysis = analyse(access.command, policy.cwd, policy.places.home)
-  if (!analysis.ok) {
-    const limit = `${SHELL_LIMITS[analysis.limit]} ${LIMIT_NAMES[analysis.limit]}`
-    return { ...deny(`The command is past the limit of ${limit}, so it cannot be checked.`), readOnly: false }
+  const analysis = analysisOf(access.command, policy)
+  if ('tooMuch' in analysis) {
+    return {
+      ...deny(`The command is past the limit of ${analysis.tooMuch}, so it cannot be checked.`),
+      readOnly: false,
+    }
   }
   const parts = examine(analysis.steps, policy)
   const rules = policy.rules.filter((rule) => !isBare(rule) && ruleNamesTool(rule, tool))
@@ -69,23 +70,27 @@ export async function judgeShell(
 }
 
 export function isReadOnlyCommand(command: string, policy: Policy): boolean {
-  const analysis = analyse(command, policy.cwd, policy.places.home)
-  return analysis.ok && examine(analysis.steps, policy).every(({ readOnly }) => readOnly)
+  const analysis = analysisOf(command, policy)
+  return 'steps' in analysis && examine(analysis.steps, policy).every(({ readOnly }) => readOnly)
 }
 
 /** Whether any part of the command is, or might turn out to be, one that a pattern describes. */
 export function commandTest(command: string, policy: Policy): (pattern: ToolPattern) => boolean {
-  const analysis = analyse(command, policy.cwd, policy.places.home)
+  const analysis = analysisOf(command, policy)
   return (pattern) =>
-    !analysis.ok ||
+    'tooMuch' in analysis ||
     matchesWords(pattern.specifier ?? '', command.trim()) ||
     analysis.steps.some((step) => catches(pattern, step) || mightCatch(pattern, step))
 }
 
 /** Whether the command will run inside the sandbox. */
 export function runsConfined(access: ShellAccess, policy: Policy): boolean {
-  const analysis = analyse(access.command, policy.cwd, policy.places.home)
-  return confines(access, analysis.ok ? analysis.steps : [], policy)
+  const analysis = analysisOf(access.command, policy)
+  return confines(access, 'steps' in analysis ? analysis.steps : [], policy)
+}
+
+function analysisOf(command: string, { cwd, places }: Policy): Analysis {
+  return analyse(command, cwd, places.home)
 }
 
 function confines(access: ShellAccess, steps: readonly Step[], { sandboxed, settings }: Policy): boolean {
@@ -166,7 +171,7 @@ function approvalOfProgram(part: Part, subject: string, { tool, rules, policy }:
   const isCovered = effects.kind === 'reads' || (effects.kind === 'edits' && policy.mode === 'acceptEdits')
   if (!isCovered || part.concern) {
     const cause = isCovered ? `, because ${part.concern}` : ''
-    return ask(`${subject} needs approval${cause}.`, suggestRule(tool, step, effects.needsExactRule))
+    return ask(`${subject} needs approval${cause}.`, suggestRule(tool, step, isCovered || effects.needsExactRule))
   }
   const own = allow(
     effects.kind === 'reads' ? `${subject} changes nothing.` : `${subject} is allowed in acceptEdits mode.`,

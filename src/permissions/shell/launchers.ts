@@ -1,8 +1,9 @@
 // Programs that run other programs, and where in their arguments the other one stands.
+import { posix } from 'node:path'
 import { findActions } from './find.ts'
 import { gitScripts } from './git.ts'
 import { hasFlag, type Options, parseOptions, valuesOf } from './options.ts'
-import { type Arg, isFixed, joinArgs, list, literal, programOf, unknown } from './step.ts'
+import { type Arg, isFixed, isOneWord, joinArgs, list, literal, programOf, unknown } from './step.ts'
 
 /** A command or a piece of shell text that a program runs, perhaps in another folder. */
 export type Launch = ({ args: Arg[] } | { script: Arg }) & { elsewhere?: boolean }
@@ -37,11 +38,13 @@ const WRAPPERS = new Map<string, Wrapper>(
     builtin: { neutral: /^$/ },
     noglob: { neutral: /^$/ },
     xargs: {
-      valued: '-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var',
+      valued:
+        '-i? -e? -l? -a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var',
       neutral: /^$/,
     },
     env: { valued: '-u --unset -a --argv0 -P', scripts: '-S --split-string', moving: '-C --chdir' },
     exec: { valued: '-a' },
+    npx: { valued: '-p --package', scripts: '-c --call' },
     sudo: { valued: '-u -g -h -p -C -r -t -T -U --user --group --host --prompt', moving: '-D --chdir -R --chroot' },
     doas: { valued: '-u -C' },
     su: { scripts: '-c --command', skip: Number.POSITIVE_INFINITY },
@@ -69,12 +72,12 @@ const STREAM = /^\/(dev|proc)\/|^-$/
 const ANYTHING = unknown('')
 
 /** The command inside a wrapper that changes nothing about it. */
-export function unwrap(args: readonly Arg[]): Arg[] | undefined {
+export function unwrap(args: readonly Arg[], input: Arg | undefined): Arg[] | undefined {
   const wrapper = WRAPPERS.get(args[0]?.text ?? '')
   if (!wrapper?.neutral) return undefined
   const { options, command, isClear } = split(args, wrapper)
   if (!isClear || command.length === 0 || !options.flags.every(({ name }) => wrapper.neutral?.test(name))) return
-  return args[0]?.text === 'xargs' ? [...command, unknown('', 'input')] : command
+  return args[0]?.text === 'xargs' ? fedArgs(command, options, input) : command
 }
 
 /** `input` is the command's standard input, where the command line spells it out. */
@@ -128,17 +131,20 @@ function wrapperLaunches(args: readonly Arg[], wrapper: Wrapper, input: Arg | un
   const tail = program === 'env' ? command.map(({ raw }) => ` ${raw}`).join('') : ''
   const scripts = valuesOf(flagged, scriptFlags).map((script) => asScript({ ...script, text: script.text + tail }))
   if (program === 'xargs') return [{ args: fedArgs(command, options, input) }]
-  const start = command.findIndex(({ text }) => !/^\w+=|^-$/.test(text))
+  const start = command.findIndex((arg) => !/^[^=$`]+=|^-$/.test(arg.text) || !(arg.known || isOneWord(arg)))
   return start < 0 ? scripts : [...scripts, { args: command.slice(start), elsewhere }]
 }
 
 function fedArgs(command: readonly Arg[], options: Options, input: Arg | undefined): Arg[] {
   if (command.length === 0) return []
-  const [placeholder] = valuesOf(options, ['-I', '-J', '--replace'])
+  const [placeholder] = valuesOf(options, ['-I', '-J', '-i', '--replace'])
   const mark = placeholder?.text ?? (hasFlag(options, ['-i', '--replace']) ? '{}' : undefined)
-  if (mark) return command.map((arg) => (arg.text.includes(mark) ? unknown(arg.text, 'input') : arg))
-  const isSpelt = input && isFixed(input) && !/['"\\]/.test(input.text) && !hasFlag(options, ['-a', '-d', '-0'])
-  return [...command, ...(isSpelt ? list(input.text).map(literal) : [unknown('', 'input')])]
+  const isFromInput = input !== undefined && !hasFlag(options, list('-a -d --arg-file --delimiter'))
+  const found = isFromInput && input.search ? input : undefined
+  const fill = (arg: Arg): Arg => (arg.text === mark && found) || unknown(arg.text, 'input')
+  if (mark) return command.map((arg) => (arg.text.includes(mark) ? fill(arg) : arg))
+  const isSpelt = isFromInput && isFixed(input) && options.flags.length === 0 && !/['"\\]/.test(input.text)
+  return [...command, ...(isSpelt ? list(input.text).map(literal) : [found ?? unknown('', 'input')])]
 }
 
 function shellLaunches(rest: readonly Arg[], input: Arg | undefined): Launch[] {
@@ -149,7 +155,7 @@ function shellLaunches(rest: readonly Arg[], input: Arg | undefined): Launch[] {
   )
   const options = parseOptions(spread, list('-o -O --rcfile --init-file'), true)
   if (!rest.slice(0, rest.length - options.operands.length).every(isFixed)) return [asScript(ANYTHING)]
-  if (hasFlag(options, ['--version', '--help', '-n'])) return []
+  if (rest.length === 1 && hasFlag(options, ['--version', '--help'])) return []
   const [first] = options.operands
   if (hasFlag(options, ['-c'])) return [asScript(first ?? ANYTHING)]
   return first && !hasFlag(options, ['-s']) ? scriptFile(first, input) : [asScript(input ?? ANYTHING)]
@@ -157,6 +163,7 @@ function shellLaunches(rest: readonly Arg[], input: Arg | undefined): Launch[] {
 
 /** A script in a file is a program like any other, which only the sandbox can hold. One in a stream is shell text. */
 function scriptFile(file: Arg | undefined, input: Arg | undefined): Launch[] {
-  if (!file || (file.known ? !STREAM.test(file.text) : /\/[\w.-]+\.\w+$|\/activate$/.test(file.text))) return []
+  if (!file || (file.known ? !STREAM.test(posix.normalize(file.text)) : /\/[\w.-]+\.\w+$|\/activate$/.test(file.text)))
+    return []
   return [asScript(file.text === '/dev/stdin' || file.text === '-' ? (input ?? ANYTHING) : ANYTHING)]
 }

@@ -1,46 +1,78 @@
 // From the words of a command to the files that they stand for.
-import { isAbsolute, resolve } from 'node:path'
+import { basename, isAbsolute, resolve } from 'node:path'
 import { realPath } from '../../base/paths.ts'
+import { isFolder } from '../files.ts'
 import { entriesOf } from '../guarded-files.ts'
-import type { Arg, Folders } from './step.ts'
+import { type Arg, type Folders, isOneWord, type Search } from './step.ts'
 
-const MAX_MATCHES = 10_000
+const MAX_MATCHES = 5000
+const MAX_SEARCHED = 100_000
 /** Matching backtracks, so the stars in one name are limited. */
 const MAX_STARS = 4
+/** These lead somewhere else for the shell than for us. */
+const PER_PROCESS = /\/proc\/+(\.\/+)*(thread-)?self\/+(cwd|fd|root|task)|\/dev\/+fd\b/
 
 /** Every path that a word may name, or `undefined` if that cannot be told. */
 export function locate(arg: Arg, folders: Folders): string[] | undefined {
   const starts = isAbsolute(arg.text) ? ['/'] : folders
   if (!arg.known || !starts) return undefined
-  const found = starts.map((start) => (arg.glob ? expandGlob(arg.glob, start) : []))
-  if (!found.every((matches) => matches !== undefined)) return undefined
-  // A glob that matches nothing is passed on as it stands.
-  return starts.flatMap((start, index) => (found[index]?.length ? found[index] : [arg.text]).map(from(start)))
-}
-
-/** `link/..` is the parent of the link's target, which tidying the text would hide. */
-function from(folder: string): (path: string) => string {
-  return (path) => {
-    const climb = path.split('/').lastIndexOf('..')
-    if (climb < 0) return resolve(folder, path)
-    const segments = path.split('/')
-    const head = segments.slice(0, climb + 1).join('/')
-    return resolve(realPath(isAbsolute(path) ? head : `${folder}/${head}`), ...segments.slice(climb + 1))
-  }
-}
-
-function expandGlob(glob: string, start: string): string[] | undefined {
-  let paths = [start]
-  for (const segment of glob.split('/').filter(Boolean)) {
-    const tokens = segment.replace(/(?<!\\)\*+/g, '*').match(/\\.|./gsu) ?? []
-    if (tokens.filter((token) => token === '*').length > MAX_STARS) return undefined
-    paths = paths.flatMap((folder) => namesMatching(tokens, folder).map((name) => `${folder}/${name}`))
-    if (paths.length > MAX_MATCHES) return undefined
+  const paths: string[] = []
+  for (const start of starts) {
+    const names = namesOf(arg, start)
+    if (!names || names.some((name) => PER_PROCESS.test(`${start}/${name}`))) return undefined
+    paths.push(...names.map((name) => pathOf(name, start)))
   }
   return paths
 }
 
-function namesMatching(tokens: readonly string[], folder: string): string[] {
+function namesOf(arg: Arg, folder: string): string[] | undefined {
+  if (!arg.glob && !arg.search) return [arg.text]
+  const names = arg.search ? runSearch(arg.search, folder) : expandGlob(arg.glob ?? '', folder)
+  // xargs, and the shell at an unquoted variable, would break such a name into others.
+  const isSplit = arg.source === 'input' || (arg.source === 'loop' && !isOneWord(arg))
+  if (isSplit && names?.some((name) => /[\s'"\\*?]/.test(name))) return undefined
+  // A glob that matches nothing is passed on as it stands.
+  return arg.glob && names?.length === 0 ? [arg.text] : names
+}
+
+/** `link/..` is the parent of the link's target, which tidying the text would hide. */
+function pathOf(name: string, folder: string): string {
+  const segments = name.split('/')
+  const climb = segments.lastIndexOf('..')
+  if (climb < 0) return resolve(folder, name)
+  return resolve(realPath(untidied(segments.slice(0, climb + 1).join('/'), folder)), ...segments.slice(climb + 1))
+}
+
+function untidied(name: string, folder: string): string {
+  return isAbsolute(name) ? name : `${folder}/${name}`
+}
+
+function runSearch({ starts, enters, keeps }: Search, cwd: string): string[] | undefined {
+  const found = starts.filter((start) => keeps(basename(start), !isFolder(untidied(start, cwd))))
+  const queue = starts.map((start) => start.replace(/\/$/, ''))
+  let searched = 0
+  for (const folder of queue) {
+    for (const entry of enters(folder) ? entriesOf(untidied(`${folder}/`, cwd)) : []) {
+      if (entry.isDirectory()) queue.push(`${folder}/${entry.name}`)
+      if (keeps(entry.name, entry.isFile())) found.push(`${folder}/${entry.name}`)
+      if (++searched > MAX_SEARCHED || found.length > MAX_MATCHES) return undefined
+    }
+  }
+  return found
+}
+
+function expandGlob(glob: string, cwd: string): string[] | undefined {
+  let names = [isAbsolute(glob) ? '' : '.']
+  for (const segment of glob.split('/').filter(Boolean)) {
+    const tokens = segment.replace(/(?<!\\)\*+/g, '*').match(/\\.|./gsu) ?? []
+    if (tokens.filter((token) => token === '*').length > MAX_STARS) return undefined
+    names = names.flatMap((name) => matching(tokens, untidied(`${name}/`, cwd)).map((entry) => `${name}/${entry}`))
+    if (names.length > MAX_MATCHES) return undefined
+  }
+  return names
+}
+
+function matching(tokens: readonly string[], folder: string): string[] {
   const plain = (token: string): string => token.replace(/^\\(?=.)/s, '')
   if (!tokens.some((token) => token === '*' || token === '?')) return [tokens.map(plain).join('')]
   const pieces = tokens.map((token) => {

@@ -47,8 +47,8 @@ export function mightCatch({ specifier = '' }: ToolPattern, step: Step): boolean
   return formsOf(step).some((args) => {
     const index = args.findIndex((arg) => !isFixed(arg))
     const open = args[index]
-    if (!open || fixedStart === '') return false
-    const certain = `${joinArgs(args.slice(0, index))} ${open.source ? '' : open.text.replace(/[$`*?[{~(@+!].*/s, '')}`
+    if (!open || open.search || fixedStart === '') return false
+    const certain = `${joinArgs(args.slice(0, index))} ${open.source === 'input' ? '' : open.text.replace(/[$`*?[{~(@+!].*/s, '')}`
     return fixedStart.startsWith(certain) || (!open.known && certain.startsWith(fixedStart))
   })
 }
@@ -65,7 +65,7 @@ export function suggestRule(tool: string, step: Step, needsExactRule = false): T
   const isPrefix = isSpecific && !needsExactRule && prefix.length >= wanted && prefix.every(isFixed)
   const specifier = spell(step, isPrefix ? prefix : step.args, asWritten)
   // A star in an exact rule would be read as a wildcard.
-  if (/[*\n]/.test(specifier) || (!isPrefix && !step.args.every(isFixed))) return []
+  if (/^$|[*\n]/.test(specifier) || (!isPrefix && !step.args.every(isFixed))) return []
   return [toolPattern(tool, isPrefix ? `${specifier} *` : specifier)]
 }
 

@@ -6,7 +6,10 @@ export interface Options {
   operands: Arg[]
 }
 
-/** Flags in `valued` take a value. With `stopAtOperand`, everything from the first operand on is an operand. */
+/**
+ * Flags in `valued` take a value; written `-i?`, only one that is attached.
+ * With `stopAtOperand`, everything from the first operand on is an operand.
+ */
 export function parseOptions(args: readonly Arg[], valued: readonly string[], stopAtOperand = false): Options {
   const options: Options = { flags: [], operands: [] }
   const rest = args.values()
@@ -44,6 +47,8 @@ function flagsIn(arg: Arg, valued: readonly string[], next: () => Arg | undefine
     if (valued.includes(name)) {
       return [...flags, { name, value: index + 1 < arg.text.length ? attached(index + 1) : next() }]
     }
+    if (valued.includes(`${name}?`) && index + 1 < arg.text.length)
+      return [...flags, { name, value: attached(index + 1) }]
     flags.push({ name })
   }
   return flags

@@ -1,9 +1,10 @@
 // Puts together what is known of each step: its effects, its files, and whether it changes anything.
+import { isInside, realPath } from '../../base/paths.ts'
 import type { Policy } from '../types.ts'
-import { type Effects, effectsOf } from './effects.ts'
+import { type Effects, effectsOf, type Touch } from './effects.ts'
 import { entersOtherRepository } from './git-reach.ts'
 import { isHarmlessVariable } from './matching.ts'
-import { list, type Step } from './step.ts'
+import { list, programOf, type Step } from './step.ts'
 import { isFreeDevice, type Located, locateTouch } from './touches.ts'
 
 export interface Part {
@@ -23,15 +24,22 @@ const SHELL_VARIABLE =
 const PUBLIC_VARIABLES = new Set(list('HOME PWD OLDPWD PATH USER LOGNAME SHELL TMPDIR OSTYPE HOSTNAME RANDOM UID'))
 
 export function examine(steps: readonly Step[], policy: Policy): Part[] {
-  return steps.filter(hasEffect).map((step) => {
-    const effects = effectsOf(step.args)
-    const locateAll = (touches: Effects['touches']): Located[] =>
-      touches.filter((touch) => !isFreeDevice(touch)).map((touch) => locateTouch(touch, step.folders))
+  const parts: Part[] = []
+  const placing: Part[] = []
+  for (const step of steps.filter(hasEffect)) {
+    const effects = effectsOf(step)
+    const locateAll = (touches: readonly Touch[]): Located[] =>
+      touches
+        .filter((touch) => !isFreeDevice(touch))
+        .map((touch) => locateTouch(touch, step.folders))
+        .map((touch) =>
+          touch.paths?.some((path) => crossesNewLink(path, placing)) ? { ...touch, paths: undefined } : touch,
+        )
     const redirects = locateAll(step.redirects.map(({ use, target }) => ({ use, arg: target })))
     const risk = effects.kind === 'runs' ? undefined : riskOf(step, policy)
     const isUnderstood = effects.kind === 'reads' && !step.undetermined && !step.intricate && !risk
     const readOnly = isUnderstood && redirects.every(({ use }) => use === 'read')
-    return {
+    const part = {
       step,
       effects,
       touches: locateAll(effects.touches),
@@ -39,7 +47,31 @@ export function examine(steps: readonly Step[], policy: Policy): Part[] {
       concern: risk ?? leakOf(step, policy),
       readOnly,
     }
-  })
+    parts.push(part)
+    if (part.touches.some(({ arrivals }) => arrivals)) placing.push(part)
+  }
+  return parts
+}
+
+/** A link that an earlier step makes, moves or copies is not on the disk yet, so where it leads cannot be looked up. */
+function crossesNewLink(path: string, earlier: readonly Part[]): boolean {
+  return earlier.some(({ step, touches }) =>
+    touches
+      .flatMap(({ arrivals = [] }) => arrivals)
+      .some(({ from, to }) => {
+        if (!isInside(to, path)) return false
+        const original = from + path.slice(to.length)
+        return (
+          programOf(step.args) === 'ln' ||
+          realPath(original) !== original ||
+          earlier.some((other) => other.step !== step && arrivesAround(original, other))
+        )
+      }),
+  )
+}
+
+function arrivesAround(path: string, { touches }: Part): boolean {
+  return touches.some(({ arrivals }) => arrivals?.some(({ to }) => to !== path && isInside(to, path)))
 }
 
 function hasEffect({ args, assignments, variables, redirects, undetermined, intricate }: Step): boolean {

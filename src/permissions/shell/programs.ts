@@ -1,5 +1,8 @@
 // What well-known programs do with their arguments. A program that is not listed could do anything.
+import type { Skips } from '../guarded-files.ts'
+import type { Options } from './options.ts'
 import { isPlainAwk, isPlainJq, isPlainSed } from './scripts.ts'
+import { grepSkips, ripgrepSkips } from './searches.ts'
 import { list } from './step.ts'
 
 /** Lists of flags are written as one string. */
@@ -25,6 +28,12 @@ export interface Program {
   maxOperands?: number
   /** Flags count only before the first operand. */
   flagsFirst?: boolean
+  /** Without an operand it works on the current folder. */
+  startsHere?: boolean
+  /** What it passes over in a folder. */
+  skips?(options: Options): Skips | undefined
+  /** A condition for being harmless that the lists above cannot express. */
+  requires?(options: Options): boolean
 }
 
 const GREP: Program = {
@@ -35,28 +44,45 @@ const GREP: Program = {
   unsafe: '-R --dereference-recursive -S',
   script: { inline: '-e --regexp', fromFile: '-f --file' },
   deep: '-r -R -d --recursive --dereference-recursive --directories',
+  skips: grepSkips,
 }
 
 const TABLE: Record<string, Program> = {
   [`echo true false : pwd sleep seq basename dirname uname whoami id groups nproc arch uptime free tty which type tr
-    expr locale getconf cal exit return break continue wait`]: { operands: 'text' },
+    expr locale getconf cal exit return break continue`]: { operands: 'text' },
+  wait: { operands: 'text', unsafe: '-p' },
   printf: { operands: 'text', unsafe: '-v', flagsFirst: true },
-  'test [': { operands: 'text', unsafe: '-v -R' },
-  date: { operands: 'text', valued: '-d --date -I -v', reading: '-f --file -r --reference', unsafe: '-s --set' },
+  'test [': {
+    operands: 'text',
+    unsafe: '-v -R',
+    requires: ({ operands }) => operands.every(({ text }) => text !== '-v'),
+  },
+  date: {
+    operands: 'text',
+    valued: '-d --date -I?',
+    reading: '-f --file -r --reference',
+    unsafe: '-s --set',
+    requires: ({ operands }) => operands.every(({ text }) => text.startsWith('+')),
+  },
   hostname: { operands: 'text', unsafe: '-F --file -b --boot', maxOperands: 0 },
   'pgrep pidof': { operands: 'text', unsafe: '-F --pidfile --signal' },
 
   'cd pushd popd realpath readlink df': { operands: 'list' },
-  ls: { operands: 'list', valued: '--ignore --hide', unsafe: '-L --dereference' },
+  ls: { operands: 'list', startsHere: true, valued: '--ignore --hide', unsafe: '-L --dereference' },
   stat: { operands: 'list', valued: '-c --format --printf' },
   du: {
     operands: 'list',
+    startsHere: true,
     valued: '-d --max-depth --exclude',
     reading: '-X --exclude-from',
     unsafe: '--files0-from -L',
   },
   wc: { operands: 'list', unsafe: '--files0-from' },
-  tree: { operands: 'list', unsafe: '-o -R -l --fromfile --fromtabfile --infofile --gitfile --hintro --houtro' },
+  tree: {
+    operands: 'list',
+    startsHere: true,
+    unsafe: '-o -R -l --fromfile --fromtabfile --infofile --gitfile --hintro --houtro',
+  },
   file: { operands: 'list', unsafe: '-C --compile -f --files-from -m --magic-file -z -Z --uncompress' },
 
   'cat tac rev nl fold fmt expand unexpand column comm cmp od hexdump paste join pr zcat': { operands: 'read' },
@@ -64,9 +90,13 @@ const TABLE: Record<string, Program> = {
   cut: { operands: 'read', valued: '-d -f -c -b --delimiter --fields --characters --bytes --output-delimiter' },
   'md5sum sha1sum sha256sum sha512sum shasum cksum b2sum': { operands: 'read', unsafe: '-c --check' },
   'base64 base32': { operands: 'read', valued: '-w --wrap', unsafe: '-o --output -i --input' },
-  strings: { operands: 'read', valued: '-n' },
+  strings: {
+    operands: 'read',
+    valued: '-n',
+    requires: ({ operands }) => !operands.some(({ text }) => text.startsWith('@')),
+  },
   uniq: { operands: 'read', valued: '-f -s -w', maxOperands: 1 },
-  xxd: { operands: 'read', valued: '-l -s -c -g', unsafe: '-r', maxOperands: 1 },
+  xxd: { operands: 'read', valued: '-l', unsafe: '-r', maxOperands: 1 },
   sort: {
     operands: 'read',
     valued: '-k -t -S --key --field-separator',
@@ -91,11 +121,16 @@ const TABLE: Record<string, Program> = {
     unsafe: '--pre --hostname-bin -z --search-zip -L --follow',
     script: { inline: '-e --regexp', fromFile: '-f --file' },
     deep: true,
+    skips: ripgrepSkips,
   },
   sed: {
     operands: 'read',
-    valued: '-l --line-length',
-    inPlace: '-i -I --in-place',
+    valued: '-i? -l --line-length',
+    // The suffix for a backup may be a path.
+    requires: ({ flags }) =>
+      flags.every(({ name, value }) => !/^--?i/.test(name) || /^[\w.~-]*$/.test(value?.text ?? '')),
+    unsafe: '-I',
+    inPlace: '-i --in-place',
     script: { inline: '-e --expression', fromFile: '-f --file', isPlain: isPlainSed },
   },
   'awk gawk mawk': {
@@ -107,26 +142,26 @@ const TABLE: Record<string, Program> = {
   jq: {
     operands: 'read',
     valued: '--indent',
-    unsafe: '-L --library-path --run-tests --rawfile --slurpfile --argfile --arg --argjson',
+    unsafe: '-L --library-path --run-tests --rawfile --slurpfile --argfile',
     script: { inline: '', fromFile: '-f --from-file', isPlain: isPlainJq },
   },
 
   mkdir: { operands: 'edit', kind: 'edits', valued: '-m --mode' },
   touch: { operands: 'edit', kind: 'edits', valued: '-d -t -r --date --reference' },
   rm: { operands: 'remove', kind: 'edits', deep: '-r -R --recursive' },
-  rmdir: { operands: 'remove', kind: 'edits', unsafe: '-p --parents' },
+  rmdir: { operands: 'remove', kind: 'edits', deep: true, unsafe: '-p --parents' },
   mv: {
     operands: 'move',
     kind: 'edits',
     writing: '-t --target-directory',
-    unsafe: '-b --backup -S --suffix',
+    unsafe: '-b -S -T --backup --suffix --no-target-directory',
     deep: true,
   },
   cp: {
     operands: 'copy',
     kind: 'edits',
     writing: '-t --target-directory',
-    unsafe: '-s -l -L -b -S --symbolic-link --link --dereference --backup --suffix --parents',
+    unsafe: '-s -l -L -b -S -T --no-target-directory --symbolic-link --link --dereference --backup --suffix --parents',
     deep: '-r -R -a --recursive --archive',
   },
 

@@ -10,6 +10,9 @@ import { type Arg, type Folders, literal } from './step.ts'
 const EVERYTHING = /(^|\/)\.?[*?]*\*[*?]*\/*$/
 
 export function isCriticalRemoval(target: Arg, folders: Folders, policy: Policy): boolean {
+  const { search } = target
+  const foundStarts = search?.starts.filter((start) => search.keeps(basename(start), false)) ?? []
+  if (foundStarts.some((start) => isCriticalRemoval(literal(start), folders, policy))) return true
   const vital = [policy.places.home, policy.places.launchDir, ...workingFolders(policy)].flatMap((folder) => [
     folder,
     realPath(folder),
@@ -17,7 +20,7 @@ export function isCriticalRemoval(target: Arg, folders: Folders, policy: Policy)
   const emptiesFolder = target.glob !== undefined && EVERYTHING.test(target.text)
   const named = emptiesFolder ? { ...literal(target.text.replace(EVERYTHING, '$1.')), known: target.known } : target
   const paths = locate(named, folders)
-  if (!paths) return target.source === undefined && couldBeVital(target, vital)
+  if (!paths) return target.source !== 'mktemp' && target.source !== 'input' && couldBeVital(target, vital)
   // Removing a link leaves its target alone, unless the path goes on through it.
   const followsLink = /\/\.?$/.test(named.text)
   return paths

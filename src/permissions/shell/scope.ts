@@ -1,6 +1,18 @@
 // What stays known about the folder and the variables as a script branches and joins.
-import { type Arg, literal } from './step.ts'
-import type { Scope } from './words.ts'
+import { isAbsolute, resolve } from 'node:path'
+import { parseOptions } from './options.ts'
+import { type Arg, type Folders, isFixed, literal, programOf, unknown } from './step.ts'
+
+/** What is known at one point of a script. */
+export interface Scope {
+  folders: Folders
+  /** `HOME` and `PWD` among them, unless the script may change those. */
+  values: ReadonlyMap<string, Arg>
+  /** Only a variable that the command line sets in one place keeps a known value. */
+  isSetOnce(name: string): boolean
+  /** False if the script may change what globs match. */
+  globsAsUsual: boolean
+}
 
 /** The scope after a command, if it succeeds and if it fails. */
 export interface Outcome {
@@ -9,14 +21,27 @@ export interface Outcome {
 }
 
 const MAX_FOLDERS = 8
-/** After any of these, a variable's value, its splitting or a function's name may not be what it seems. */
-const UNSETTLING = /\b(IFS|declare|typeset|eval|source|readonly|read|printf\s+-v|mapfile|readarray|unset)\b/
+const ASSIGNING = /\b(\w+)(?:\+?=|:=|\[)|\b(?:for|select)\s+(\w+)/g
+/** After any of these, a variable's value or its splitting may not be what it seems. */
+const UNSETTLING = /\b(IFS|declare|typeset|eval|source|read|printf\s+-v|mapfile|readarray|getopts|unset|let)\b/
+const GLOB_OPTIONS = /\b(dotglob|globstar|nocaseglob|GLOBIGNORE)\b/
 
 export function startingScope(commandLine: string, cwd: string, home: string): Scope {
+  const assignments = new Map<string, number>()
+  for (const [, assigned, looped] of commandLine.matchAll(ASSIGNING)) {
+    const name = assigned ?? looped ?? ''
+    assignments.set(name, (assignments.get(name) ?? 0) + 1)
+  }
   const values = new Map<string, Arg>()
-  if (mentions('HOME', commandLine) === 0) values.set('HOME', literal(home))
-  if (!/(?<![${\w])(PWD|CDPATH)\b/.test(commandLine)) values.set('PWD', literal(cwd))
-  return { folders: [cwd], values }
+  if (!assignments.has('HOME')) values.set('HOME', literal(home))
+  if (!assignments.has('PWD') && !assignments.has('CDPATH')) values.set('PWD', literal(cwd))
+  const isSettled = assignments.size > 0 && !UNSETTLING.test(commandLine)
+  return {
+    folders: [cwd],
+    values,
+    isSetOnce: (name) => isSettled && assignments.get(name) === 1 && !/^(PWD|OLDPWD|_)$/.test(name),
+    globsAsUsual: !GLOB_OPTIONS.test(commandLine),
+  }
 }
 
 export function settled(scope: Scope): Outcome {
@@ -27,20 +52,30 @@ export function either(first: Scope, second: Scope): Scope {
   if (first === second) return first
   const folders = first.folders && second.folders && [...new Set([...first.folders, ...second.folders])]
   const values = new Map([...first.values].filter(([name, value]) => second.values.get(name) === value))
-  return { folders: folders && folders.length <= MAX_FOLDERS ? folders : undefined, values }
+  return { ...first, folders: folders && folders.length <= MAX_FOLDERS ? folders : undefined, values }
 }
 
-/** A value counts as known only if the command line sets that variable in one place. */
-export function withValue(scope: Scope, name: string, value: Arg, commandLine: string): Scope {
-  const values = new Map(scope.values)
-  const isSure = !UNSETTLING.test(commandLine) && mentions(name, commandLine) === 1 && !/^(PWD|_)$/.test(name)
-  values.set(name, isSure ? value : { text: `$${name}`, raw: `$${name}`, known: false })
-  return { ...scope, values }
+/** The scope whether or not the command succeeded. */
+export function afterwards({ ok, failed }: Outcome): Scope {
+  return either(ok, failed)
 }
 
-/** How often a name stands where it could be assigned to. */
-function mentions(name: string, commandLine: string): number {
-  if (!/^\w+$/.test(name) || !commandLine.includes(name)) return 0
-  const assigning = new RegExp(`\\b${name}(\\+?=|:=|\\[)|\\b(for|select|getopts \\S+)\\s+${name}\\b`, 'g')
-  return commandLine.match(assigning)?.length ?? 0
+export function withValue(scope: Scope, name: string, value: Arg): Scope {
+  return { ...scope, values: new Map(scope.values).set(name, scope.isSetOnce(name) ? value : unknown(`$${name}`)) }
+}
+
+/** A child shell sees only exported variables, so none of the script's own counts as known there. */
+export function inChildShell(scope: Scope): Scope {
+  return { ...scope, values: new Map([...scope.values].filter(([name]) => name === 'HOME' || name === 'PWD')) }
+}
+
+/** After `cd`, `pushd` or `popd` has succeeded. */
+export function afterMove(args: readonly Arg[], scope: Scope): Scope {
+  const { flags, operands } = parseOptions(args.slice(1), [])
+  const target = operands[0] ?? (programOf(args) === 'cd' ? scope.values.get('HOME') : undefined)
+  if (!target || !isFixed(target) || flags.length > 0 || /^[-+]/.test(target.text) || !scope.values.has('PWD')) {
+    return { ...scope, folders: undefined }
+  }
+  const starts = isAbsolute(target.text) ? ['/'] : scope.folders
+  return { ...scope, folders: starts?.map((folder) => resolve(folder, target.text)) }
 }

@@ -4,8 +4,8 @@ const MAX_LENGTH = 2000
 
 /** Text up to a delimiter. Versions of sed disagree on a delimiter inside brackets, so that is not accepted. */
 const until = (mark: string): string =>
-  String.raw`(?:\\.|\[\^?\]?(?:\[:\w+:\]|[^\][${mark}\n])*\]|[^\\[${mark}\n])*${mark}`
-const replacement = (mark: string): string => String.raw`(?:\\.|[^\\${mark}\n])*${mark}`
+  String.raw`(?:\\.|\[\^?\]?(?:\[:\w+:\]|[^\][${mark}\n])*\]|[^\\[${mark}\n])*[${mark}]`
+const replacement = (mark: string): string => String.raw`(?:\\.|[^\\${mark}\n])*[${mark}]`
 
 const ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|\+\d+|/${until('/')}I?)`
 const SUBSTITUTE = [...'/|#,:@'].map((mark) => String.raw`[sy][${mark}]${until(mark)}${replacement(mark)}[gpiImM\d]*`)

@@ -8,8 +8,16 @@ export interface Arg {
   known: boolean
   /** For a word that the shell matches against file names: `*` and `?`, with other special characters escaped. */
   glob?: string
-  /** Where an unknown word comes from, if that says something about it. */
-  source?: 'mktemp' | 'input'
+  /** For a word that stands for what `find` finds. */
+  search?: Search
+  /** A fresh temporary name, a word read from another program, or the variable of a loop over a glob. */
+  source?: 'mktemp' | 'input' | 'loop'
+}
+
+export interface Search {
+  starts: string[]
+  enters(folder: string): boolean
+  keeps(name: string, isFile: boolean): boolean
 }
 
 /** The folders that the shell may be in, or `undefined` if it could be anywhere. */
@@ -27,6 +35,8 @@ export interface Step {
   /** Variables that it reads and that the command line did not set. */
   variables: string[]
   redirects: { use: 'read' | 'edit'; target: Arg }[]
+  /** Whether a pipe or a redirect feeds it. */
+  hasInput?: boolean
   /** Started by another step, such as `bash -c`, whose approval covers it. Objections still count. */
   launched: boolean
   /** It runs something that cannot be named. */
@@ -44,7 +54,12 @@ export function unknown(text: string, source?: Arg['source']): Arg {
 }
 
 export function isFixed(arg: Arg): boolean {
-  return arg.known && !arg.glob
+  return arg.known && !arg.glob && !arg.search
+}
+
+/** Whether every expansion in it is quoted, so that the shell does not split it. */
+export function isOneWord({ raw }: Arg): boolean {
+  return raw !== '' && !/[$`*?]/.test(raw.replace(/"[^"@]*"/g, ''))
 }
 
 /** The program's name without its folder, in lower case, as a file system may not tell the cases apart. */

@@ -9,25 +9,28 @@ import { locate } from './locate.ts'
 import type { Folders } from './step.ts'
 
 /** A touch with the paths that it stands for, or without if they cannot be told. */
-export type Located = Touch & { paths: string[] | undefined }
+export type Located = Touch & { paths: string[] | undefined; arrivals?: { from: string; to: string }[] }
 
-const FREE_DEVICE = /^\/dev\/(null|stdin|stdout|stderr|zero|u?random|fd\/([012]|63))$/
+const FREE_DEVICE = /^\/dev\/(null|stdout|stderr|zero|u?random|fd\/(1|2|63))$/
 
-export function isFreeDevice({ arg }: Pick<Touch, 'arg'>): boolean {
-  return arg.known && FREE_DEVICE.test(arg.text)
+/** Standard input is not free to write, since a redirect may have made it a file. */
+export function isFreeDevice({ arg, use }: Touch): boolean {
+  return arg.known && (FREE_DEVICE.test(arg.text) || (use !== 'edit' && /^(\/dev\/stdin|\/dev\/fd\/0)$/.test(arg.text)))
 }
 
 export function locateTouch(touch: Touch, folders: Folders): Located {
   const paths = locate(touch.arg, folders)
   if (!paths || !touch.receives) return { ...touch, paths }
-  const sources = touch.receives.map((source) =>
-    source.text.endsWith('/.')
-      ? locate({ ...source, glob: undefined }, folders)?.flatMap(childrenOf)
-      : locate(source, folders),
-  )
+  const sources = touch.receives.map((source) => {
+    const found = locate(source, folders)
+    // `folder/.` gives its contents, and on macOS so does `folder/`.
+    return found && /(^|\/)\.$|\/$/.test(source.text) ? [...found, ...found.flatMap(childrenOf)] : found
+  })
   if (!sources.every((found) => found !== undefined)) return { ...touch, paths: undefined }
-  const copiesIn = (folder: string): string[] => sources.flat().map((source) => join(folder, basename(source)))
-  return { ...touch, paths: paths.flatMap((path) => (isFolder(path) ? copiesIn(path) : [path])) }
+  const arrivals = paths.flatMap((path) =>
+    sources.flat().map((from) => ({ from, to: isFolder(path) ? join(path, basename(from)) : path })),
+  )
+  return { ...touch, arrivals, paths: arrivals.length > 0 ? arrivals.map(({ to }) => to) : paths }
 }
 
 export function objectionToTouch(touch: Located, policy: Policy): Verdict | undefined {

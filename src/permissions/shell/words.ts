@@ -1,15 +1,23 @@
 // Works out what words expand to, as far as that can be known without running anything.
-import type { ParsedScript, Word, WordPart } from 'unbash'
-import { type Arg, type Folders, isFixed, literal, unknown } from './step.ts'
-
-/** What is known at one point of a script. */
-export interface Scope {
-  folders: Folders
-  /** `HOME` among them, unless the script may change it. */
-  values: ReadonlyMap<string, Arg>
-}
+import type { Assignment, CommandArgument, ParsedScript, Word, WordPart } from 'unbash'
+import type { Scope } from './scope.ts'
+import { type Arg, isFixed, literal, unknown } from './step.ts'
 
 const MAX_ALTERNATIVES = 256
+
+export function expandArguments(words: readonly CommandArgument[], scope: Scope): Arg[] {
+  return words.flatMap((word) => {
+    if (word.type === 'Word') return expandWord(word, scope)
+    // An assignment given to `export` and its kin is one word.
+    const { text, known } = assignedValue(word, scope)
+    return { text: known ? `${word.name}=${text}` : word.text, raw: word.text, known }
+  })
+}
+
+export function assignedValue({ value, append, index, text }: Assignment, scope: Scope): Arg {
+  if (value.type !== 'Word' || append || index || value.text.includes('~')) return unknown(text)
+  return value.parts ? expandText(value.parts, scope) : literal(value.value)
+}
 
 export function expandWord(word: Word, scope: Scope): Arg[] {
   const parts = word.parts ?? [{ type: 'Literal', value: word.value, text: word.text, pos: 0, end: 0 }]
@@ -41,7 +49,13 @@ function withHome({ text, value }: { text: string; value: string }, partCount: n
 function expand(part: WordPart, scope: Scope): Arg[] {
   if (part.type === 'Glob') {
     // Reading a bracket as any one character finds every file that the shell would, and perhaps more.
-    return [{ ...literal(part.value), known: !/[$`]/.test(part.text), glob: part.kind === 'star' ? '*' : '?' }]
+    return [
+      {
+        ...literal(part.value),
+        known: scope.globsAsUsual && !/[$`]/.test(part.text),
+        glob: part.kind === 'star' ? '*' : '?',
+      },
+    ]
   }
   if (part.type === 'BraceExpansion') return alternatives(part.text)?.map(literal) ?? [unknown(part.text)]
   const value = quoted(part, scope)
@@ -91,7 +105,7 @@ function outputOf(script: ParsedScript | undefined, text: string, scope: Scope):
   if (name === 'pwd' && !first) return variable('PWD', scope) ?? unknown(text)
   const isPlainDocument = first?.type === 'HereDoc' && first.operator === '<<' && first.delimiter?.quoted
   if (name !== 'cat' || !isPlainDocument || first.descriptor || others.length > 0) return unknown(text)
-  return literal(first.body.text.trimEnd())
+  return literal(first.body.text.replace(/(?<!\n)\n+$/, ''))
 }
 
 function alternatives(braces: string): string[] | undefined {
@@ -104,10 +118,12 @@ function alternatives(braces: string): string[] | undefined {
 
 function concatenate(start: Arg, end: Arg): Arg {
   if (start.text === '' && start.known) return end
-  const known = start.known && end.known
+  // Text beside a loop's variable does not narrow its glob, unless it names something inside each match.
+  const breaksLoop = end.source === 'loop' || (start.source === 'loop' && !end.text.startsWith('/'))
+  const known = start.known && end.known && !breaksLoop
   const glob = (start.glob ?? end.glob) && globOf(start) + globOf(end)
-  const staysInside = start.source === 'mktemp' && isFixed(end) && !end.text.includes('..')
-  return { text: start.text + end.text, raw: '', known, glob, source: staysInside ? 'mktemp' : undefined }
+  const staysInside = isFixed(end) && !end.text.includes('..')
+  return { text: start.text + end.text, raw: '', known, glob, source: staysInside ? start.source : undefined }
 }
 
 function globOf({ glob, text }: Arg): string {

@@ -1,0 +1,39 @@
+// What a recursive search leaves out, as far as its flags make that certain.
+import type { Skips } from '../guarded-files.ts'
+import { matchesWildcard } from '../patterns.ts'
+import { hasFlag, type Options, valuesOf } from './options.ts'
+import { type Arg, list } from './step.ts'
+
+const NOT_A_SIMPLE_GLOB = /[?[\\$`{/]/
+
+export function grepSkips(options: Options): Skips | undefined {
+  const globsOf = (flag: string): string[] => valuesOf(options, [flag]).map(({ text }) => text)
+  const [included, excluded] = [globsOf('--include'), globsOf('--exclude')]
+  // With both, the last flag that matches a name wins.
+  const isClear = !included.some((glob) => NOT_A_SIMPLE_GLOB.test(glob)) && included.length * excluded.length === 0
+  return isClear ? skipping(included, excluded, globsOf('--exclude-dir')) : undefined
+}
+
+export function ripgrepSkips(options: Options): Skips | undefined {
+  const globs = valuesOf(options, ['-g', '--glob']).map(({ text }) => text)
+  if (hasFlag(options, list('--iglob --glob-case-insensitive --ignore-file'))) return undefined
+  const excluded = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))
+  const included = globs.filter((glob) => !glob.startsWith('!'))
+  if (included.length > 0)
+    return included.some((glob) => NOT_A_SIMPLE_GLOB.test(glob)) ? undefined : skipping(included, [], [])
+  // A type brings in its hidden files, and `.env` counts as shell.
+  const isCodeType = ({ text }: Arg): boolean => /^(ts|js|py|go|rust|java|c|cpp|md|css|html)$/.test(text)
+  const seesHidden =
+    hasFlag(options, list('-. -u --hidden --unrestricted --type-add')) ||
+    !valuesOf(options, ['-t', '--type']).every(isCodeType)
+  const skipsByName = skipping([], excluded, excluded)
+  return (name, isFolder) => (!seesHidden && name.startsWith('.')) || skipsByName(name, isFolder)
+}
+
+function skipping(included: readonly string[], excluded: readonly string[], excludedFolders: readonly string[]): Skips {
+  const matches = (globs: readonly string[], name: string): boolean => globs.some((glob) => matchesWildcard(glob, name))
+  return (name, isFolder) =>
+    isFolder
+      ? matches(excludedFolders, name)
+      : matches(excluded, name) || (included.length > 0 && !matches(included, name))
+}
