@@ -27,6 +27,7 @@ const SCENARIOS: Record<string, Play[]> = {
   tools_call: [calling('add_numbers', { a: 1, b: 2 })],
   'elicitation-sep1034-client-defaults': [calling('test_client_elicitation_defaults')],
   'sse-retry': [calling('test_reconnection')],
+  'auth/resource-mismatch': [signIn],
   'auth/scope-step-up': [signIn, calling('test-tool'), signIn, calling('test-tool')],
   ...Object.fromEntries(
     [
@@ -42,7 +43,6 @@ const SCENARIOS: Record<string, Play[]> = {
       'token-endpoint-auth-basic',
       'token-endpoint-auth-post',
       'token-endpoint-auth-none',
-      'resource-mismatch',
       'pre-registration',
       'offline-access-scope',
       'offline-access-not-supported',
@@ -50,6 +50,12 @@ const SCENARIOS: Record<string, Play[]> = {
       '2025-03-26-oauth-endpoint-fallback',
     ].map((name) => [`auth/${name}`, [signIn]]),
   ),
+}
+
+/** In these scenarios the right result is not to connect. */
+const REFUSALS: Record<string, RegExp> = {
+  'auth/resource-mismatch': /does not match/,
+  'auth/scope-retry-limit': /still refuses/,
 }
 
 function addServer(world: World, scenario: string, { url, client_id, client_secret }: Json) {
@@ -71,4 +77,5 @@ test.for(Object.entries(SCENARIOS))('%s', async ([scenario, plays], { world }) =
     execFile(process.execPath, args, { cwd: world.dir, env: world.env() }, (_, stdout, stderr) => done(stdout + stderr))
   })
   expect(report).toMatch(/Passed: (\d+)\/\1, 0 failed/)
+  expect(world.lastExit?.stderr).toMatch(REFUSALS[scenario] ?? /^$/)
 })

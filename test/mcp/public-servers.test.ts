@@ -46,7 +46,9 @@ test.for(['stdio', 'http', 'sse'] as const)('server-everything over %s', async (
   expect(sum?.text).toMention('5')
   expect(image?.content).toContainEqual(expect.objectContaining({ type: 'image' }))
   expect(rest.map((result) => result?.text)).toEqual(
-    ['temperature', 'completed', 'Ada', `file://${world.dir}`, 'plaintext resource'].map(expect.stringContaining),
+    ['temperature', 'completed', 'Ada', `file://${world.dir}`, 'plaintext resource'].map((part) =>
+      expect.stringContaining(part),
+    ),
   )
 })
 
