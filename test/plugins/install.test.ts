@@ -34,7 +34,7 @@ test('each scope writes its own settings file, and keeps every other byte', asyn
   expect(world.read('.claude/settings.json')).toMention('// ours\n  "model": "sonnet"', '"kit@shop": true')
   expect(records(world, 'kit@shop')).toMatchObject([{ scope: 'project', projectPath: world.dir }, { scope: 'local' }])
   expect(await ok(world, 'disable', 'kit', '-s', 'project')).toMention('local settings override')
-  await ok(world, 'uninstall', 'kit', '-s', 'local')
+  await ok(world, 'uninstall', 'kit')
   expect(world.json('.claude/settings.local.json')).toEqual({ enabledPlugins: {} })
   expect(await ok(world, 'list')).toMatch(/kit@shop +disabled +1\.0\.0 \(project\)/)
 })

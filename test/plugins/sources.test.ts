@@ -178,3 +178,27 @@ test('reserved names and managed settings keep marketplaces and plugins out', as
   expect(await refusal({ enabledPlugins: { 'kit@shop': false } }, 'install', 'kit')).toMention('forbid the plugin')
   expect(world.exists(world.homePath('.claude/plugins/cache'))).toBe(false)
 })
+
+test('a folder that the user keeps among the checkouts is neither replaced nor deleted', async ({ world }) => {
+  const own = '.claude/plugins/marketplaces/shop'
+  world.home(under(own, { [CATALOG]: catalog([]), notes: 'MINE' }))
+  await ok(world, 'marketplace', 'add', `~/${own}`)
+  const { url } = publish(world, 'shop', { [CATALOG]: catalog([]) })
+  expect(await fails(world, 'marketplace', 'add', url)).toMention('of your own')
+  await ok(world, 'marketplace', 'remove', 'shop')
+  expect(world.read(world.homePath(`${own}/notes`))).toBe('MINE')
+})
+
+test("a password in a marketplace's address is neither shown nor shared", async ({ world }) => {
+  const { url, routes } = await serveFiles(world)
+  routes['/m.json'] = catalog([])
+  const address = `${url.replace('//', '//me:HUNTER2@')}/m.json`
+  const said = [
+    await fails(world, 'marketplace', 'add', address, '--scope', 'project'),
+    await ok(world, 'marketplace', 'add', address),
+    await ok(world, 'marketplace', 'list'),
+    await ok(world, 'marketplace', 'list', '--json'),
+  ]
+  expect(said.join()).not.toMention('HUNTER2')
+  expect(world.exists('.claude')).toBe(false)
+})

@@ -16,7 +16,7 @@ import { didYouMean } from '../../setup/problems.ts'
 import { saveSetting } from '../../setup/save.ts'
 import type { Places, Setup } from '../../setup/types.ts'
 import { updateJsonFile } from '../../store/json-file.ts'
-import { filesOf, type PluginContext, removeTree, strictly, withStaging } from './context.ts'
+import { filesOf, type PluginContext, removeTree, strictly, withoutSecrets, withStaging } from './context.ts'
 import { describeSource, fetchMarketplace } from './marketplace-source.ts'
 import { checkMarketplaceAllowed, checkNameNotReserved } from './policy.ts'
 
@@ -49,6 +49,8 @@ export async function addMarketplace(
   context: PluginContext,
 ): Promise<Marketplace> {
   const { places } = context.setup
+  if (scope === 'project' && 'url' in source && withoutSecrets(source.url) !== source.url)
+    throw new UserError('Project settings are shared, and this address may hold a secret. Use --scope user or local.')
   const declare = (name: string): Promise<void> =>
     saveSetting(places, scope, ['extraKnownMarketplaces', name, 'source'], shareable(source, scope, places))
   return register(source, undefined, context, declare)
@@ -84,9 +86,10 @@ export function howToAdd({ trust }: Setup): string {
 
 /** Deletes only what was fetched. A marketplace in the user's own folder stays. */
 export async function forgetMarketplace(name: string, setup: Setup): Promise<void> {
-  const location = knownMarketplaces(setup).get(name)?.installLocation
+  const known = knownMarketplaces(setup).get(name)
   await updateJsonFile(filesOf(setup).marketplaces, () => [{ path: [name], value: undefined }])
-  if (location && dirname(location) === checkoutsFolder(setup)) removeTree(location)
+  const isFetched = known && !isLocal(known.source) && dirname(known.installLocation) === checkoutsFolder(setup)
+  if (isFetched) removeTree(known.installLocation)
 }
 
 /** The old checkout is replaced only once the new one has proved to hold a catalog. */
@@ -98,20 +101,18 @@ async function register(
 ): Promise<Marketplace> {
   const { setup } = context
   checkMarketplaceAllowed(source, setup)
-  const before = knownMarketplaces(setup)
   return withStaging(setup, async (staging) => {
     const fetched = await fetchMarketplace(source, join(staging, 'new'), context)
-    const ownName = catalogOf(fetched).part.value.name
-    const name = knownAs ?? ownName
-    const location = join(checkoutsFolder(setup), name)
-    if (dirname(location) !== checkoutsFolder(setup)) throw new UserError(`"${name}" cannot name a marketplace.`)
+    const catalog = catalogOf(fetched)
+    const name = knownAs ?? catalog.part.value.name
     checkNameNotReserved(name, source)
+    const location = checkoutFolder(name, source, setup)
+    const replaced = knownMarketplaces(setup).get(name)?.source
     await declare?.(name)
 
-    const replaced = before.get(name)?.source
     if (replaced && describeSource(replaced) !== describeSource(fetched.source))
       context.progress(`This replaces the marketplace ${name} from ${describeSource(replaced)}`)
-    const isFetched = isInside(staging, fetched.installLocation)
+    const isFetched = !isLocal(source)
     if (isFetched) swap(fetched.installLocation, location, join(staging, 'old'))
     const known = { ...fetched, ...(isFetched && { installLocation: location }), lastUpdated: new Date().toISOString() }
     await updateJsonFile(
@@ -119,8 +120,18 @@ async function register(
       () => Object.entries(known).map(([key, value]) => ({ path: [name, key], value })),
       { mode: 0o600 },
     )
-    return { ...known, name, catalog: catalogOf(known) }
+    return { ...known, name, catalog: isFetched ? catalogOf(known) : catalog }
   })
+}
+
+/** Whatever is there will be replaced, so it must not be a folder that the user keeps by hand. */
+function checkoutFolder(name: string, source: MarketplaceSource, setup: Setup): string {
+  const folder = join(checkoutsFolder(setup), name)
+  if (dirname(folder) !== checkoutsFolder(setup)) throw new UserError(`"${name}" cannot name a marketplace.`)
+  const isUsers = (known: KnownMarketplace): boolean => isLocal(known.source) && isInside(folder, known.installLocation)
+  if (!isLocal(source) && [...knownMarketplaces(setup).values()].some(isUsers))
+    throw new UserError(`${folder} holds a marketplace of your own. Move it, so that it is not overwritten.`)
+  return folder
 }
 
 function swap(fresh: string, location: string, discarded: string): void {

@@ -19,29 +19,23 @@ import { findInstalled } from './installed.ts'
 import { forgetMarketplace, marketplaceNames, unknownMarketplace } from './marketplaces.ts'
 import { changeRecords, isSameSlot, type Slot } from './records.ts'
 
-/** Without a scope, from every scope that covers this project. Returns the plugin's id. */
+/** Without a scope, a personal install goes before the one that the team shares. */
 export async function uninstallPlugin(
   reference: string,
-  { scope, keepData = false }: { scope?: InstallScope; keepData?: boolean },
+  { scope: given, keepData = false }: { scope?: InstallScope; keepData?: boolean },
   setup: Setup,
-): Promise<string> {
+): Promise<{ id: string; scope: InstallScope }> {
   const plugin = findInstalled(reference, setup)
   const { id, installs } = plugin
-  const slots = installs.filter((record) => (scope ? record.scope === scope : record.scope !== 'managed'))
   if (installs.length === 0)
-    throw new UserError(`${id} runs in place from ${plugin.root}. Disable it, or delete that folder.`)
-  if (slots.length === 0)
-    throw new UserError(`${id} is installed at ${installs.map((each) => each.scope).join(' and ')} scope.`)
-  const isLast = slots.length === installs.length
-  if (isLast) checkNotNeeded([plugin], setup)
-  await remove(
-    id,
-    slots,
-    isLast && !scope ? INSTALL_SCOPES : INSTALL_SCOPES.filter((each) => each === scope),
-    keepData,
-    setup,
-  )
-  return id
+    throw new UserError(`${id} is not installed here: it runs from ${plugin.root}. Disable it instead.`)
+  const at = (scope: InstallScope): Slot | undefined => installs.find((record) => record.scope === scope)
+  const scope = given ?? (['user', 'local', 'project'] as const).find(at)
+  const slot = scope && at(scope)
+  if (!slot) throw new UserError(`${id} is installed at ${installs.map((each) => each.scope).join(' and ')} scope.`)
+  if (installs.length === 1) checkNotNeeded([plugin], setup)
+  await remove(id, slot, [scope], keepData, setup)
+  return { id, scope }
 }
 
 /** Returns the ids of the plugins that went with it. Their data stays. */
@@ -57,14 +51,14 @@ export async function removeMarketplace(
 
   const all = strictly((problems) => readInstalls(filesOf(setup), problems))
   const installs = all.filter(({ id }) => splitId(id).marketplace === name)
-  for (const { id, record } of installs) await remove(id, [record], INSTALL_SCOPES, true, setup)
+  for (const { id, record } of installs) await remove(id, record, INSTALL_SCOPES, true, setup)
   await forgetMarketplace(name, setup)
   return [...new Set(installs.map(({ id }) => id))]
 }
 
 async function remove(
   id: string,
-  slots: readonly Slot[],
+  slot: Slot,
   scopes: readonly InstallScope[],
   keepData: boolean,
   setup: Setup,
@@ -72,7 +66,7 @@ async function remove(
   const files = filesOf(setup)
   for (const scope of scopes) await unsetSetting(scope, ['enabledPlugins', id], setup)
   if (scopes.includes('user')) await unset(files.settings, ['enabledPlugins', id])
-  const stays = (record: Slot): boolean => !slots.some((slot) => isSameSlot(slot, record))
+  const stays = (record: Slot): boolean => !isSameSlot(slot, record)
   const before = await changeRecords(id, files, (records) => records.filter(stays))
   retire(
     before.map(({ installPath }) => installPath),

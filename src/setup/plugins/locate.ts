@@ -60,7 +60,10 @@ export class Locator {
   #marketplace(name: string): KnownMarketplace | undefined {
     const { files, places, settings, problems } = this.#context
     this.#known ??= readKnownMarketplaces(files, problems)
-    return this.#known.get(name) ?? localMarketplace(declaredSource(settings, name), places)
+    const known = this.#known.get(name)
+    if (known && !isLocal(known.source)) return known
+    // Each clone of a repository runs its own copy of the marketplace in it, whichever was registered.
+    return localMarketplace(declaredSource(settings, name), places) ?? known
   }
 
   #catalog(name: string): Catalog | undefined {

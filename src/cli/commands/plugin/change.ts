@@ -42,9 +42,7 @@ export function addChangeCommands(program: Command): void {
     .addOption(scopeOption('only the install at this scope'))
     .option('--keep-data', 'keep its options and data')
     .option(...YES)
-    .action(async (plugin: string, flags: Flags) =>
-      say(`Uninstalled ${await uninstallPlugin(plugin, flags, await currentSetup())}.`),
-    )
+    .action(uninstall)
   program
     .command('enable <plugin>')
     .description('turn a plugin on')
@@ -81,6 +79,11 @@ function update(plugin: string | undefined, { scope, yes }: Flags): Promise<void
     const request = { scope, approve: approval('Update?', yes) }
     return forEachOf(names, async (name) => sayOutcome(await updatePlugin(name, request, context)), context.signal)
   })
+}
+
+async function uninstall(plugin: string, flags: Flags): Promise<void> {
+  const { id, scope } = await uninstallPlugin(plugin, flags, await currentSetup())
+  say(`Uninstalled ${id} from ${scope} scope.`)
 }
 
 async function disable(plugin: string | undefined, { scope, all = false }: Flags): Promise<void> {
