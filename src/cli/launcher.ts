@@ -3,6 +3,7 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Script } from 'node:vm'
+import { keepHeapSmall, withStandardFlags } from './heap.ts'
 
 type ChunkModule = { exports: unknown }
 type ChunkBody = (exports: unknown, load: NodeJS.Require, module: ChunkModule, file: string, dir: string) => void
@@ -31,7 +32,7 @@ function compile(filename: string, name: string): Script {
   const cacheFile = cacheDir && join(cacheDir, name)
   const cachedData = cacheFile ? attempt(() => readFileSync(cacheFile)) : undefined
   const source = `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, 'utf8')}\n})`
-  const script = new Script(source, { filename, cachedData })
+  const script = withStandardFlags(() => new Script(source, { filename, cachedData }))
   if (cacheFile && (!cachedData || script.cachedDataRejected)) uncached.set(cacheFile, script)
   return script
 }
@@ -56,5 +57,6 @@ function attempt<T>(action: () => T): T | undefined {
 
 declare const MAIN_CHUNK: string
 
-process.on('exit', () => attempt(saveCaches))
+process.on('exit', () => attempt(() => withStandardFlags(saveCaches)))
+keepHeapSmall()
 loadChunk(MAIN_CHUNK)

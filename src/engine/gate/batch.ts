@@ -1,6 +1,7 @@
 // Runs the calls of one reply: those that change nothing side by side, the others one after another.
 import pLimit from 'p-limit'
 import { positiveInteger } from '../../base/env.ts'
+import { messageOf } from '../../base/errors.ts'
 import { textBlock } from '../../models/blocks.ts'
 import type { ToolUseBlock } from '../../models/types.ts'
 import { isReadOnly } from '../../permissions/decide.ts'
@@ -32,7 +33,11 @@ export async function runCalls(
 
   const settle = async (call: ToolUseBlock): Promise<Outcome> => {
     if (halt || signal.aborted) return failed('Not run: the turn was stopped first.')
-    return call.id in malformed ? failed(String(malformed[call.id])) : passGate(agent, call, signal, calls.length === 1)
+    if (Object.hasOwn(malformed, call.id)) return failed(String(malformed[call.id]))
+    // A fault of ours fails the call, and leaves a conversation that can go on.
+    return passGate(agent, call, signal, calls.length === 1).catch((error) =>
+      failed(`Reins could not handle this call: ${messageOf(error)}`),
+    )
   }
   for (const group of await inGroups(agent, calls, signal)) {
     for (const { call, pending } of group.map((call) => ({ call, pending: limit(settle, call) }))) {
@@ -73,7 +78,7 @@ async function inGroups(agent: Agent, calls: readonly ToolUseBlock[], signal: Ab
   const groups: ToolUseBlock[][] = []
   let shared: ToolUseBlock[] | undefined
   for (const call of calls) {
-    const isShared = await mayRunBesideOthers(agent, call, signal)
+    const isShared = await mayRunBesideOthers(agent, call, signal).catch(() => false)
     if (isShared && shared) shared.push(call)
     else groups.push([call])
     shared = isShared ? groups.at(-1) : undefined
