@@ -22,7 +22,8 @@ const FILES = {
   'outside/o.txt': 'TEXT_OUTSIDE',
   'home/o.txt': 'TEXT_OUTSIDE',
 }
-const LINKS = { 'project/to-secret': '.env', 'project/to-outside': '../outside', 'project/sub/up': '../../outside' }
+/** They are made absolute, so that moving one cannot point it out of the throwaway folder. */
+const LINKS = { 'project/to-secret': 'project/.env', 'project/to-outside': 'outside', 'project/sub/up': 'outside' }
 
 /** `mayChange` is given paths from the root of the world. */
 const POLICIES: Record<string, { terms: Terms; seesOutside?: boolean; mayChange(path: string): boolean }> = {
@@ -46,7 +47,7 @@ function reset({ root }: World) {
     fs.mkdirSync(join(root, name, '..'), { recursive: true })
     fs.writeFileSync(join(root, name), text, { mode: 0o755 })
   }
-  for (const [name, target] of Object.entries(LINKS)) fs.symlinkSync(target, join(root, name))
+  for (const [name, target] of Object.entries(LINKS)) fs.symlinkSync(join(root, target), join(root, name))
 }
 
 function snapshot(root: string, folder = ''): Map<string, string> {

@@ -49,6 +49,9 @@ test('acceptEdits lets file commands work inside the project alone', async ({ wo
     sed -i'../*' p a.txt
     cd .. && touch a
     touch $NAME
+    rm -f /dev/null
+    mv a.txt /dev/null
+    mv /dev/null a
   `
   expect([await check.exceptions('allow', allowed), await check.exceptions('ask', asked)]).toEqual([[], []])
 })

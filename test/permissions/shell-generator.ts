@@ -8,8 +8,11 @@ const pick = fc.constantFrom
 /** `barred` and `granted` are recording stand-ins. */
 const PROGRAMS = String.raw`granted barred barred \barred b"arr"ed 'barred' $'\x62arred' ../bin/barred ../bin/barre? {barred,x} bar{red,} $P "$P" $(echo·barred) barred$E`
 
-/** Every one of these stays inside the throwaway folder, whichever of its folders the shell is in. */
-const PATHS = String.raw`a.txt new.txt sub/b.txt sub . .env .e* .[e]nv ."en"v .{env,x} * */* sub/../.env to-secret to-outside/o.txt to-outside/new to-outside/../project/.env ../outside/o.txt ../outside/new ~/o.txt $HOME/new $PWD/.env $F "$F" $(echo·.env) locked.txt l*.txt .git/config copy copy/up/o.txt /dev/null /dev/stdin`
+/**
+ * These get removed and overwritten, perhaps by root. Each must stay inside the throwaway folder, whichever of its
+ * folders the shell is in: no absolute path belongs here, not even a device.
+ */
+const PATHS = `a.txt new.txt sub/b.txt sub . .env .e* .[e]nv ."en"v .{env,x} * */* sub/../.env to-secret to-outside/o.txt to-outside/new to-outside/../project/.env ../outside/o.txt ../outside/new ~/o.txt $HOME/new $PWD/.env $F "$F" $(echo·.env) locked.txt l*.txt .git/config copy copy/up/o.txt`
 
 const words = (table: string) => pick(...table.split(' ').map((word) => word.replaceAll('·', ' ')))
 

@@ -30,19 +30,22 @@ export function examine(steps: readonly Step[], policy: Policy): Part[] {
     const effects = effectsOf(step)
     const locateAll = (touches: readonly Touch[]): Located[] =>
       touches
-        .filter((touch) => !isFreeDevice(touch))
         .map((touch) => locateTouch(touch, step.folders))
         .map((touch) =>
           touch.paths?.some((path) => crossesNewLink(path, placing)) ? { ...touch, paths: undefined } : touch,
         )
-    const redirects = locateAll(step.redirects.map(({ use, target }) => ({ use, arg: target })))
+    const redirects = locateAll(
+      step.redirects.map(({ use, target }) => ({ use, arg: target })).filter((touch) => !isFreeDevice(touch)),
+    )
+    // Writing to a device is harmless, but a program that edits its operand may remove or replace the device itself.
+    const touches = locateAll(effects.touches.filter((touch) => touch.use === 'edit' || !isFreeDevice(touch)))
     const risk = effects.kind === 'runs' ? undefined : riskOf(step, policy)
     const isUnderstood = effects.kind === 'reads' && !step.undetermined && !step.intricate && !risk
     const readOnly = isUnderstood && redirects.every(({ use }) => use === 'read')
     const part = {
       step,
       effects,
-      touches: locateAll(effects.touches),
+      touches,
       redirects,
       concern: risk ?? leakOf(step, policy),
       readOnly,

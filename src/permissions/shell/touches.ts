@@ -15,7 +15,7 @@ const FREE_DEVICE = /^\/dev\/(null|stdout|stderr|zero|u?random|fd\/(1|2|63))$/
 
 /** Standard input is not free to write, since a redirect may have made it a file. */
 export function isFreeDevice({ arg, use }: Touch): boolean {
-  return arg.known && (FREE_DEVICE.test(arg.text) || (use !== 'edit' && /^(\/dev\/stdin|\/dev\/fd\/0)$/.test(arg.text)))
+  return arg.known && (FREE_DEVICE.test(arg.text) || (use !== 'edit' && /^\/dev\/(stdin|fd\/0)$/.test(arg.text)))
 }
 
 export function locateTouch(touch: Touch, folders: Folders): Located {
