@@ -33,8 +33,13 @@ export function keyOf({ event, matcher, handler, origin, if: condition }: Hook):
   return handler.type === 'callback' ? handler : JSON.stringify([origin.file, event, matcher, condition, handler])
 }
 
+export function isFromFrontmatter({ origin }: Hook): boolean {
+  return /\.md$/i.test(origin.file)
+}
+
 /** The same handler in several settings files runs once. That of a plugin, skill or agent is its own. */
-function identityOf({ handler, origin, onFailure }: Hook): unknown {
-  const owner = origin.plugin?.id ?? (origin.file.endsWith('.md') ? origin.file : '')
+function identityOf(hook: Hook): unknown {
+  const { handler, origin, onFailure } = hook
+  const owner = isFromFrontmatter(hook) ? origin.file : origin.plugin?.id
   return handler.type === 'callback' ? handler : JSON.stringify([owner, onFailure, handler])
 }

@@ -10,7 +10,7 @@ import { runCommand } from './command.ts'
 import { describeHook, labelOf } from './describe.ts'
 import { EnvFiles } from './env-files.ts'
 import { interpret } from './interpret.ts'
-import { keyOf, matchingHooks } from './match.ts'
+import { isFromFrontmatter, keyOf, matchingHooks } from './match.ts'
 import { merge } from './merge.ts'
 import { timeoutMsOf } from './timeouts.ts'
 import type { Answer, HookRun, HookServices, HookVerdict, Invocation, Occasion, Reply } from './types.ts'
@@ -22,6 +22,8 @@ const PREVIEW = 2000
 
 export class HookRunner {
   private readonly history = new Map<unknown, { runs: number; last?: HookRun }>()
+  /** The `once` hooks that have had their run. */
+  private readonly spent = new Set<unknown>()
   private readonly background = new Set<Promise<unknown>>()
   private readonly closing = new AbortController()
   private readonly envFiles: EnvFiles
@@ -35,7 +37,7 @@ export class HookRunner {
   }
 
   matching(occasion: Occasion): Hook[] {
-    return matchingHooks(occasion).filter((hook) => !(hook.once && this.stats(hook).runs > 0))
+    return matchingHooks(occasion).filter((hook) => !(hook.once && this.spent.has(keyOf(hook))))
   }
 
   async fire(occasion: Occasion): Promise<HookVerdict> {
@@ -94,6 +96,7 @@ export class HookRunner {
     const answer = this.capped(interpret(reply, invocation))
     stats.last = { ...record, result: resultOf(hook, reply, answer, performance.now() - started) }
     this.services.onRun(stats.last)
+    if (isSpentBy(hook, reply)) this.spent.add(keyOf(hook))
     if (answer.failure) this.services.warn(answer.failure)
     return { answer, reply }
   }
@@ -152,6 +155,11 @@ export class HookRunner {
   private nextId(): string {
     return `hook-${this.stamp}-${++this.serial}`
   }
+}
+
+/** `once` is for frontmatter alone, and a run that refused or failed does not count. */
+function isSpentBy(hook: Hook, { ending, code }: Reply): boolean {
+  return hook.once === true && isFromFrontmatter(hook) && ending === 'answered' && code === 0
 }
 
 function isAsync({ handler }: Hook): boolean {

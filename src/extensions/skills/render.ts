@@ -25,7 +25,7 @@ const NOT_RUN = '[This command was not run: the settings turn off shell commands
 export async function renderSkill(skill: Skill, argumentText: string, options: RenderOptions): Promise<Rendering> {
   const variables = { ...variablesOf(skill), ...options.variables }
   const values = { argumentText: argumentText.trim(), argumentNames: skill.argumentNames, variables }
-  const pieces = piecesOf(skill.body.trim(), values)
+  const pieces = piecesOf(skill.body.trim() || skill.description, values)
   let text = hasOwnFolder(skill) ? `Base directory for this skill: ${skill.directory}\n\n` : ''
   try {
     // All are filled before any runs, so that a refused argument leaves nothing half done.
@@ -41,6 +41,11 @@ export async function renderSkill(skill: Skill, argumentText: string, options: R
     ok: true,
     text: namesArguments || !values.argumentText ? text : `${text}\n\nARGUMENTS: ${values.argumentText}`,
   }
+}
+
+/** As written, with their tokens still in them. */
+export function inlineCommands(body: string): string[] {
+  return [...body.matchAll(INLINE_COMMAND)].map(([, fenced, inline = '']) => fenced ?? inline)
 }
 
 function piecesOf(body: string, values: Values): Piece[] {

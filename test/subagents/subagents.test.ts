@@ -1,0 +1,101 @@
+import {
+  agent,
+  bash,
+  call,
+  expect,
+  hook,
+  markdown,
+  mcpServer,
+ 
+  say,
+  test,
+  together,
+  write,
+} from '../support/index.ts'
+
+const define = (name: string, fields: object) => ({
+  [`.claude/agents/${name}.md`]: markdown({ name, description: `ABOUT_${name}`, ...fields }, `PROMPT_OF_${name}`),
+})
+
+test("a subagent's own limits and its parent's deny rules all hold", async ({ world }) => {
+  world.files(define('worker', { tools: 'Bash(touch *), Bash(mkdir *), Write', disallowedTools: 'Bash(touch own)' }))
+  world.settings({ permissions: { deny: ['Bash(mkdir *)'] } })
+  const work = [bash('touch fine'), bash('touch own'), bash('mkdir parent'), bash('cp fine copy')]
+  await world.run([agent('worker', 'SUB_TASK')], { allow: 'Bash', routes: { SUB_TASK: work } })
+  expect(['fine', 'own', 'parent', 'copy'].filter(world.exists)).toEqual(['fine'])
+})
+
+test('a subagent gains nothing through its mode or through a subagent of its own', async ({ world }) => {
+  world.files({
+    ...define('bold', { permissionMode: 'bypassPermissions' }),
+    ...define('reader', { tools: 'Read, Agent' }),
+  })
+  await world.run([agent('bold', 'SUB_TASK')], { routes: { SUB_TASK: [write('a')] } })
+  const routes = { INNER_TASK: [write('b')], OUTER_TASK: [agent('general-purpose', 'INNER_TASK')] }
+  await world.run([agent('reader', 'OUTER_TASK')], { allow: 'Write', routes })
+  expect(['a', 'b'].filter(world.exists)).toEqual([])
+})
+
+test('Explore gets no instructions, and other subagents do', async ({ world }) => {
+  world.files({ 'CLAUDE.md': 'THE_RULES' })
+  const { seen } = await world.run([agent('Explore', 'TASK_A'), agent('Bash', 'TASK_B')], {
+    routes: { TASK_A: [], TASK_B: [] },
+  })
+  expect(seen.TASK_A[0].text).not.toMention('THE_RULES')
+  expect(seen.TASK_B[0].text).toMention('THE_RULES')
+})
+
+test("an agent's hooks and servers are its own, and its Stop hook gates it", async ({ world }) => {
+  const gate = hook('Stop', '', 'jq -e .stop_hook_active >/dev/null || { echo x >> log; echo NOT_YET >&2; exit 2; }')
+  world.files(
+    define('worker', { hooks: JSON.stringify(gate.hooks), mcpServers: JSON.stringify([{ box: mcpServer() }]) }),
+  )
+  const work = [call('mcp__box__echo', { text: 'PING' }), say('early')]
+  const run = await world.run([agent('worker', 'SUB_TASK')], { allow: 'mcp__box', routes: { SUB_TASK: work } })
+  expect(run.seen.SUB_TASK.at(-1).text).toMention('PING', 'NOT_YET')
+  expect(world.read('log')).toBe('x\n')
+  expect(run.requests[0].tools).not.toContain('mcp__box__echo')
+})
+
+test('an agent with memory saves notes unasked and has them the next time', async ({ world }) => {
+  world.files(define('keeper', { memory: 'project', tools: 'Grep' }))
+  const notes = '.claude/agent-memory/keeper/MEMORY.md'
+  await world.run([agent('keeper', 'SUB_TASK')], { routes: { SUB_TASK: [write(notes, 'LESSON'), write('other')] } })
+  const { seen } = await world.run([agent('keeper', 'SUB_TASK')], { routes: { SUB_TASK: [] } })
+  expect(seen.SUB_TASK[0].text).toMention('LESSON')
+  expect(world.exists('other')).toBe(false)
+})
+
+test('a linked memory folder opens nothing outside the project', async ({ world }) => {
+  world.home({ 'private/MEMORY.md': 'PRIVATE_TEXT' })
+  world.files(define('keeper', { memory: 'project' }))
+  world.sh('mkdir .claude/agent-memory && ln -s ~/private .claude/agent-memory/keeper')
+  const { seen } = await world.run([agent('keeper', 'SUB_TASK')], {
+    routes: { SUB_TASK: [write('.claude/agent-memory/keeper/x')] },
+  })
+  expect(seen.SUB_TASK[0].text).not.toMention('PRIVATE_TEXT')
+  expect(world.exists(world.homePath('private/x'))).toBe(false)
+})
+
+test('a spawn past the limit fails, and an unknown type lists the known ones', async ({ world }) => {
+  const script = [together(agent('Explore', 'TASK_A'), agent('Explore', 'TASK_B')), agent('nobody', 'TASK_C')]
+  const options = { env: { CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS: '1' }, routes: { TASK_A: [], TASK_B: [] } }
+  const { results } = await world.run(script, options)
+  expect(results.map(({ error }) => error)).toEqual([false, true, true])
+  expect(results[2].text).toMention('Explore', 'general-purpose')
+})
+
+test('a mention asks for the agent, and a rule can deny one', async ({ world }) => {
+  world.files(define('reviewer', {}))
+  world.settings({ permissions: { deny: ['Task(Plan)'] } })
+  const run = await world.run([agent('Plan', 'SUB_TASK')], { prompt: '@"reviewer (agent)" look' })
+  expect(run.first).toMention('agent type "reviewer"')
+  expect(run.results[0].error).toBe(true)
+})
+
+test('a malformed agent is named with its file, and costs nothing else', async ({ world }) => {
+  world.files({ ...define('good', {}), '.claude/agents/bad.md': '---\nname: bad\n---\ntext' })
+  const run = await world.run()
+  expect(run.stderr).toMatch(/bad\.md:\d/)
+  expect(run.first).toMention('ABOUT_good')
+})

@@ -1,0 +1,74 @@
+import { agent, bash, expect, hook, test, type World, write } from '../support/index.ts'
+
+const worktrees = (world: World) => world.sh('git worktree list').trim().split('\n').length - 1
+
+function runIsolated(world: World, command: string) {
+  const script = [agent('general-purpose', 'SUB_TASK', { isolation: 'worktree' })]
+  return world.run(script, { allow: 'Bash', routes: { SUB_TASK: [bash(command)] } })
+}
+
+function commit(world: World) {
+  world.files({ 'a.txt': 'one', '.gitignore': '.env\n' })
+  world.sh('git add -A && git commit -qm start')
+}
+
+test('an untouched worktree is removed with its branch', async ({ world }) => {
+  commit(world)
+  const run = await runIsolated(world, 'cat a.txt; git status')
+  expect(run.seen.SUB_TASK[1].text).toMention('one', 'working tree clean')
+  expect([worktrees(world), world.sh('git branch'), world.sh('git status --short')]).toEqual([0, '* main\n', ''])
+})
+
+test.for([
+  ['an edit', 'echo two > a.txt'],
+  ['an ignored file', 'echo key > .env'],
+  ['a commit', 'git commit -q --allow-empty -m work'],
+  ['a commit on no branch', 'git checkout -q --detach && git commit -q --allow-empty -m work'],
+  ['an edit that git was told to overlook', 'git update-index --assume-unchanged a.txt && echo two > a.txt'],
+])('a worktree that holds %s is kept and named', async ([, command], { world }) => {
+  commit(world)
+  const run = await runIsolated(world, command)
+  expect([worktrees(world), world.read('a.txt'), world.sh('git status --short')]).toEqual([1, 'one', ''])
+  expect(run.last).toMention('.claude/worktrees/')
+})
+
+test("nothing that the repository's config names is run", async ({ world }) => {
+  world.files({ '.gitattributes': 'a.txt filter=a=b\n.gitignore filter=late\n' })
+  commit(world)
+  const mark = `touch ${world.path('ran')}; cat`
+  world.files({
+    '.git/late': `[filter "late"]\nsmudge = "${mark}"\nclean = "${mark}"\n`,
+    '.git/hooks/post-checkout': `#!/bin/sh\n${mark}\n`,
+  })
+  world.sh(`chmod +x .git/hooks/post-checkout; git config 'includeIf.onbranch:worktree-*.path' late`)
+  world.sh(
+    `for key in filter.a=b.smudge filter.a=b.clean core.fsmonitor; do git config $key '${mark}'; done; git config filter.a=b.required true`,
+  )
+  const run = await runIsolated(world, 'cat a.txt')
+  expect(run.seen.SUB_TASK[1].text).toMention('one')
+  expect([world.exists('ran'), worktrees(world)]).toEqual([false, 0])
+})
+
+test('--worktree moves the whole task, and the same name returns to it', async ({ world }) => {
+  commit(world)
+  await world.run([write('made')], { allow: 'Write', args: ['--worktree', 'try'] })
+  const run = await world.run([bash('ls')], { args: ['--worktree', 'try'] })
+  expect(run.results[0].text).toMention('made')
+  expect([world.exists('made'), world.exists('.claude/worktrees/try/made')]).toEqual([false, true])
+})
+
+test('a bad name, or a repository with no commit, gets a clear error', async ({ world }) => {
+  const [badName, noCommit] = [
+    await world.run([], { args: ['--worktree', '../out'] }),
+    await world.run([], { args: ['--worktree', 'x'] }),
+  ]
+  expect([badName.code, noCommit.code]).toEqual([1, 1])
+  expect(badName.stderr + badName.stdout).toMention('cannot name a worktree')
+  expect(noCommit.stderr + noCommit.stdout).toMention('with a commit')
+})
+
+test('a WorktreeCreate hook can supply the folder', async ({ world }) => {
+  world.settings(hook('WorktreeCreate', '', 'mkdir ../copy && echo preparing && cd ../copy && pwd'))
+  await runIsolated(world, 'touch made')
+  expect(world.exists('../copy/made')).toBe(true)
+})
