@@ -202,3 +202,23 @@ test("a password in a marketplace's address is neither shown nor shared", async 
   expect(said.join()).not.toMention('HUNTER2')
   expect(world.exists('.claude')).toBe(false)
 })
+
+test('a sparse marketplace installs a plugin with its locked packages, running no script', async ({ world }) => {
+  const { url: registry, routes } = await serveFiles(world)
+  const scripts = { postinstall: `touch ${world.path('ran')}` }
+  world.files({ 'package/package.json': { name: 'dep', version: '1.0.0', scripts } })
+  routes['/dep.tgz'] = Buffer.from(world.sh('tar cz package | base64'), 'base64')
+  world.home({ '.npmrc': `registry=${registry}\nupdate-notifier=false\n` })
+  const dependencies = { dep: '1.0.0' }
+  const packages = { '': { dependencies }, 'node_modules/dep': { version: '1.0.0', resolved: `${registry}/dep.tgz` } }
+  const { url } = publish(world, 'shop', {
+    [CATALOG]: catalog([{ name: 'kit', source: './kit' }]),
+    'bulk/big': 'x',
+    ...under('kit', { 'package.json': { dependencies, scripts }, 'package-lock.json': { lockfileVersion: 3, packages } }),
+  })
+  await ok(world, 'marketplace', 'add', url, '--sparse', 'kit')
+  await ok(world, 'install', 'kit')
+  const dependency = installedFile(world, 'kit@shop', 'node_modules/dep/package.json')
+  const bulk = world.homePath('.claude/plugins/marketplaces/shop/bulk')
+  expect([dependency, bulk, 'ran'].map(world.exists)).toEqual([true, false, false])
+})

@@ -46,7 +46,7 @@ export interface Catalog {
 /** A git source may say where in the repository its catalog is. */
 export function catalogLocation({ source, installLocation }: KnownMarketplace): string {
   const isGit = source.source === 'git' || source.source === 'github'
-  return isGit && source.path ? join(installLocation, source.path) : installLocation
+  return isGit && typeof source.path === 'string' ? join(installLocation, source.path) : installLocation
 }
 
 export function catalogFile(location: string): string {

@@ -76,7 +76,8 @@ function standard({ root, present }: Reading, name: string): string[] {
 function skillFolders(reading: Reading, entry: Record<string, unknown>): string[] {
   const declared = declaredPaths(reading, 'skills')
   // Entries that share the marketplace's root each pick their own skills from it.
-  const sharesRoot = /^\.\/?$/.test(String(entry.relativeSource ?? entry.source))
+  const source = entry.relativeSource ?? entry.source
+  const sharesRoot = source === '.' || source === './'
   if (sharesRoot && entry.skills !== undefined) return declared
   const folders = [...new Set([...standard(reading, 'skills'), ...declared])]
   return folders.length === 0 && reading.present.has('SKILL.md') ? [reading.root] : folders

@@ -10,14 +10,15 @@ export function optionValues(
   definitions: NonNullable<Manifest['userConfig']>,
   { files, settings, problems }: { files: PluginFiles; settings: Settings; problems: Problem[] },
 ): PluginIdentity['options'] {
-  const hasSecrets = Object.values(definitions).some(({ sensitive }) => sensitive)
+  const hasSecrets = Object.values(definitions).some((definition) => objectAt(definition).sensitive)
   const secrets = hasSecrets ? objectAt(readJsonPart(files.credentials, problems)?.value, 'pluginSecrets', id) : {}
   const stored = { ...objectAt(settings.pluginConfigs, id, 'options'), ...secrets }
   const options: PluginIdentity['options'] = {}
-  for (const [key, definition] of Object.entries(definitions)) {
+  for (const key of Object.keys(definitions)) {
+    const definition = objectAt(definitions, key)
     const value = stored[key] ?? definition.default
     if (value !== undefined || !definition.required)
-      options[key] = { value: String(value ?? ''), sensitive: definition.sensitive === true }
+      options[key] = { value: textOf(value ?? ''), sensitive: definition.sensitive === true }
     else
       problems.push({
         severity: 'warning',
@@ -27,4 +28,9 @@ export function optionValues(
       })
   }
   return options
+}
+
+/** The values of a `multiple` option are joined with commas. */
+function textOf(value: unknown): string {
+  return Array.isArray(value) ? value.map(textOf).join(',') : typeof value === 'string' ? value : JSON.stringify(value)
 }
