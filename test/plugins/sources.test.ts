@@ -214,7 +214,10 @@ test('a sparse marketplace installs a plugin with its locked packages, running n
   const { url } = publish(world, 'shop', {
     [CATALOG]: catalog([{ name: 'kit', source: './kit' }]),
     'bulk/big': 'x',
-    ...under('kit', { 'package.json': { dependencies, scripts }, 'package-lock.json': { lockfileVersion: 3, packages } }),
+    ...under('kit', {
+      'package.json': { dependencies, scripts },
+      'package-lock.json': { lockfileVersion: 3, packages },
+    }),
   })
   await ok(world, 'marketplace', 'add', url, '--sparse', 'kit')
   await ok(world, 'install', 'kit')

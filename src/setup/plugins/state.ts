@@ -89,7 +89,9 @@ export function readInstalls(files: PluginFiles, problems: Problem[]): Install[]
 }
 
 export function appliesHere({ projectPath }: InstallRecord, places: Places): boolean {
-  return typeof projectPath !== 'string' || isInside(projectPath, places.launchDir) || projectPath === places.projectRoot
+  return (
+    typeof projectPath !== 'string' || isInside(projectPath, places.launchDir) || projectPath === places.projectRoot
+  )
 }
 
 /** The narrowest install that covers this project, or else any: settings decide what is on, and a copy is a copy. */
