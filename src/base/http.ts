@@ -25,6 +25,8 @@ export async function request(address: string | URL, options: HttpRequest): Prom
   const headers = body === undefined ? options.headers : { ...options.headers, 'content-length': length }
   return new Promise((resolve, reject) => {
     const outgoing = transport.request(url, { method, headers, agent, signal }, resolve).on('error', reject)
+    // An abort just as the response ends reaches a socket that Node has stopped listening to.
+    outgoing.on('socket', (socket) => outgoing.reusedSocket || socket.on('error', () => {}))
     for (const chunk of chunks) outgoing.write(chunk)
     outgoing.end()
   })

@@ -7,6 +7,11 @@ export interface Subcommand {
 
 export const SUBCOMMANDS: Subcommand[] = [
   {
+    name: 'doctor',
+    summary: 'show what loads, and find faults in the set-up',
+    load: () => import('./commands/doctor.ts'),
+  },
+  {
     name: 'undo',
     summary: "take back the agent's latest turn in this folder",
     load: () => import('./commands/undo.ts'),

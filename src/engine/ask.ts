@@ -1,7 +1,7 @@
 // Gets the agent's next reply into its history, making room first if the window is nearly full.
 import { textOf } from '../models/blocks.ts'
 import type { ModelFailure, ModelOutcome, ModelProgress, Reply } from '../models/types.ts'
-import { type Agent, modelNamed, modelOf } from './agent.ts'
+import { type Agent, modelOf } from './agent.ts'
 import { isNearlyFull, mayCompact } from './context/window.ts'
 import { ABORTED, type Ending } from './events.ts'
 import { fire } from './hooks.ts'
@@ -27,16 +27,15 @@ export async function nextReply(agent: Agent, signal: AbortSignal): Promise<Repl
   return failure.kind === 'aborted' ? ABORTED : { reason: 'api_error', failure, text: failure.message }
 }
 
-async function send(agent: Agent, signal: AbortSignal): Promise<ModelOutcome> {
+function send(agent: Agent, signal: AbortSignal): Promise<ModelOutcome> {
   const { runtime, history, turn } = agent
-  const fallbackNames = runtime.options.fallbackModels ?? [runtime.setup.settings.fallbackModel ?? []].flat()
   return runtime.models.ask(modelOf(agent), {
     system: history.prefix?.system ?? '',
     tools: history.prefix?.tools ?? [],
     messages: history.messages,
     effort: turn.effort ?? agent.effort,
     thinkingBudget: agent.thinkingBudget,
-    fallbacks: await Promise.all(fallbackNames.map((name) => modelNamed(agent, name))),
+    fallbacks: runtime.fallbacks,
     signal,
     onProgress: (progress: ModelProgress) =>
       agent.emit(progress.type === 'notice' ? { ...progress, level: 'warning' } : progress),

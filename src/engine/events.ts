@@ -124,6 +124,8 @@ export type EngineEvent = { subagent?: SubagentTag } & (
   | { type: 'hook'; run: HookRun }
   | { type: 'task'; task: Task }
   | { type: 'notice'; level: 'info' | 'warning'; text: string }
+  /** Of a local model. `totalBytes` is 0 when unknown. */
+  | { type: 'download'; label: string; doneBytes: number; totalBytes: number }
   | { type: 'compacting' }
   | { type: 'compacted'; trigger: 'manual' | 'auto'; tokensBefore: number }
   /** Something that `Session.status()` reports has changed. */

@@ -42,6 +42,8 @@ export async function openRuntime(options: SessionOptions, host: Host): Promise<
     model: options.model ?? agentModel ?? (env.ANTHROPIC_MODEL || settings.model),
     apiKeyHelper: settings.apiKeyHelper,
     betas: options.betas,
+    confirm: host.confirm?.bind(host),
+    onDownload: (download) => host.emit({ type: 'download', ...download }),
     onReply: (reply, durationMs) => runtime.main.conversation.ledger.record(reply, durationMs),
   })
   const runtime: Runtime = {
@@ -51,13 +53,17 @@ export async function openRuntime(options: SessionOptions, host: Host): Promise<
     setup,
     childEnv: childEnvOf(setup, models),
     grants: initialGrants(options, setup, definition?.permissionMode),
+    fallbacks: [],
     warned: new Set(),
     serverStates: new Map(),
     // Agents refer to their runtime, so the first one comes after it.
     main: undefined as unknown as Agent,
   }
   reportProblems(runtime)
-  await beginConversation(runtime, { ...options, model: await models.main() })
+  const model = await models.main()
+  const fallbackNames = options.fallbackModels ?? [settings.fallbackModel ?? []].flat()
+  for (const name of fallbackNames) runtime.fallbacks.push(await models.resolve(name, model))
+  await beginConversation(runtime, { ...options, model })
   return runtime
 }
 

@@ -2,7 +2,7 @@
 import type { Env } from '../base/env.ts'
 import type { HookRunner } from '../extensions/hooks/runner.ts'
 import type { McpHub } from '../extensions/mcp/types.ts'
-import type { Models } from '../models/types.ts'
+import type { Model, Models } from '../models/types.ts'
 import type { Sandbox } from '../permissions/sandbox.ts'
 import type { McpServer, PermissionMode, Rule, Setup } from '../setup/types.ts'
 import type { Tool } from '../tools/types.ts'
@@ -14,6 +14,7 @@ export interface Runtime {
   readonly options: SessionOptions
   readonly host: Host
   readonly models: Models
+  readonly fallbacks: Model[]
   /** Replaced whole when its files change. */
   setup: Setup
   /** For the model's commands and for servers: the set-up's environment without provider keys. */

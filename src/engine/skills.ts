@@ -1,9 +1,10 @@
+import { availableSkills } from '../extensions/skills/builtin.ts'
 import { rulesFrom } from '../setup/rules.ts'
 import type { Rule, Skill } from '../setup/types.ts'
 import type { Agent } from './agent.ts'
 
 export function skillsOf({ runtime, nestedSkills }: Agent): Skill[] {
-  return [...runtime.setup.skills, ...[...nestedSkills.values()].flat()]
+  return [...availableSkills(runtime.setup), ...[...nestedSkills.values()].flat()]
 }
 
 /** What a skill grants and forbids while it is in use. */

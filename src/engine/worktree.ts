@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { UserError } from '../base/errors.ts'
+import { createWorktree, fingerprint } from '../extensions/agents/worktree.ts'
 import { type Agent, createAgent } from './agent.ts'
 import { fire } from './hooks.ts'
 import type { Runtime } from './runtime.ts'
@@ -16,13 +17,13 @@ export async function isolate(agent: Agent, name: string): Promise<Isolation> {
   if (block !== undefined) throw new UserError(`A WorktreeCreate hook failed: ${block}`)
   if (typeof output.worktreePath === 'string') {
     const path = resolve(agent.workspace.root, output.worktreePath)
+    // A hook's folder may be under any version control, so only its files can say whether it holds work.
     const untouched = await fingerprint(path)
     return {
       path,
       removeIfUntouched: async () => untouched === (await fingerprint(path)) && announceRemoval(agent, path),
     }
   }
-  const { createWorktree } = await import('../extensions/agents/worktree.ts')
   const made = await createWorktree(name, agent.runtime.setup.places, agent.runtime.childEnv)
   return {
     ...made,
@@ -40,12 +41,4 @@ export async function moveToWorktree(runtime: Runtime, name: string | true): Pro
 async function announceRemoval(agent: Agent, path: string): Promise<true> {
   await fire(agent, 'WorktreeRemove', { worktree_path: path })
   return true
-}
-
-/** A hook's folder may be under any version control, so only the files can say whether it holds work. */
-async function fingerprint(folder: string): Promise<string> {
-  const { lstat, readdir } = await import('node:fs/promises')
-  const names = (await readdir(folder, { recursive: true })).sort()
-  const times = await Promise.all(names.map(async (name) => (await lstat(resolve(folder, name))).mtimeMs))
-  return JSON.stringify([names, times])
 }

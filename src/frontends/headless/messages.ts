@@ -5,6 +5,7 @@ import { VERSION } from '../../base/version.ts'
 import { commandsOf } from '../../engine/commands.ts'
 import type { EngineEvent } from '../../engine/events.ts'
 import type { Session } from '../../engine/session.ts'
+import { skillsOf } from '../../engine/skills.ts'
 import { errorName } from '../../engine/turn.ts'
 import { availableAgents } from '../../extensions/agents/builtin.ts'
 import type { HookRun } from '../../extensions/hooks/types.ts'
@@ -34,7 +35,10 @@ export async function initMessage(session: Session): Promise<JsonObject> {
     tools: [...new Set(names)],
     mcp_servers: status.servers().map(({ name, status }) => ({ name, status })),
     slash_commands: commandsOf(runtime).map(({ name }) => name),
-    skills: setup.skills.map(({ name }) => name),
+    // Files in a `commands` folder are listed as commands alone.
+    skills: skillsOf(runtime.main)
+      .filter(({ origin }) => !/(?<!\/skill)\.md$/i.test(origin.file))
+      .map(({ name }) => name),
     agents: availableAgents(setup).map(({ name }) => name),
     plugins: setup.plugins.map(({ name, root }) => ({ name, path: root })),
     output_style: setup.settings.outputStyle ?? 'default',
@@ -124,6 +128,7 @@ function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): J
     case 'turn_start':
     case 'tool_start':
     case 'tool_output':
+    case 'download':
     case 'status':
       return undefined
   }
