@@ -20,6 +20,10 @@ const RECONNECTION = {
   reconnectionDelayGrowFactor: 2,
   maxReconnectionDelay: 30_000,
 }
+const BROKEN_STREAM = {
+  code: -32000,
+  message: 'The connection broke before the answer came. The request may have run, so it was not sent again.',
+}
 
 export async function remoteTransport(config: RemoteConfig, link: Link): Promise<Transport> {
   if (!URL.canParse(config.url)) throw new Error(`Its address is not a URL: ${link.server.display}`)
@@ -52,11 +56,6 @@ class HttpTransport extends StreamableHTTPClientTransport {
     await within(this.terminateSession(), FAREWELL_MS).catch(() => {})
     await super.close()
   }
-}
-
-const BROKEN_STREAM = {
-  code: -32000,
-  message: 'The connection broke before the answer came. The request may have run, so it was not sent again.',
 }
 
 class SseTransport extends SSEClientTransport {

@@ -9,9 +9,9 @@ import {
   type StoredOAuthClientInformation,
   type StoredOAuthTokens,
 } from '@modelcontextprotocol/client'
-import { UserError } from '../../../base/errors.ts'
 import type { RemoteConfig } from '../client/link.ts'
 import type { CredentialFile } from './credentials.ts'
+import { discover } from './discovery.ts'
 
 export interface Flow {
   config: RemoteConfig
@@ -25,24 +25,24 @@ export interface Flow {
 export async function startFlow(flow: Flow): Promise<(step?: Partial<AuthOptions>) => Promise<boolean>> {
   const { config, file, fetch } = flow
   const { challenge, tokens } = file.read()
-  const provider = createProvider(flow, await configuredDiscovery(flow))
+  const resourceMetadataUrl = challenge?.resourceMetadataUrl ? new URL(challenge.resourceMetadataUrl) : undefined
+  const provider = createProvider(flow, await discover(config, fetch, resourceMetadataUrl))
   const options: AuthOptions = {
     serverUrl: config.url,
     fetchFn: fetch,
     scope: config.oauth?.scopes ?? (challenge?.scope && computeScopeUnion(tokens?.scope, challenge.scope)),
-    resourceMetadataUrl: challenge?.resourceMetadataUrl ? new URL(challenge.resourceMetadataUrl) : undefined,
+    resourceMetadataUrl,
   }
   return async (step) => (await auth(provider, { ...options, ...step })) === 'AUTHORIZED'
 }
 
-function createProvider({ config, file, browser }: Flow, configured?: OAuthDiscoveryState): OAuthClientProvider {
+function createProvider({ config, file, browser }: Flow, discovery: OAuthDiscoveryState): OAuthClientProvider {
   const stored = file.read()
   const clientId = config.oauth?.clientId
   const redirectUrl = browser?.redirectUrl ?? 'http://localhost/callback'
   const preregistered = clientId ? { client_id: clientId, client_secret: stored.clientSecret } : undefined
   // A registration names the port of its redirect, so each sign-in registers anew.
   let client: StoredOAuthClientInformation | undefined = browser ? preregistered : stored.client
-  let discovery = configured
   let verifier = ''
   return {
     redirectUrl,
@@ -62,23 +62,10 @@ function createProvider({ config, file, browser }: Flow, configured?: OAuthDisco
     tokens: () => (browser ? undefined : stored.tokens),
     saveTokens: (tokens: StoredOAuthTokens) => file.update({ client, tokens }),
     discoveryState: () => discovery,
-    saveDiscoveryState: (state) => {
-      discovery = state
-    },
     codeVerifier: () => verifier,
     saveCodeVerifier: (value) => {
       verifier = value
     },
     redirectToAuthorization: (url) => browser?.open(url),
   }
-}
-
-async function configuredDiscovery({ config, fetch }: Flow): Promise<OAuthDiscoveryState | undefined> {
-  const url = config.oauth?.authServerMetadataUrl
-  if (!url) return undefined
-  if (!url.startsWith('https://')) throw new UserError('oauth.authServerMetadataUrl must be an https address.')
-  const response = await fetch(url)
-  if (!response.ok) throw new UserError(`oauth.authServerMetadataUrl answered HTTP ${response.status}.`)
-  const metadata = (await response.json()) as NonNullable<OAuthDiscoveryState['authorizationServerMetadata']>
-  return { authorizationServerUrl: metadata.issuer, authorizationServerMetadata: metadata }
 }

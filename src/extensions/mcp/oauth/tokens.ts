@@ -22,7 +22,9 @@ export function storedTokens(
   async function renew(): Promise<void> {
     const { tokens } = file.read()
     if (tokens?.refresh_token && tokens.access_token === token) {
-      await (await startFlow({ config, file, fetch }))().catch(() => false)
+      await startFlow({ config, file, fetch })
+        .then((step) => step())
+        .catch(() => false)
     }
     const latest = file.read().tokens?.access_token
     if (!latest || latest === token) throw new UnauthorizedError(token ? 'The sign-in has expired' : 'HTTP 401')
