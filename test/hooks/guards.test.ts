@@ -119,6 +119,12 @@ test('the path alias is not passed on to the tool, and a change to it moves the 
   expect(run.results[1].text).toMention('FROM_B')
 })
 
+test('a guard written in the syntax of bash guards, whichever shell sh is', async ({ world }) => {
+  world.settings(hook('PreToolUse', 'Write', 'if [[ "$CLAUDE_FILE_PATH" =~ \\.(pem|key)$ ]]; then exit 2; fi'))
+  await world.run([write('a.pem'), write('a.txt')], ALL)
+  expect(['a.pem', 'a.txt'].filter(world.exists)).toEqual(['a.txt'])
+})
+
 test('changed input meets the deny rules again', async ({ world }) => {
   const settings = hook(
     'PreToolUse',

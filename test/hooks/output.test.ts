@@ -71,8 +71,8 @@ test('exit 2 blocks even beside an approval', () => {
 })
 
 test('a denial is found after a flood of braces', () => {
-  expect(
-    answerTo(`${'{"a": 1}\n{"'.repeat(50_000)}\n${JSON.stringify(decision('deny'))}`).permission?.behavior,
-  ).toBe('ask')
+  expect(answerTo(`${'{"a": 1}\n{"'.repeat(50_000)}\n${JSON.stringify(decision('deny'))}`).permission?.behavior).toBe(
+    'ask',
+  )
   expect(answerTo(`${'{"a": 1}\n'.repeat(50_000)}${JSON.stringify(decision('deny'))}`).block).toBe('why')
 })

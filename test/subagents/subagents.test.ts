@@ -1,17 +1,4 @@
-import {
-  agent,
-  bash,
-  call,
-  expect,
-  hook,
-  markdown,
-  mcpServer,
- 
-  say,
-  test,
-  together,
-  write,
-} from '../support/index.ts'
+import { agent, bash, call, expect, hook, markdown, mcpServer, say, test, together, write } from '../support/index.ts'
 
 const define = (name: string, fields: object) => ({
   [`.claude/agents/${name}.md`]: markdown({ name, description: `ABOUT_${name}`, ...fields }, `PROMPT_OF_${name}`),

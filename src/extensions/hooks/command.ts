@@ -1,15 +1,17 @@
 // Runs a command hook. The event reaches it on stdin and in variables, and never as shell text.
-import { mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
 import type { Env } from '../../base/env.ts'
 import { run } from '../../base/process.ts'
 import { isObject } from '../../base/schema.ts'
-import type { HookHandler } from '../../setup/types.ts'
+import type { HookHandler, PluginIdentity } from '../../setup/types.ts'
 import { filePathOf, withPathAlias } from './path-alias.ts'
 import type { Invocation, Reply } from './types.ts'
 
 type CommandHandler = Extract<HookHandler, { type: 'command' }>
 
-const PLACEHOLDER = /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}/g
+const PLACEHOLDER = /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}|\$\{user_config\.([\w-]+)\}/g
+/** `sh` is bash on macOS, so hooks written there use its syntax, which the `sh` of Debian would misread. */
+const BASH_SYNTAX = /\[\[\s|<<<|&>|<\(|\bpipefail\b|(^|[\s;&(])source\s/
 /** Means the same to the shell wherever it stands. */
 const PLAIN_PATH = /^[\w@%+:,./-]*$/
 /** Node reports a script that is not there with exit code 1. */
@@ -20,9 +22,10 @@ export async function runCommand(handler: CommandHandler, invocation: Invocation
   const { plugin } = hook.origin
   if (plugin) mkdirSync(plugin.dataDir, { recursive: true })
   const env = environmentOf(invocation)
+  const filled = (word: string): string => withPlaceholders(word, env, plugin)
   const [file, args] = handler.args
-    ? [handler.command, handler.args]
-    : [handler.shell ?? '/bin/sh', ['-c', await shellText(handler.command, env)]]
+    ? [filled(handler.command), handler.args.map(filled)]
+    : [shellFor(handler), ['-c', await shellText(handler.command, env)]]
   const event = `${JSON.stringify(withPathAlias(input))}\n`
   const result = await run(file, args, { cwd: directory, env, input: event, timeoutMs, signal })
 
@@ -35,12 +38,22 @@ export async function runCommand(handler: CommandHandler, invocation: Invocation
   return { ending: 'unavailable', code, stdout, stderr: missingModule ?? whyUnstartable(stderr, code, directory) }
 }
 
+function shellFor({ shell, command }: CommandHandler): string {
+  return shell ?? (BASH_SYNTAX.test(command) && existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh')
+}
+
+function withPlaceholders(text: string, env: Env, plugin?: PluginIdentity): string {
+  return text.replace(
+    PLACEHOLDER,
+    (token, name, option) => (name ? env[name] : plugin?.options[option]?.value) ?? token,
+  )
+}
+
 async function shellText(command: string, env: Env): Promise<string> {
   if (!command.includes('CLAUDE_')) return command
   const paths = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA', 'CLAUDE_FILE_PATH']
   const used = paths.filter((name) => env[name] && command.includes(name))
-  if (used.every((name) => PLAIN_PATH.test(env[name] ?? '')))
-    return command.replace(PLACEHOLDER, (token, name) => env[name] ?? token)
+  if (used.every((name) => PLAIN_PATH.test(env[name] ?? ''))) return withPlaceholders(command, env)
   const { quoteVariables } = await import('./quote-variables.ts')
   return quoteVariables(command, used)
 }

@@ -5,9 +5,10 @@ import { join } from 'node:path'
 import { messageOf } from '../../base/errors.ts'
 import { headAndTail } from '../../base/text.ts'
 import { HOOK_EVENTS } from '../../setup/hook-events.ts'
+import { describeHandler } from '../../setup/hook-handlers.ts'
 import type { Hook } from '../../setup/types.ts'
 import { runCommand } from './command.ts'
-import { describeHook, labelOf } from './describe.ts'
+import { describeHook } from './describe.ts'
 import { EnvFiles } from './env-files.ts'
 import { interpret } from './interpret.ts'
 import { isFromFrontmatter, keyOf, matchingHooks } from './match.ts'
@@ -84,8 +85,15 @@ export class HookRunner {
 
   private async run(invocation: Invocation, subject?: string): Promise<{ answer: Answer; reply: Reply }> {
     const { hook } = invocation
-    const { event, statusMessage, origin } = hook
-    const record: HookRun = { id: this.nextId(), event, label: labelOf(hook), subject, statusMessage, origin }
+    const { event, handler, statusMessage, origin } = hook
+    const record: HookRun = {
+      id: this.nextId(),
+      event,
+      label: describeHandler(handler),
+      subject,
+      statusMessage,
+      origin,
+    }
     const stats = this.stats(hook)
     stats.runs++
     this.history.set(keyOf(hook), stats)

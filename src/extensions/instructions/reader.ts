@@ -1,6 +1,5 @@
 // Reads one instruction file and what it imports. Every path passes the read check here.
 import { dirname } from 'node:path'
-import { isOn } from '../../base/env.ts'
 import { absolutePath, isInside, realPath } from '../../base/paths.ts'
 import { readText, statOf } from '../../setup/files.ts'
 import { parseFrontmatter } from '../../setup/frontmatter.ts'
@@ -85,7 +84,7 @@ export class Reader {
     if (!this.checks.mayRead(path))
       return { message: 'These instructions are not read: a permission rule covers them.' }
     if (memoryType === 'User' || isInside(folder, realPath(path))) return undefined
-    if (this.checks.readsFreely(path) || isTrusted(this.setup())) return undefined
+    if (this.checks.readsFreely(path) || this.setup().trust.state === 'trusted') return undefined
     return {
       message: `The project's instructions lead to ${realPath(path)}, outside the working folders, so it is not read.`,
       fix: 'Allow it with a Read rule, --add-dir or --trust.',
@@ -100,10 +99,6 @@ export class Reader {
     const matches = picomatch(globs, { dot: true })
     return matches(path) || matches(realPath(path))
   }
-}
-
-function isTrusted({ trust, options }: Setup): boolean {
-  return trust.state === 'trusted' || options.trust === true || isOn(options.env, 'REINS_TRUST')
 }
 
 function globsIn(paths: unknown): string[] | undefined {

@@ -37,9 +37,11 @@ export function skillListing(skills: readonly Skill[], limits: ListingLimits): s
 /** A plugin's skill also answers to its bare name, while no other skill has it. */
 export function findSkill(skills: readonly Skill[], name: string): Skill | undefined {
   const wanted = name.trim().replace(/^\//, '')
-  const exact = skills.find((skill) => skill.name === wanted)
+  const exact = skills.find(({ name }) => name === wanted) ?? skills.find(({ alias }) => alias === wanted)
   if (exact) return exact
-  const namesakes = skills.filter(({ name, origin }) => origin.plugin && name === `${origin.plugin.name}:${wanted}`)
+  const namesakes = skills.filter(
+    ({ name, alias, origin: { plugin } }) => plugin && [name, alias].includes(`${plugin.name}:${wanted}`),
+  )
   return namesakes.length === 1 ? namesakes[0] : undefined
 }
 
