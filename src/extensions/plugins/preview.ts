@@ -7,6 +7,7 @@ import { dataFolder, pluginFiles, splitId } from '../../setup/plugins/state.ts'
 import { formatProblem } from '../../setup/problems.ts'
 import { readSource } from '../../setup/source.ts'
 import type { Hook, Problem, Setup, Skill } from '../../setup/types.ts'
+import { inlineCommands } from '../skills/render.ts'
 
 export interface Component {
   name: string
@@ -31,8 +32,6 @@ export interface Preview {
 }
 
 export type Surroundings = Pick<Setup, 'places' | 'env'>
-
-const INLINE_COMMAND = /!`([^`\n]+)`|^```!\s*\n([\s\S]*?)^```/gm
 
 export function previewPlugin(
   { id, root, layout }: { id: string; root: string; layout: Layout },
@@ -111,7 +110,7 @@ function hookLine({ event, matcher, handler }: Hook): string {
 }
 
 function skillLines({ name, body, allowedTools }: Skill): string[] {
-  const commands = [...body.matchAll(INLINE_COMMAND)].map((match) => `/${name} runs: ${(match[1] ?? match[2])?.trim()}`)
+  const commands = inlineCommands(body).map((command) => `/${name} runs: ${command}`)
   const granted = allowedTools.map(({ text }) => text).join(', ')
   return granted ? [...commands, `/${name} may use without asking: ${granted}`] : commands
 }
