@@ -221,3 +221,11 @@ test('what Claude Code installed loads in place, and plugins/settings.json can e
   expect(first).toMention('ABOUT_old', 'ABOUT_new', 'ABOUT_live')
   expect(first).not.toMention('ABOUT_off', 'ABOUT_stale')
 })
+
+test('a skill is named by its folder, and also answers to the name in its frontmatter', async ({ world }) => {
+  world.files({ 'kit/skills/folder/SKILL.md': markdown({ name: 'front', description: 'd' }, 'THE_BODY') })
+  for (const prompt of ['/kit:folder', '/kit:front', '/front']) {
+    const { first, init } = await world.run([], { args: KIT, prompt })
+    expect([first.includes('THE_BODY'), namespaced(init.slash_commands)]).toEqual([true, ['kit:folder']])
+  }
+})
