@@ -99,6 +99,11 @@ export class Screen {
     this.title = title
   }
 
+  /** A sequence that draws nothing, such as a notification. The caller vouches for it. */
+  signal(sequence: string): void {
+    if (this.isActive) this.terminal.write(sequence)
+  }
+
   /** Leaves the scrollback alone. */
   clear(): void {
     this.draw()

@@ -19,6 +19,19 @@ interface ScreenCommand extends Listed {
 
 const COMMANDS: ScreenCommand[] = [
   { name: 'help', description: 'Show the keys and commands', load: () => import('./help.ts') },
+  { name: 'model', description: 'Choose the model', argumentHint: '[name]', load: () => import('./model.ts') },
+  {
+    name: 'effort',
+    description: 'Choose how hard the model thinks',
+    argumentHint: '[level]',
+    load: () => import('./effort.ts'),
+  },
+  {
+    name: 'plan',
+    description: 'Plan before anything is changed',
+    argumentHint: '[task]',
+    load: () => import('./plan.ts'),
+  },
   {
     name: 'resume',
     aliases: ['continue'],
@@ -27,7 +40,58 @@ const COMMANDS: ScreenCommand[] = [
     needsRest: true,
     load: () => import('./resume.ts'),
   },
+  {
+    name: 'rewind',
+    aliases: ['undo', 'checkpoint'],
+    description: 'Take the conversation or the files back',
+    needsRest: true,
+    load: () => import('./rewind.ts'),
+  },
+  { name: 'diff', description: 'Show what the agent has changed', load: () => import('./diff.ts') },
+  {
+    name: 'context',
+    description: 'Draw what fills the context window',
+    argumentHint: '[all]',
+    load: () => import('./context.ts'),
+  },
+  { name: 'status', description: 'Show the model, the folders and what is loaded', load: () => import('./status.ts') },
+  {
+    name: 'permissions',
+    aliases: ['allowed-tools'],
+    description: 'Show, add and remove rules',
+    load: () => import('./permissions.ts'),
+  },
+  {
+    name: 'sandbox',
+    description: 'Switch the sandbox for shell commands on or off',
+    needsRest: true,
+    load: () => import('./sandbox.ts'),
+  },
+  { name: 'hooks', description: 'Show each hook and how it last ran', load: () => import('./hooks.ts') },
+  { name: 'mcp', description: 'Show, reconnect and log in to MCP servers', load: () => import('./mcp.ts') },
+  {
+    name: 'plugin',
+    aliases: ['plugins'],
+    description: 'Discover and manage plugins',
+    argumentHint: '[install …]',
+    load: () => import('./plugin.ts'),
+  },
+  { name: 'agents', description: 'Show the subagents', load: () => import('./agents.ts') },
+  { name: 'skills', description: 'Show the skills and your own commands', load: () => import('./skills.ts') },
   { name: 'memory', description: 'Edit a CLAUDE.md', load: () => import('./memory.ts') },
+  {
+    name: 'tasks',
+    aliases: ['bashes'],
+    description: 'Show and stop background work',
+    load: () => import('./tasks.ts'),
+  },
+  {
+    name: 'export',
+    description: 'Save the conversation as text',
+    argumentHint: '[file]',
+    load: () => import('./export.ts'),
+  },
+  { name: 'copy', description: 'Copy the last answer', load: () => import('./copy.ts') },
   { name: 'exit', aliases: ['quit'], description: 'Leave Reins', load: async () => ({ run: ({ exit }) => exit() }) },
 ]
 

@@ -12,7 +12,8 @@ export interface Dialog {
 const TYPING_PAUSE_MS = 800
 
 export class Dialogs {
-  current?: Dialog
+  private open?: Dialog
+  private waiting?: Dialog
   private closed: Promise<unknown> = Promise.resolve()
   private questions: Promise<unknown> = Promise.resolve()
 
@@ -22,23 +23,41 @@ export class Dialogs {
     private readonly lastTypedAt: () => number,
   ) {}
 
+  get current(): Dialog | undefined {
+    return this.open ?? this.waiting
+  }
+
+  /** Shows a dialog that asks nothing, whenever no other is open. Returns how to remove it. */
+  standBy(dialog: Dialog): () => void {
+    this.waiting = dialog
+    this.refresh()
+    return () => {
+      this.waiting = undefined
+      this.refresh()
+    }
+  }
+
+  refresh(): void {
+    this.screen.update()
+  }
+
   /** Resolves to the answer, or to `undefined` if the dialog is dismissed or the signal aborts. */
   async show<T>(create: (close: (answer?: T) => void) => Dialog, signal?: AbortSignal): Promise<T | undefined> {
-    while (this.current) await this.closed
+    while (this.open) await this.closed
     if (signal?.aborted) return undefined
     const answered = new Promise<T | undefined>((resolve) => {
       const abort = (): void => close()
       const close = (answer?: T): void => {
-        if (this.current !== dialog) return
+        if (this.open !== dialog) return
         signal?.removeEventListener('abort', abort)
-        this.current = undefined
+        this.open = undefined
         this.screen.uncover()
         this.screen.requestRender()
         resolve(answer)
       }
       const dialog = create(close)
       signal?.addEventListener('abort', abort)
-      this.current = dialog
+      this.open = dialog
       if (dialog.isFullScreen) this.screen.coverWith(dialog.rows)
       this.screen.requestRender()
     })
@@ -59,6 +78,6 @@ export class Dialogs {
       await this.closed
       // Also with no pause left, so that keys which are already on their way are read first.
       await new Promise((resolve) => setTimeout(() => setImmediate(resolve), Math.max(0, pauseLeft())))
-    } while (this.current || pauseLeft() > 0)
+    } while (this.open || pauseLeft() > 0)
   }
 }

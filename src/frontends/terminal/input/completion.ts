@@ -1,6 +1,7 @@
 // What may follow a `/` at the start of the prompt, or an `@` anywhere in it.
 import type { AutocompleteItem, AutocompleteProvider } from '@earendil-works/pi-tui'
 import type { Runtime } from '../../../engine/runtime.ts'
+import { availableAgents } from '../../../extensions/agents/builtin.ts'
 import { allCommands } from '../commands/registry.ts'
 import { sourceName } from '../format.ts'
 import { dotted, oneLine } from '../layout.ts'
@@ -52,7 +53,7 @@ function commandItems(runtime: Runtime, query: string): AutocompleteItem[] {
 }
 
 function namedItems({ setup, servers }: Runtime, query: string): AutocompleteItem[] {
-  const agents = setup.agents.map(({ name, description }) => ({ label: `agent-${name}`, description }))
+  const agents = availableAgents(setup).map(({ name, description }) => ({ label: `agent-${name}`, description }))
   const resources = (servers?.resources() ?? []).map(({ server, uri, name }) => ({
     label: `${server}:${uri}`,
     description: name,
