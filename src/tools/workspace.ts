@@ -7,8 +7,9 @@ export interface Todo {
 export interface Sighting {
   /** Changes whenever the file does. */
   version: string
+  /** A limit cut the view short, so the model may take a part for the whole. */
   partial: boolean
-  /** Of a partial view: how many lines, from the top, have been shown without a gap. */
+  /** How many lines, from the top, have been shown without a gap. */
   lines?: number
 }
 

@@ -5,7 +5,7 @@ import { defineTool } from './types.ts'
 export const writeTool = defineTool({
   name: 'Write',
   description:
-    'Create a file, with any missing folders, or replace one that you have read in full. ' +
+    'Create a file, with any missing folders, or replace one whole: read it first. ' +
     'To change part of a file, use Edit. Add no files that the task does not need.',
   inputSchema: {
     type: 'object',

@@ -23,6 +23,12 @@ test('an edit keeps modes, symbolic links and hard links, and leaves no draft be
   expect(fs.readdirSync(world.dir).sort()).toEqual(['.git', 'link', 'linked', 'secret', 'target', 'twin'])
 })
 
+test('Write keeps the byte order mark and CRLF that Read does not show', async ({ world }) => {
+  world.files({ 'a.bat': '\uFEFFold\r\n' })
+  await world.run([read('a.bat'), write('a.bat', 'one\ntwo\n')], EDITS)
+  expect(world.read('a.bat')).toBe('\uFEFFone\r\ntwo\r\n')
+})
+
 test('a write that runs out of room leaves the old file whole', async ({ world }) => {
   world.files({ 'a.txt': 'old', 'b.txt': 'old' })
   world.sh('ln b.txt twin')
@@ -44,41 +50,30 @@ test('a miss shows the nearest text', async ({ world }) => {
   expect(run.results[2].text).toMention('3\t\tlaunch(rocket)')
 })
 
-test('an unread or changed file takes a unique edit, but no replace_all and no overwrite', async ({ world }) => {
-  world.files({ 'a.txt': 'one x x\n', 'b.txt': 'two\n' })
+test('a file that changed since it was read takes a unique edit, but no replace_all and no overwrite', async ({ world }) => {
+  world.files({ 'a b': 'one x x\n' })
   const typeThen = (step) => () => {
-    fs.appendFileSync(world.path('b.txt'), 'typed\n')
+    fs.appendFileSync(world.path('a b'), 'typed\n')
     return step
   }
   const run = await world.run(
     [
-      edit('a.txt', 'x', 'y', { replace_all: true }),
-      write('a.txt'),
-      edit('a.txt', 'one', 'uno'),
-      write('a.txt'),
-      read('b.txt'),
-      typeThen(write('b.txt')),
-      edit('b.txt', 'two', 'dos'),
-      write('b.txt'),
+      [bash('cat "a b"'), typeThen(write('a b')), edit('a b', 'x', 'y', { replace_all: true })],
+      [edit('a b', 'one', 'uno'), write('a b'), bash('sed -n 1,2p "a b"'), edit('a b', 'x', 'y', { replace_all: true })],
     ],
     EDITS,
   )
-  expect(errors(run)).toEqual([true, true, false, true, false, true, false, true])
-  expect(run.results[6].text).toMention('other changes')
-  expect([world.read('a.txt'), world.read('b.txt')]).toEqual(['uno x x\n', 'dos\ntyped\n'])
+  expect(errors(run)).toEqual([false, true, true, false, true, false, false])
+  expect(run.results[3].text).toMention('other changes')
+  expect(world.read('a b')).toBe('uno y y\ntyped\n')
 })
 
-test('a file seen whole may be overwritten: through cat, or page by page', async ({ world }) => {
-  world.files({ 'a b': '1\n2\n', c: '1\n2\n', d: '1\n2\n' })
-  const run = await world.run(
-    [
-      [bash('cat "a b"'), write('a b'), write('a b', 'again')],
-      [bash('head -n 1 c'), write('c')],
-      [read('d', { limit: 1 }), write('d'), read('d', { offset: 2 }), write('d')],
-    ],
-    EDITS,
-  )
-  expect(errors(run)).toEqual([false, false, false, false, true, false, true, false, false])
+test('a file whose view was cut is overwritten only once the rest is read, and an unread one with a note', async ({ world }) => {
+  world.files({ long: 'some text\n'.repeat(4), unread: 'old' })
+  const steps = [read('long'), write('long'), read('long', { offset: 3 }), write('long'), write('unread')]
+  const run = await world.run(steps, { ...EDITS, env: { CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS: '10' } })
+  expect(errors(run)).toEqual([false, true, false, false, false])
+  expect(run.results[4].text).toMention('3 bytes which you had not read')
 })
 
 test('an edit tells nothing of a file that needs approval to read', async ({ world }) => {

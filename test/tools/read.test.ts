@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import { Jimp } from 'jimp'
 import { PDFDocument } from 'pdf-lib'
 import { expect, read, test } from '../support/index.ts'
 
@@ -74,6 +75,15 @@ test('an image goes by its content, not its name', async ({ world }) => {
   world.files({ 'a.JPG': Buffer.from(PIXEL, 'base64') })
   const { results } = await world.run([read('a.JPG')])
   expect(media(results[0])).toEqual({ type: 'base64', media_type: 'image/png', data: PIXEL })
+})
+
+test('a large image is scaled to fit', async ({ world }) => {
+  world.files({ 'wide.png': await new Jimp({ width: 9000, height: 90, color: 0x336699ff }).getBuffer('image/png') })
+  const { results } = await world.run([read('wide.png')])
+  expect(await Jimp.fromBuffer(Buffer.from(media(results[0]).data, 'base64'))).toMatchObject({
+    width: 2000,
+    height: 20,
+  })
 })
 
 test('a long PDF needs pages, and only those are sent', async ({ world }) => {

@@ -103,7 +103,8 @@ test('edits are undone wherever they are, among shell commands and from subagent
 test('what was too large to save is named, and is never taken for something the turn made', async ({ world }) => {
   world.files({ '.gitignore': 'cache/\n', ...manyFiles(300, (index) => `cache/${index}`), grows: 'small' })
   world.sh('truncate -s 60M huge')
-  await turn(world, 'echo shrunk > huge', 'rm cache/??*', 'truncate -s 60M grows')
+  const run = await turn(world, 'echo shrunk > huge', 'rm cache/??*', 'truncate -s 60M grows')
+  expect(run.stderr).toMention('cannot bring them back', 'huge', 'cache')
   expect((await undo(world)).stdout).toMention('huge was too large', 'cache was too large', 'conflict  grows')
   expect([world.read('huge'), world.read('cache/1')]).toEqual(['shrunk\n', '1\n'])
 })
@@ -179,4 +180,13 @@ test('several processes share a folder', async ({ world }) => {
   expect(runs.map(({ stderr }) => stderr)).toEqual(['', '', '', ''])
   await undo(world, '4')
   expect(names.filter(world.exists)).toEqual([])
+})
+
+test('a damaged index costs one checkpoint, not all later ones', async ({ world }) => {
+  await turn(world, 'echo 1 > a')
+  world.sh('echo damaged > "$(echo ~/.reins/checkpoints/v1/*)/index"')
+  expect((await turn(world, 'echo 2 > a')).stderr).toMention('Undo does not cover')
+  await turn(world, 'echo 3 > a')
+  await undo(world)
+  expect(world.read('a')).toBe('2\n')
 })

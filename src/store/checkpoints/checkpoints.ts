@@ -4,6 +4,7 @@ import type { Env } from '../../base/env.ts'
 import { messageOf } from '../../base/errors.ts'
 import { isInside, realPath } from '../../base/paths.ts'
 import { clip } from '../../base/text.ts'
+import { leftOutNotice } from './left-out.ts'
 import { OpenTurn } from './open-turn.ts'
 import type { RestorePlan } from './plan.ts'
 import { hasSnapshot, takeSnapshot } from './snapshot.ts'
@@ -124,7 +125,9 @@ export class Checkpoints {
     if (!this.mayCoverFolder) return
     try {
       if (this.holdsHome()) throw new Error('it holds your whole home folder')
-      await turn.coverFolder()
+      const leftOut = await turn.coverFolder()
+      const notice = leftOut.length > 0 && leftOutNotice(this.store, leftOut)
+      if (notice) this.warnOnce(notice)
     } catch (error) {
       this.mayCoverFolder = false
       this.warnOnce(`Undo does not cover shell commands in ${this.store.root}: ${messageOf(error)}`)

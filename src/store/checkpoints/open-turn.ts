@@ -23,12 +23,14 @@ export class OpenTurn {
     this.heartbeat = setInterval(attempt, HEARTBEAT_MS, touch).unref()
   }
 
-  async coverFolder(): Promise<void> {
-    if (this.record.before) return
+  /** Returns the files and folders that were left out, if it took a snapshot. */
+  async coverFolder(): Promise<string[]> {
+    if (this.record.before) return []
     const { tree, facts } = await takeSnapshot(this.store)
     this.facts = facts
     this.record.before = tree
     saveTurn(this.store, this.record)
+    return [...facts.skipped]
   }
 
   /** Takes real paths. Returns those that cannot be saved. */

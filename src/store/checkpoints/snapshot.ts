@@ -21,8 +21,19 @@ export function hasSnapshot(store: Store): boolean {
   return existsSync(store.path('index'))
 }
 
-export function takeSnapshot(store: Store): Promise<Snapshot> {
+export async function takeSnapshot(store: Store): Promise<Snapshot> {
   store.create()
+  try {
+    // A first failure is most likely a file that changed while git was reading it.
+    return await updateIndex(store).catch(() => updateIndex(store))
+  } catch (error) {
+    // The index is only a cache, and a damaged one must not fail every snapshot from now on.
+    rmSync(store.path('index'), { force: true })
+    throw error
+  }
+}
+
+function updateIndex(store: Store): Promise<Snapshot> {
   return store.withDraft(async (index) => {
     const [facts, changed, untracked] = await compare(store, index)
     const survey = new Survey(store)

@@ -24,13 +24,15 @@ export const MIB = 1024 * 1024
 const FORMAT = 'v1'
 const TIMEOUT_MS = 120_000
 const MAX_OUTPUT_BYTES = 256 * MIB
+/** These count as ignored everywhere, and a package manager or compiler brings them back. */
+export const REPLACEABLE_FOLDERS = ['node_modules', '.venv', '__pycache__']
 const SKELETON = {
   config:
     '[core]\nrepositoryformatversion = 0\ncompression = 1\nprotectNTFS = false\nquotePath = false\n' +
     '[gc]\nauto = 0\ncruftPacks = true\npackRefs = false\n[pack]\nwindow = 0\n',
   // This outranks every .gitattributes, so bytes go in and come out unchanged.
   'info/attributes': '* -text -filter -ident -working-tree-encoding !eol !diff\n',
-  'info/exclude': 'node_modules/\n.venv/\n__pycache__/\n',
+  'info/exclude': [...REPLACEABLE_FOLDERS, '**/.claude/worktrees'].map((name) => `${name}/\n`).join(''),
   // Last, because it marks the store as complete.
   HEAD: 'ref: refs/heads/unused\n',
 }

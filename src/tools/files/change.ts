@@ -1,18 +1,19 @@
 // A change to one file: planned without side effects, then previewed or applied.
 import { statSync } from 'node:fs'
 import { structuredPatch } from 'diff'
+import { realPath } from '../../base/paths.ts'
 import { replaceFile } from '../../store/replace-file.ts'
 import type { Hunk, ToolResult } from '../types.ts'
 import type { Workspace } from '../workspace.ts'
-import { MIB, markSeen, shownText } from './inspect.ts'
+import { type Knowledge, MIB, shownText, versionOf } from './inspect.ts'
 
 export interface Change {
   path: string
   /** Absent for a new file. */
   before?: Buffer
   after: Buffer
-  /** How much of the file the model knows afterwards. */
-  known: 'whole' | 'part'
+  /** What the model knows of the file afterwards. */
+  known: Knowledge
   result(diff: { structuredPatch: Hunk[]; originalFile: string | null }): ToolResult
 }
 
@@ -25,7 +26,8 @@ const MAX_ORIGINAL_BYTES = MIB
 export function applyChange(change: Change, workspace: Workspace): ToolResult {
   const { path, before, after, known } = change
   replaceFile(path, after)
-  markSeen(path, statSync(path), workspace, known)
+  // The model still has not seen what someone else changed.
+  if (known !== 'stale') workspace.seen.set(realPath(path), { version: versionOf(statSync(path)), partial: known === 'partial' })
   const originalFile = before && before.length <= MAX_ORIGINAL_BYTES ? before.toString() : null
   return change.result({ structuredPatch: before ? hunksOf(change) : [], originalFile })
 }

@@ -52,38 +52,40 @@ export function versionOf({ mtimeMs, size, ino }: Stats): string {
   return `${mtimeMs}:${size}:${ino}`
 }
 
-/** How much the model knows of the file as it is now. */
-export function knowledgeOf(path: string, stats: Stats, { seen }: Workspace): 'none' | 'stale' | 'part' | 'whole' {
+/** What the model knows of a file as it is now. */
+export type Knowledge = 'unread' | 'stale' | 'partial' | 'current'
+
+export function knowledgeOf(path: string, stats: Stats, { seen }: Workspace): Knowledge {
   const sighting = seen.get(realPath(path))
-  if (!sighting) return 'none'
+  if (!sighting) return 'unread'
   if (sighting.version !== versionOf(stats)) return 'stale'
-  return sighting.partial ? 'part' : 'whole'
+  return sighting.partial ? 'partial' : 'current'
 }
 
-/** Pages add up: a file read from top to bottom in several calls has been seen whole. */
+/** Pages add up: a long file that was read from top to bottom in several calls has been seen whole. */
 export function markSeen(
   path: string,
   stats: Stats,
   { seen }: Workspace,
-  view: 'whole' | 'part' | { first: number; last: number; reachedEnd: boolean },
+  page?: { first: number; last: number; cut: boolean; reachedEnd: boolean },
 ): void {
   const key = realPath(path)
   const version = versionOf(stats)
   const earlier = seen.get(key)
-  const sighting: Sighting = earlier?.version === version ? earlier : { version, partial: true }
-  if (view === 'whole') sighting.partial = false
-  else if (view !== 'part' && view.first <= (sighting.lines ?? 0) + 1) {
-    sighting.lines = Math.max(sighting.lines ?? 0, view.last)
-    if (view.reachedEnd) sighting.partial = false
+  const sighting: Sighting = earlier?.version === version ? earlier : { version, partial: false }
+  if (page?.cut) sighting.partial = true
+  if (page && page.first <= (sighting.lines ?? 0) + 1) {
+    sighting.lines = Math.max(sighting.lines ?? 0, page.last)
+    if (page.reachedEnd && !page.cut) sighting.partial = false
   }
   seen.set(key, sighting)
 }
 
-export function mustRead(path: string, knowledge: 'none' | 'stale' | 'part'): Error {
+export function mustRead(path: string, knowledge: Exclude<Knowledge, 'current'>): Error {
   const causes = {
-    none: 'has not been read yet. Read it first.',
+    unread: 'has not been read yet. Read it first.',
     stale: 'has been modified since it was read. Read it again, and keep those changes.',
-    part: 'has been read only in part. Read the rest first, or use Edit.',
+    partial: 'has been read only in part. Read the rest first, or use Edit.',
   }
   return new Error(`${path} ${causes[knowledge]}`)
 }

@@ -12,7 +12,7 @@ export function planCellEdit(path: string, input: NotebookEditInput, context: To
   const stats = statFile(path)
   if (!stats) throw notFound(path, context)
   const knowledge = knowledgeOf(path, stats, context.workspace)
-  if (knowledge === 'none' || knowledge === 'stale') throw mustRead(path, knowledge)
+  if (knowledge === 'unread' || knowledge === 'stale') throw mustRead(path, knowledge)
   const before = readWhole(path, stats, MAX_NOTEBOOK_MIB)
   const notebook = parseNotebook(path, before)
 

@@ -15,14 +15,13 @@ export function planEdit(path: string, input: EditInput, context: ToolContext): 
   const stats = statFile(path)
   if (oldString === '') {
     if (stats?.size) throw new Error(`An empty old_string creates a file, but ${path} already has content.`)
-    return { path, after: Buffer.from(newString), known: 'whole', result: reporting(`Created ${path}.`) }
+    return { path, after: Buffer.from(newString), known: 'current', result: reporting(`Created ${path}.`) }
   }
   if (!stats) throw notFound(path, context)
 
   const knowledge = knowledgeOf(path, stats, context.workspace)
-  const isCurrent = knowledge === 'whole' || knowledge === 'part'
   // Even a miss tells something of what a file holds.
-  if (!isCurrent && !context.mayRead(path)) throw mustRead(path, knowledge)
+  if ((knowledge === 'unread' || knowledge === 'stale') && !context.mayRead(path)) throw mustRead(path, knowledge)
   const before = readWhole(path, stats, MAX_CHANGED_MIB)
   refuseUtf16(path, before)
   const matches = findText(before, oldString)
@@ -34,14 +33,14 @@ export function planEdit(path: string, input: EditInput, context: ToolContext): 
     const found = `old_string has ${Math.max(2, matches.count)} matches in ${path}.`
     throw new Error(`${found} Add nearby lines to choose one, or set replace_all to change them all.`)
   }
-  if (!matches.unique && !isCurrent) throw mustRead(path, knowledge)
+  if (!matches.unique && knowledge === 'stale') throw mustRead(path, knowledge)
 
   const note = knowledge === 'stale' ? ' The file has other changes since you read it.' : ''
   return {
     path,
     before,
     after: matches.replaceWith(newString),
-    known: knowledge === 'whole' ? 'whole' : 'part',
+    known: knowledge,
     result: reporting(`Updated ${path}: ${count(matches.count, 'replacement')}.${note}`),
   }
 }

@@ -26,7 +26,7 @@ export async function readFile(
     extension === '.pdf'
       ? await (await import('./read-pdf.ts')).readPdf(path, stats, pages)
       : await (await import('./read-image.ts')).readImage(path, stats)
-  markSeen(path, stats, context.workspace, pages ? 'part' : 'whole')
+  markSeen(path, stats, context.workspace)
   return result
 }
 
@@ -38,7 +38,7 @@ async function readText(path: string, stats: Stats, request: PageRequest, contex
   }
   const last = first + lines.length - 1
   const isPastEnd = lines.length === 0 && totalLines > 0
-  markSeen(path, stats, context.workspace, clipped || isPastEnd ? 'part' : { first, last, reachedEnd: !more })
+  markSeen(path, stats, context.workspace, { first, last, cut: full || clipped, reachedEnd: !more })
 
   let content = numberLines(lines, first)
   if (isPastEnd) content = `The file has ${count(totalLines, 'line')}, so offset ${first} is past its end.`

@@ -28,7 +28,7 @@ export function readNotebook(path: string, stats: Stats, request: PageRequest, c
     shown.push({ cell_id: id, cellType: cell.cell_type, source: joined(cell.source) })
   }
   const last = first - 1 + shown.length
-  markSeen(path, stats, context.workspace, { first, last, reachedEnd: last >= cells.length })
+  markSeen(path, stats, context.workspace, { first, last, cut: last < cells.length, reachedEnd: last >= cells.length })
   if (last < cells.length) {
     content.push(textBlock(`[PARTIAL view: cells ${first}-${last} of ${cells.length}. Go on with offset ${last + 1}.]`))
   }

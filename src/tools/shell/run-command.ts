@@ -118,23 +118,29 @@ function within(ms: number, exited: Promise<Exit>, signal: AbortSignal): Promise
 }
 
 function resultOf({ input, output, stopped }: Job, { code, folder }: Exit, context: ToolContext): ToolResult {
-  const isAnswer = code === 1 && ANSWERS_WITH_ONE.test(input.command.replace(QUOTED, 'x').trimEnd())
+  const isAnswer = code === 1 && answersWithOne(input.command, output.size === 0)
   const failed = stopped !== undefined || (code !== 0 && !isAnswer)
   const limit = Math.min(
     positiveInteger(context.env, 'BASH_MAX_OUTPUT_LENGTH') ?? DEFAULT_OUTPUT_CHARS,
     MAX_OUTPUT_CHARS,
   )
   const stdout = output.text(failed ? Math.min(limit, EXCERPT_CHARS) : limit, EXCERPT_CHARS).trimEnd()
-  if (code === 0) noteShownFile(input.command, output.path ? 0 : output.size, context)
+  if (code === 0) noteShownFile(input.command, context)
   const stderr = stopped ?? (folder ? moveTo(folder, context) : '')
   const status = failed ? `Exit code ${code}` : ''
-  const silence = isAnswer ? '(no output; exit code 1)' : '(no output)'
+  const returnCodeInterpretation = isAnswer ? 'Exit code 1: no match, or a difference' : undefined
   const saved = output.path && { persistedOutputPath: output.path, persistedOutputSize: output.size }
   return {
-    content: [status, stdout, stderr].filter(Boolean).join('\n') || silence,
-    details: { stdout, stderr, interrupted: stopped !== undefined, isImage: false, ...saved },
+    content: [status, stdout, stderr].filter(Boolean).join('\n') || (returnCodeInterpretation ?? '(no output)'),
+    details: { stdout, stderr, interrupted: stopped !== undefined, isImage: false, returnCodeInterpretation, ...saved },
     isError: failed,
   }
+}
+
+function answersWithOne(command: string, wasSilent: boolean): boolean {
+  const bare = command.replace(QUOTED, 'x').trim()
+  // A `cd` that failed would have said so.
+  return ANSWERS_WITH_ONE.test(wasSilent ? bare.replace(/^cd \S+ &&/, '') : bare)
 }
 
 /** Carries a `cd` over where that is allowed. Returns what the model must be told. */

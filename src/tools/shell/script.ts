@@ -12,7 +12,7 @@ export interface Script {
 
 /** Linux takes 128 KiB in one argument, and the sandbox quotes ours again. */
 const MAX_INLINE_BYTES = 24_000
-const MAY_CHANGE_FOLDER = /\b(?:cd|pushd|popd|source|eval)\b|(?:^|[;&|{\n])\s*\.\s/
+const MAY_CHANGE_FOLDER = /\b(?:cd|pushd|popd|source|eval)\b|(?:^|[\s;&|{])\.\s/
 /** The system's bash on macOS is far older than the one that people put on their PATH. */
 const DEFAULT_SHELL = process.platform === 'linux' && existsSync('/bin/bash') ? '/bin/bash' : 'bash'
 
