@@ -45,7 +45,7 @@ async function check(model: string, env: Env): Promise<void> {
     '--output-format',
     'json',
   ]
-  const options = { env: { ...env, CLAUDE_CODE_MAX_OUTPUT_TOKENS: '48' }, timeout: 600_000 }
+  const options = { env: { ...env, CLAUDE_CODE_MAX_OUTPUT_TOKENS: '24', DISABLE_AUTO_COMPACT: '1' }, timeout: 600_000 }
   const ask = async (prompt: string) => JSON.parse((await world.exec(['-p', prompt, ...flags], options)).stdout)
   const answer = await ask('What is the capital of France?')
   assert(answer.usage.output_tokens > 0, JSON.stringify(answer))
