@@ -16,3 +16,7 @@ export function callsOf(content: readonly Block[]): ToolUseBlock[] {
 export function isThinking(block: Block): boolean {
   return block.type === 'thinking' || block.type === 'redacted_thinking'
 }
+
+export function isBlank(block: Block): boolean {
+  return block.type === 'text' && !/\S/.test(block.text)
+}

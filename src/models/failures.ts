@@ -75,7 +75,7 @@ export function serverError(
   response?: { status: number; headers: IncomingHttpHeaders },
 ): ModelError {
   const error = errorObject(body)
-  const said = clip(wordsOf(error) ?? body.replace(/<[^<>]*>|\s+/g, ' ').trim(), 1000)
+  const said = clip(target.keys.redact(wordsOf(error) ?? body.replace(/(<[^<>]*>|\s)+/g, ' ').trim()), 1000)
   const status = response?.status
   const kind = kindOf(status ?? impliedStatus(error), body)
   const verdict = response?.headers['x-should-retry']

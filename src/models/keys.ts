@@ -10,6 +10,8 @@ import type { Models, ModelsOptions } from './types.ts'
 const HELPER = 'apiKeyHelper'
 const HELPER_TTL_MS = 5 * 60_000
 const HELPER_TIMEOUT_MS = 2 * 60_000
+/** A shorter key is a placeholder such as "none", which may well occur in ordinary words. */
+const SHORTEST_SECRET = 12
 
 const GETTING_STARTED = `No model is set up yet. For Claude, set ANTHROPIC_API_KEY (keys are at https://platform.claude.com).
 For another provider, set its key and name a model, as in --model openai/<id> or ollama/<id>; \`reins models\` lists them.
@@ -48,6 +50,12 @@ export class Keys {
     if (source === HELPER) return { ...bearer, 'x-api-key': key }
     if (this.provider.api === 'gemini') return { 'x-goog-api-key': key }
     return this.provider.api === 'anthropic' && !/TOKEN/.test(source) ? { 'x-api-key': key } : bearer
+  }
+
+  /** Some servers quote the key that they reject. */
+  redact(text: string): string {
+    const key = this.helperKey?.value ?? firstSet(this.options.env, this.provider.keyVariables)?.value ?? ''
+    return key.length < SHORTEST_SECRET ? text : text.replaceAll(key, '[key]')
   }
 
   /** True when asking again may give another key. */

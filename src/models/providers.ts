@@ -90,6 +90,13 @@ const BUILT_IN: Readonly<Record<string, Row>> = {
     claudeId: (id) => id.replace(DATE_SUFFIX, '@$1'),
     hasWebSearch: true,
   },
+  mantle: {
+    api: 'anthropic',
+    baseUrl: '',
+    urlVariable: 'ANTHROPIC_BEDROCK_MANTLE_BASE_URL',
+    keyVariables: ['AWS_BEARER_TOKEN_BEDROCK'],
+    claudeId: (id) => `anthropic.${id}`,
+  },
   foundry: {
     api: 'anthropic',
     baseUrl: '',
@@ -111,7 +118,8 @@ export function listProviders(env: Env, entries: Readonly<Record<string, Provide
 /** The provider of a model that is named without one. */
 export function homeProvider(env: Env): string {
   return (
-    ['bedrock', 'vertex', 'foundry'].find((name) => isOn(env, `CLAUDE_CODE_USE_${name.toUpperCase()}`)) ?? 'anthropic'
+    ['bedrock', 'mantle', 'vertex', 'foundry'].find((name) => isOn(env, `CLAUDE_CODE_USE_${name.toUpperCase()}`)) ??
+    'anthropic'
   )
 }
 
@@ -137,6 +145,7 @@ function buildProvider(name: string, { keyVariable, ...entry }: ProviderEntry, e
 function impliedUrl(name: string, env: Env): string | undefined {
   const { OLLAMA_HOST: host, ANTHROPIC_FOUNDRY_RESOURCE: resource } = env
   if (name === 'foundry' && resource) return `https://${resource}.services.ai.azure.com/anthropic`
+  if (name === 'mantle' && env.AWS_REGION) return `https://bedrock-mantle.${env.AWS_REGION}.api.aws/anthropic`
   if (name !== 'ollama' || !host) return undefined
   return host.includes('://') ? host : `http://${host}${/:\d+$/.test(host) ? '' : `:${OLLAMA_PORT}`}`
 }

@@ -1,5 +1,5 @@
 // Each turn is encoded once, into a buffer that only grows, so a request costs the same however long its history.
-import { callsOf, isThinking } from './blocks.ts'
+import { callsOf, isBlank, isThinking } from './blocks.ts'
 import { withoutMedia } from './media.ts'
 import type { Target, Turn } from './target.ts'
 import { adaptTool } from './tool-specs.ts'
@@ -49,7 +49,7 @@ export class RequestBody {
   ) {
     this.fixed = { system, tools }
     const offered = tools.filter(({ name }) => !target.refused.tools.has(name)).map(adaptTool)
-    this.write(JSON.stringify(target.wire.preamble(system, offered, target)).slice(0, -']}'.length))
+    this.write(toJson(target.wire.preamble(system, offered, target)).slice(0, -']}'.length))
     this.preambleLength = this.length
   }
 
@@ -103,7 +103,7 @@ export class RequestBody {
     for (const { id } of callsOf(turn.blocks)) this.callIds.add(id)
     for (const item of this.target.wire.items(turn, this.target, this.turns.at(-1))) {
       if (this.bytes[this.length - 1] !== OPEN_BRACKET) this.write(',')
-      this.write(JSON.stringify(item))
+      this.write(toJson(item))
     }
     turn.byteCount = this.length
     this.turns.push(turn)
@@ -112,9 +112,7 @@ export class RequestBody {
   private visibleBlocks(message: Message): Block[] {
     const { model, refused, traits } = this.target
     const ownsThinking = message.author === model.name && !refused.thinkingOf.has(message)
-    const blocks = message.content.filter((block) =>
-      block.type === 'text' ? /\S/.test(block.text) : ownsThinking || !isThinking(block),
-    )
+    const blocks = message.content.filter((block) => (isThinking(block) ? ownsThinking : !isBlank(block)))
     if (blocks.every(isThinking)) return []
     return traits.textOnly || refused.mediaOf.has(message) ? blocks.map(withoutMedia) : blocks
   }
@@ -142,4 +140,11 @@ export class RequestBody {
     this.bytes.copy(bytes, 0, 0, this.length)
     this.bytes = bytes
   }
+}
+
+/** Half of a surrogate pair anywhere in the history would have every later request rejected. */
+function toJson(value: unknown): string {
+  const json = JSON.stringify(value)
+  if (!json.includes('\\ud')) return json
+  return JSON.stringify(value, (_key, part) => (typeof part === 'string' ? part.toWellFormed() : part))
 }

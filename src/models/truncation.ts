@@ -15,12 +15,11 @@ interface Size {
 
 /** No window is smaller, so a lower count is a server that does not count. */
 const SMALLEST_WINDOW = 1000
-const ESTIMATE_MARGIN = 1.2
+const ESTIMATE_MARGIN = 1.1
 
 const FIXES: Readonly<Record<string, string>> = {
   ollama: 'Start Ollama with OLLAMA_CONTEXT_LENGTH=65536, or set num_ctx for the model.',
   lmstudio: 'Load the model with a larger context length.',
-  llamacpp: 'Start llama-server with a larger --ctx-size.',
 }
 const GENERAL_FIX = "Raise the server's context length (in Ollama, OLLAMA_CONTEXT_LENGTH or num_ctx)."
 
@@ -28,7 +27,8 @@ const sizes = new WeakMap<Message, Size>()
 
 export async function checkPromptWasRead(reply: Reply, target: Target, request: ModelRequest): Promise<void> {
   const read = promptTokens(reply.usage)
-  if (read < SMALLEST_WINDOW) return
+  // llama.cpp reports an overflow as an error.
+  if (read < SMALLEST_WINDOW || target.provider.server === 'llamacpp') return
   const { provider, keys, options } = target
   if (!target.hasAnswered && (provider.server === 'ollama' || provider.server === 'lmstudio')) {
     // They load a model on its first request, and only then know its window.

@@ -55,7 +55,7 @@ export async function startProvider(world: World, pages: Record<string, unknown>
     const page = pages[url.replace(/\?.*/, '')]
     const isLookUp = page || method === 'GET' || url === '/api/show'
     const log = isLookUp ? provider.lookUps : provider.requests
-    log.push({ url, headers, text, body: text && JSON.parse(text) })
+    log.push({ url, headers, text, body: text.startsWith('{') ? JSON.parse(text) : {} })
     const answer: Answer =
       (isLookUp ? { status: page ? 200 : 404, json: page ?? {} } : provider.answers.shift()) ??
       failure(418, 'Unscripted')

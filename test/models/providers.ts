@@ -136,6 +136,7 @@ const detail = (fields: object) => ({ reasoning_details: [{ type: 'reasoning.tex
 
 export const CONTRACTS: Contract[] = [
   anthropic('claude-sonnet-5-5', '/v1/messages', { 'x-api-key': 'key-anthropic' }),
+  anthropic('mantle/claude-opus-5-5', '/v1/messages', { authorization: 'Bearer key-mantle' }),
   anthropic('foundry/claude-opus-5-5', '/v1/messages', { 'x-api-key': 'key-foundry' }),
   anthropic(
     'vertex/claude-opus-5-5',
@@ -289,10 +290,21 @@ export const CONTRACTS: Contract[] = [
 export async function everyProvider(world: World, extraEnv = {}, pages = {}) {
   const provider = await startProvider(world, pages)
   const { url } = provider
-  const providers = { openai: { api: 'responses' }, office: { baseUrl: `${url}/v1`, keyVariable: 'OFFICE_API_KEY' } }
+  const providers = {
+    openai: { api: 'responses' },
+    mantle: { keyVariable: 'MANTLE_TOKEN' },
+    office: { baseUrl: `${url}/v1`, keyVariable: 'OFFICE_API_KEY' },
+  }
   world.home({ '.reins/settings.json': { providers } })
   const compatible = ['OPENAI', 'OPENROUTER', 'OLLAMA', 'LLAMACPP', 'VLLM', 'LMSTUDIO']
-  const rooted = ['ANTHROPIC', 'ANTHROPIC_BEDROCK', 'ANTHROPIC_VERTEX', 'ANTHROPIC_FOUNDRY', 'GOOGLE_GEMINI']
+  const rooted = [
+    'ANTHROPIC',
+    'ANTHROPIC_BEDROCK',
+    'ANTHROPIC_BEDROCK_MANTLE',
+    'ANTHROPIC_VERTEX',
+    'ANTHROPIC_FOUNDRY',
+    'GOOGLE_GEMINI',
+  ]
   const env = {
     ...Object.fromEntries(compatible.map((name) => [`${name}_BASE_URL`, `${url}/v1`])),
     ...Object.fromEntries(rooted.map((name) => [`${name}_BASE_URL`, url])),
@@ -300,6 +312,7 @@ export async function everyProvider(world: World, extraEnv = {}, pages = {}) {
       [...compatible, 'ANTHROPIC', 'GEMINI', 'OFFICE'].map((name) => [`${name}_API_KEY`, `key-${name.toLowerCase()}`]),
     ),
     ANTHROPIC_FOUNDRY_API_KEY: 'key-foundry',
+    MANTLE_TOKEN: 'key-mantle',
     AWS_REGION: 'eu-west-1',
     AWS_ACCESS_KEY_ID: 'AKIDEXAMPLE',
     AWS_SECRET_ACCESS_KEY: 'dummy',

@@ -219,3 +219,20 @@ test('Bedrock requests are signed over their body', async ({ world }) => {
     undefined,
   ])
 })
+
+test('blank text, empty errors and half characters never reach the server', async ({ world }) => {
+  const { provider, models } = await everyProvider(world)
+  const chat = converse(models)
+  chat.messages.push(
+    {
+      role: 'assistant',
+      content: [text(' '), { type: 'tool_use', id: 'a', name: 'Read', input: { path: '\ud83d \\ud83d' } }],
+    },
+    user({ type: 'tool_result', tool_use_id: 'a', is_error: true, content: [{ type: 'text', text: '' }] }),
+  )
+  await chat.ask()
+  expect(provider.requests[0].body.messages.slice(1)).toMatchObject([
+    { content: [{ input: { path: '\ufffd \\ud83d' } }] },
+    { content: [{ content: '(no output)' }] },
+  ])
+})

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { type AddressInfo, connect } from 'node:net'
 import { after, bash, expect, httpError, type Json, say, stall, test, think, together } from '../support/index.ts'
-import { CONTRACTS, everyProvider } from './providers.ts'
+import { answerOf, CONTRACTS, everyProvider } from './providers.ts'
 
 const retries = (run: Json) => run.events.filter((event: Json) => event.subtype === 'api_retry')
 
@@ -39,7 +39,10 @@ test.for([
 })
 
 test('a wrong key fails at once, naming the variable and not the key', async ({ world }) => {
-  const run = await world.run([httpError(401)], { format: 'text', env: { ANTHROPIC_AUTH_TOKEN: 'hunter2' } })
+  const run = await world.run([httpError(401, { message: 'Bad key hunter2-hunter2' })], {
+    format: 'text',
+    env: { ANTHROPIC_AUTH_TOKEN: 'hunter2-hunter2' },
+  })
   expect([run.code, run.requests.length]).toEqual([1, 1])
   expect(run.stdout + run.stderr).toMention('ANTHROPIC_AUTH_TOKEN')
   expect(run.stdout + run.stderr).not.toMention('hunter2')
@@ -131,4 +134,25 @@ test('`reins models` lists what is usable, and an unknown price as unknown', asy
     code: 1,
     stderr: expect.stringContaining('no provider'),
   })
+})
+
+test("Vertex AI gets a token from Google's library", async ({ world }) => {
+  const extra = { CLAUDE_CODE_SKIP_VERTEX_AUTH: '', GOOGLE_APPLICATION_CREDENTIALS: world.path('google.json') }
+  const { provider, env } = await everyProvider(world, extra, {
+    '/token': { access_token: 'issued', expires_in: 3600 },
+  })
+  // Explicit credentials that name a loopback endpoint, so that the library looks nowhere else.
+  const credentials = {
+    type: 'external_account',
+    audience: 'test',
+    subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
+    token_url: `${provider.url}/token`,
+    credential_source: { file: world.path('subject') },
+  }
+  world.files({ 'google.json': credentials, subject: 'dummy' })
+  provider.answers.push(answerOf('vertex'))
+  await world.exec(['-p', 'go', '--model', 'vertex/opus', '--max-turns', '1'], { env })
+  expect(provider.requests).toMatchObject([
+    { headers: { authorization: 'Bearer issued' }, body: { anthropic_version: 'vertex-2023-10-16' } },
+  ])
 })

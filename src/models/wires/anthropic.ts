@@ -2,6 +2,7 @@
 import { isOn } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
+import { isBlank } from '../blocks.ts'
 import { budgetFor, effortFor, wantsNoThinking } from '../effort.ts'
 import { type Target, uses, type Wire, type WireEvent } from '../target.ts'
 import { wireName } from '../tool-specs.ts'
@@ -21,7 +22,7 @@ export const anthropicWire: Wire = {
     messages: [],
   }),
 
-  items: ({ role, blocks }) => [{ role, content: blocks.map(withWireName) }],
+  items: ({ role, blocks }) => [{ role, content: blocks.map(acceptable) }],
 
   fields(request, target) {
     const effort = effortFor(request, target)
@@ -62,8 +63,12 @@ export function cacheControl(target: Target): JsonObject | undefined {
   return { type: 'ephemeral', ttl: isOn(env, 'ENABLE_PROMPT_CACHING_1H') ? '1h' : undefined }
 }
 
-function withWireName(block: Block): Block {
-  return block.type === 'tool_use' ? { ...block, name: wireName(block.name) } : block
+function acceptable(block: Block): Block {
+  if (block.type === 'tool_use') return { ...block, name: wireName(block.name) }
+  if (block.type !== 'tool_result') return block
+  // Blank text is rejected here too, and so is an error with no content.
+  const content = typeof block.content === 'string' ? block.content : block.content.filter((part) => !isBlank(part))
+  return { ...block, content: content.length > 0 ? content : '(no output)' }
 }
 
 function thinkingFor(request: ModelRequest, target: Target): JsonObject | undefined {
