@@ -50,7 +50,9 @@ test('a miss shows the nearest text', async ({ world }) => {
   expect(run.results[2].text).toMention('3\t\tlaunch(rocket)')
 })
 
-test('a file that changed since it was read takes a unique edit, but no replace_all and no overwrite', async ({ world }) => {
+test('a file that changed since it was read takes a unique edit, but no replace_all and no overwrite', async ({
+  world,
+}) => {
   world.files({ 'a b': 'one x x\n' })
   const typeThen = (step) => () => {
     fs.appendFileSync(world.path('a b'), 'typed\n')
@@ -59,7 +61,12 @@ test('a file that changed since it was read takes a unique edit, but no replace_
   const run = await world.run(
     [
       [bash('cat "a b"'), typeThen(write('a b')), edit('a b', 'x', 'y', { replace_all: true })],
-      [edit('a b', 'one', 'uno'), write('a b'), bash('sed -n 1,2p "a b"'), edit('a b', 'x', 'y', { replace_all: true })],
+      [
+        edit('a b', 'one', 'uno'),
+        write('a b'),
+        bash('sed -n 1,2p "a b"'),
+        edit('a b', 'x', 'y', { replace_all: true }),
+      ],
     ],
     EDITS,
   )
@@ -68,7 +75,9 @@ test('a file that changed since it was read takes a unique edit, but no replace_
   expect(world.read('a b')).toBe('uno y y\ntyped\n')
 })
 
-test('a file whose view was cut is overwritten only once the rest is read, and an unread one with a note', async ({ world }) => {
+test('a file whose view was cut is overwritten only once the rest is read, and an unread one with a note', async ({
+  world,
+}) => {
   world.files({ long: 'some text\n'.repeat(4), unread: 'old' })
   const steps = [read('long'), write('long'), read('long', { offset: 3 }), write('long'), write('unread')]
   const run = await world.run(steps, { ...EDITS, env: { CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS: '10' } })

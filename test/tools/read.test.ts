@@ -50,7 +50,14 @@ test('a very long line is cut, and says so', async ({ world }) => {
 })
 
 test('what is not a text file is refused, with the cause', async ({ world }) => {
-  world.files({ 'a.bin': Buffer.from([1, 0, 2]), 'fake.png': 'text', 'bad.pdf': 'text', 'bad.ipynb': '{', 'dir/x': '' })
+  world.files({
+    'a.bin': Buffer.from([1, 0, 2]),
+    'fake.png': 'text',
+    'cut.png': Buffer.from(PIXEL, 'base64').subarray(0, 45),
+    'bad.pdf': 'text',
+    'bad.ipynb': '{',
+    'dir/x': '',
+  })
   world.sh('mkfifo pipe; ln -s /dev/zero zero')
   const causes = {
     pipe: 'FIFO',
@@ -58,6 +65,7 @@ test('what is not a text file is refused, with the cause', async ({ world }) => 
     dir: 'directory',
     'a.bin': 'binary',
     'fake.png': 'not a valid PNG',
+    'cut.png': 'not a valid PNG',
     'bad.pdf': 'PDF',
     'bad.ipynb': 'not JSON',
     missing: 'does not exist',

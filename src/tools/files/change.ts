@@ -27,7 +27,8 @@ export function applyChange(change: Change, workspace: Workspace): ToolResult {
   const { path, before, after, known } = change
   replaceFile(path, after)
   // The model still has not seen what someone else changed.
-  if (known !== 'stale') workspace.seen.set(realPath(path), { version: versionOf(statSync(path)), partial: known === 'partial' })
+  if (known !== 'stale')
+    workspace.seen.set(realPath(path), { version: versionOf(statSync(path)), partial: known === 'partial' })
   const originalFile = before && before.length <= MAX_ORIGINAL_BYTES ? before.toString() : null
   return change.result({ structuredPatch: before ? hunksOf(change) : [], originalFile })
 }

@@ -25,6 +25,8 @@ const MEDIA_TYPES: Record<string, string> = {
   gif: 'image/gif',
   webp: 'image/webp',
 }
+/** A file without its mark was cut off. */
+const END_MARKS: Record<string, string> = { png: 'IEND', jpg: '\xff\xd9' }
 
 export async function readImage(path: string, stats: Stats): Promise<ToolResult> {
   const bytes = readWhole(path, stats, MAX_FILE_MIB)
@@ -57,7 +59,7 @@ export function inspectImage(bytes: Buffer): Image | undefined {
   try {
     const { width, height, type = '' } = imageSize(bytes)
     const media_type = MEDIA_TYPES[type]
-    if (!media_type) return undefined
+    if (!media_type || !bytes.includes(END_MARKS[type] ?? '', 0, 'latin1')) return undefined
     if (bytes.length > MAX_BYTES || Math.max(width, height) > MAX_SIDE) return { width, height }
     const source = { type: 'base64', media_type, data: bytes.toString('base64') } as const
     return { width, height, block: { type: 'image', source } }

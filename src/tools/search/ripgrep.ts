@@ -17,7 +17,11 @@ export const SKIP_VERSION_CONTROL = ['--glob', '!{.git,.hg,.svn,.jj}']
 
 const program = bundledRipgrep() ?? 'rg'
 
-export async function ripgrep(args: readonly string[], cwd: string, { env, signal }: ToolContext): Promise<Found> {
+export async function ripgrep(
+  args: readonly string[],
+  cwd: string,
+  { env, signal }: Pick<ToolContext, 'env' | 'signal'>,
+): Promise<Found> {
   const limits = { timeoutMs: TIMEOUT_SECONDS * 1000, maxBytes: MAX_BYTES }
   const { ending, code, stdout, stderr, truncated } = await run(program, [...ALWAYS, ...args], {
     cwd,
