@@ -1,7 +1,7 @@
 import { count } from '../../../base/text.ts'
 import { hooksOf } from '../../../engine/hooks.ts'
-import { labelOf } from '../../../extensions/hooks/describe.ts'
 import type { HookRun } from '../../../extensions/hooks/types.ts'
+import { describeHandler } from '../../../setup/hook-handlers.ts'
 import { reportEntry } from '../entries/notice.ts'
 import { shortLocation, sourceName } from '../format.ts'
 import { dotted, indent, oneLine, shorten, wrap } from '../layout.ts'
@@ -20,7 +20,7 @@ export async function run({ session: { runtime }, transcript }: Chat): Promise<s
     const { runs = 0, last } = runner?.stats(hook) ?? {}
     return {
       heading: `${bold(hook.event)} ${oneLine(dotted(hook.matcher, hook.if && `if ${hook.if.text}`))}`,
-      label: oneLine(labelOf(hook)),
+      label: oneLine(describeHandler(hook.handler)),
       facts: dotted(
         dim(`${sourceName(hook.origin)}, ${shortLocation(hook.origin, places)}`),
         runs > 0 ? count(runs, 'run') : dim('not run yet'),
