@@ -9,8 +9,6 @@ import {
   ruleNamesTool,
   wordPattern,
 } from '../../../permissions/patterns.ts'
-import { analyse } from '../../../permissions/shell/analyse.ts'
-import { catches } from '../../../permissions/shell/matching.ts'
 import { statOf } from '../../../setup/files.ts'
 import { isKnownTool, TOOL_NAMES } from '../../../setup/tool-names.ts'
 import type { Rule, Setup } from '../../../setup/types.ts'
@@ -33,7 +31,7 @@ function unmatchable(rule: Rule, setup: Setup): Finding | undefined {
   if (behavior !== 'allow' && !isKnownTool(tool) && likelyMeant(tool, TOOL_NAMES)) return undefined
   const feature = behavior === 'allow' ? unsupportedFeature(tool) : undefined
   if (feature) return warning(origin, `The rule "${text}" has no effect: Reins does not support ${feature}.`)
-  const fix = unknownTool(tool, setup) ?? nameFault(rule) ?? (isBare(rule) ? undefined : specifierFault(rule, setup))
+  const fix = unknownTool(tool, setup) ?? nameFault(rule) ?? (isBare(rule) ? undefined : specifierFault(rule))
   if (!fix) return undefined
   const consequence = behavior === 'allow' ? 'allows' : 'guards'
   const severity = behavior === 'allow' || !isKnownTool(tool) ? warning : error
@@ -49,8 +47,9 @@ function nameFault(rule: Rule): string | undefined {
   return ruleNamesTool(rule, rule.tool) ? undefined : 'In an allow rule, "*" may stand only after mcp__server__.'
 }
 
-function specifierFault(rule: Rule, { places }: Setup): string | undefined {
+function specifierFault(rule: Rule): string | undefined {
   const { tool, specifier = '', behavior, anchor } = rule
+  // `Tool(parameter:value)` fits any tool.
   if (behavior !== 'allow' && /^(?!domain|https?)[a-z_]+:[^*]/.test(specifier)) return undefined
   if (tool === 'WebFetch')
     return /^[^/:]+(:\d+)?$/.test(domainOf(rule) ?? '')
@@ -62,12 +61,8 @@ function specifierFault(rule: Rule, { places }: Setup): string | undefined {
     if (folder && !statOf(join(anchor, folder))) return `One "/" stands for ${anchor}. Write ${tool}(/${specifier}).`
     return /^\$\{?[A-Z]/.test(specifier) ? 'Variables are not expanded. Begin with "~/", "/" or "./".' : undefined
   }
-  if (tool !== 'Bash' || behavior === 'allow') return undefined
-  if (/^\S+:\*./.test(specifier)) return '":*" counts only at the end. Write " *".'
-  if (!/[|;&]/.test(specifier)) return undefined
-  const sample = analyse(wordPattern(specifier).replaceAll('*', 'x'), places.launchDir, places.home)
-  const isSplit = sample.ok && !sample.steps.some((step) => catches(rule, step))
-  return isSplit ? 'Each command of a chain or pipe is checked alone. Write a rule for one of them.' : undefined
+  const hasInnerWildcard = tool === 'Bash' && /^[\w-]+:\*./.test(specifier)
+  return hasInnerWildcard ? '":*" counts only at the end. Write " *".' : undefined
 }
 
 function outranked(rule: Rule, { rules }: Setup): Finding | undefined {
