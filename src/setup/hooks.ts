@@ -16,19 +16,15 @@ const EVENT_NAMES = Object.keys(HOOK_EVENTS) as HookEvent[]
 
 /** `owner` names the skill or agent whose frontmatter holds them. */
 export function readHooks(part: JsonPart, reader: Reader, owner?: string): Hook[] {
-  return checkedMembers(part, '"hooks"', reader).flatMap(([name, groups]) => {
+  const members = checkedMembers(part, '"hooks"', reader)
+  const hooks = members.flatMap(([name, groups]) => readEvent(name, groups, reader, owner))
+  for (const [name, groups] of members) {
     const event = eventNamed(name)
-    if (!event) return isRemark(name, groups.value) ? [] : unknownEvent(name, groups, reader)
-    const hooks = itemParts(groups).flatMap((group) => readGroup(group, event, reader, owner))
-    if (HOOK_EVENTS[event].neverFires && hooks.length > 0) {
-      const message = `${event} hooks never run: Reins has no ${event === 'PermissionDenied' ? 'auto mode' : 'agent teams'}.`
-      report(reader, groups, 'warning', message)
-    }
-    noteLoneValue(groups, reader)
+    if (!event || event === name) continue
     const repair = (text: string): string => renameEvent(text, groups, event)
-    if (event !== name) reportSpelling(reader, groups, { written: `"${name}"`, proper: `"${event}"`, repair })
-    return hooks
-  })
+    reportSpelling(reader, groups, { written: `"${name}"`, proper: `"${event}"`, repair })
+  }
+  return hooks
 }
 
 export function eventNamed(name: string): HookEvent | undefined {
@@ -49,10 +45,20 @@ function isRemark(name: string, value: unknown): boolean {
   return typeof value === 'string' && /^(\/\/|[_$]|description$|comment$)/.test(name)
 }
 
-function unknownEvent(name: string, part: JsonPart, reader: Reader): [] {
-  const fix = didYouMean(name, EVENT_NAMES)
-  report(reader, part, 'error', `"${name}" is not a hook event, so its hooks are skipped.`, fix)
-  return []
+function readEvent(name: string, groups: JsonPart, reader: Reader, owner?: string): Hook[] {
+  const event = eventNamed(name)
+  if (!event) {
+    const message = `"${name}" is not a hook event, so its hooks are skipped.`
+    if (!isRemark(name, groups.value)) report(reader, groups, 'error', message, didYouMean(name, EVENT_NAMES))
+    return []
+  }
+  const hooks = itemParts(groups).flatMap((group) => readGroup(group, event, reader, owner))
+  if (HOOK_EVENTS[event].neverFires && hooks.length > 0) {
+    const feature = event === 'PermissionDenied' ? 'auto mode' : 'agent teams'
+    report(reader, groups, 'warning', `${event} hooks never run: Reins does not support ${feature}.`)
+  }
+  noteLoneValue(groups, reader)
+  return hooks
 }
 
 function readGroup(group: JsonPart, event: HookEvent, reader: Reader, owner?: string): Hook[] {

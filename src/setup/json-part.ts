@@ -2,7 +2,7 @@
 import type { Node } from 'jsonc-parser'
 import { isObject, parseJson } from '../base/schema.ts'
 import { type JsonPath, jsonc, jsonNode } from '../store/json-edit.ts'
-import { lineAt, parseJsonc } from '../store/json-syntax.ts'
+import { lineAt, parseJsonc, repeatedKeys } from '../store/json-syntax.ts'
 import { readText } from './files.ts'
 import type { JsonPart, Origin, Problem } from './types.ts'
 
@@ -33,7 +33,7 @@ export function parseJsonPart(
   }
   if (strict === undefined && text.trim()) problems.push(looseSyntaxNote(text, file))
   const mayRepeat = text.length < MAX_HAND_WRITTEN && keyCount(text) > keyCount(JSON.stringify(reading.value))
-  if (mayRepeat) problems.push(...repeatedKeys(text, file))
+  if (mayRepeat) problems.push(...repeatedKeys(text).map((repeat) => repeatedKeyProblem(repeat, file)))
   let root: Node | undefined
   const lineOf = (path: JsonPath): number | undefined => {
     root ??= jsonNode(text, [])
@@ -110,24 +110,12 @@ function looseSyntaxNote(text: string, file: string): Problem {
     : { ...note, message: `The file has a byte order mark. ${consequence}`, fix: 'Remove it.', repair: unmarked }
 }
 
+function repeatedKeyProblem({ key, line }: { key: string; line: number }, file: string): Problem {
+  const message = `"${key}" appears twice in one object, and only the last one counts.`
+  return { severity: 'error', file, line, message, fix: 'Merge the two.' }
+}
+
 /** Never too low, so that equal counts prove that parsing lost no key. */
 function keyCount(text: string): number {
   return text.match(/"\s*[:/]/g)?.length ?? 0
-}
-
-function repeatedKeys(text: string, file: string): Problem[] {
-  const found: Problem[] = []
-  const open: Set<string>[] = []
-  jsonc().visit(text, {
-    onObjectBegin: () => void open.push(new Set()),
-    onObjectEnd: () => void open.pop(),
-    onObjectProperty: (key, _offset, _length, line) => {
-      if (open.at(-1)?.has(key)) {
-        const message = `"${key}" appears twice in one object, and only the last one counts.`
-        found.push({ severity: 'error', file, line: line + 1, message, fix: 'Merge the two.' })
-      }
-      open.at(-1)?.add(key)
-    },
-  })
-  return found
 }

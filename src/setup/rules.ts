@@ -2,7 +2,7 @@
 import { canonicalToolName } from './tool-names.ts'
 import type { Behavior, Origin, Rule, ToolPattern } from './types.ts'
 
-const PATTERN = /^([\w*][\w*.:-]*)\s*(?:\((.+)\))?$/s
+const PATTERN = /^([\w*][\w*.-]*)\s*(?:\((.+)\))?$/s
 const EDIT_ALIASES = new Set(['Write', 'MultiEdit', 'NotebookEdit'])
 /** `Write(content:*secret*)` tests a parameter, not a path. */
 const PARAMETER_TEST = /^[a-z_]{2,}:/

@@ -8,7 +8,7 @@ import { codeOf, messageOf, UserError } from '../base/errors.ts'
 import { realPath } from '../base/paths.ts'
 import { isObject, type JsonObject } from '../base/schema.ts'
 import { setJsonValue } from './json-edit.ts'
-import { parseJsonc } from './json-syntax.ts'
+import { parseJsonc, repeatedKeys } from './json-syntax.ts'
 
 /** `undefined` removes the value. An index of -1 appends to a list. */
 export interface JsonChange {
@@ -59,6 +59,8 @@ function changed(file: string, text: string, change: (current: JsonObject) => Js
     new UserError(`${where}: ${cause}. The file was left as it is: correct it and try again.`)
   if ('cause' in reading) throw refusal(`${file}:${reading.line}`, `not valid JSON (${reading.cause})`)
   if (!isObject(reading.value)) throw refusal(file, 'expected a JSON object')
+  const [repeat] = repeatedKeys(text)
+  if (repeat) throw refusal(`${file}:${repeat.line}`, `"${repeat.key}" appears twice`)
   let edited = text
   for (const { path, value } of change(reading.value)) {
     try {

@@ -16,6 +16,20 @@ export function parseJsonc(text: string): JsonReading {
   return { line: lineAt(text, first.offset), cause: cause.toLowerCase() }
 }
 
+export function repeatedKeys(text: string): { key: string; line: number }[] {
+  const found: { key: string; line: number }[] = []
+  const open: Set<string>[] = []
+  jsonc().visit(blankByteOrderMark(text), {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty: (key, _offset, _length, line) => {
+      if (open.at(-1)?.has(key)) found.push({ key, line: line + 1 })
+      open.at(-1)?.add(key)
+    },
+  })
+  return found
+}
+
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length
 }

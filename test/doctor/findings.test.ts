@@ -53,7 +53,7 @@ const CASES: [finding: string, Files, Files][] = [
   ],
   [
     'calls no-such-tool, which is not installed',
-    ...twins(guard, 'cat | no-such-tool', 'command -v no-such-tool && no-such-tool'),
+    ...twins(guard, 'cat | no-such-tool', 'command -v no-such-tool && no-such-tool; npx fetched-tool'),
   ],
   [
     'g.sh:2: warning: The Stop hook calls absent',

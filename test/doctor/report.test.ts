@@ -13,7 +13,35 @@ test('the report lists what loaded, from where, what is shadowed and what it cos
   world.settings({ permissions: { deny: ['Bash(rm *)'] }, ...hook('PreToolUse', 'Bash', './gone.sh') })
   const { code, stdout } = await world.exec(['doctor'])
   expect(code).toBe(1)
-  expect(stdout).toMatchInlineSnapshot()
+  expect(stdout).toMatchInlineSnapshot(`
+    "Settings (1)
+      project  .claude/settings.json
+
+    Instructions (2)
+      project  CLAUDE.md  ~5 tokens
+      project  .claude/rules/api.md  for api/**  ~3 tokens
+
+    Permission rules (1)
+      deny Bash(rm *)  .claude/settings.json:4
+
+    Hooks (1)
+      PreToolUse Bash  .claude/settings.json:12  ./gone.sh
+
+    Skills and commands (1)
+      lint  ~/.claude/skills/lint/SKILL.md:1  ~4 tokens
+
+    Shadowed (1)
+      skill lint  .claude/skills/lint/SKILL.md:1  by ~/.claude/skills/lint/SKILL.md:1
+
+    Context: about 12 tokens in every request (instructions 5, skills 7, agents 0)
+    Trust: given
+
+    .claude/settings.json:14: error: The PreToolUse hook cannot start: ./gone.sh does not exist.
+      fix: Correct the path.
+
+    1 error, 0 warnings.
+    "
+  `)
 })
 
 test('an untrusted project is examined in full, and none of its code runs', async ({ world }) => {

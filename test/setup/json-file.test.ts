@@ -36,13 +36,16 @@ test('a new file is laid out as people write it', async ({ world }) => {
   expect(world.read('a/b.json')).toBe(`${JSON.stringify({ a: { b: [1] }, c: 2 }, null, 2)}\n`)
 })
 
-test.for(['{\n"a": [1\n}', '[1]', '{"a": 1}'])('%j is never overwritten', async (text, { world }) => {
-  world.files({ 'x.json': text })
-  await expect(updateJsonFile(world.path('x.json'), () => [{ path: ['a', 'b'], value: 1 }])).rejects.toThrow(
-    'left as it is',
-  )
-  expect(world.read('x.json')).toBe(text)
-})
+test.for(['{\n"a": [1\n}', '[1]', '{"a": 1}', '{"a": {}, "a": {}}'])(
+  '%j is never overwritten',
+  async (text, { world }) => {
+    world.files({ 'x.json': text })
+    await expect(updateJsonFile(world.path('x.json'), () => [{ path: ['a', 'b'], value: 1 }])).rejects.toThrow(
+      'left as it is',
+    )
+    expect(world.read('x.json')).toBe(text)
+  },
+)
 
 test('twelve writers lose nothing, and a link and its target’s mode stay', async ({ world }) => {
   world.sh('echo {} > real.json && chmod 640 real.json && ln -s real.json link.json')

@@ -89,6 +89,7 @@ test.for([
   ['{"permission": {"deny": ["Bash"]}}', 'Did you mean "permissions"?'],
   ['{"permissions": {"Deny": ["Bash"]}}', 'Did you mean "deny"?'],
   ['{"Hooks": {"Stop": []}}', 'Did you mean "hooks"?'],
+  ['{"permissions": {"deny": ["Bash:*"]}}', 'not a valid rule'],
   ['{"deny": ["Bash"]}', 'It belongs in "permissions"'],
   ['{"PreToolUse": [{}]}', 'It belongs in "hooks"'],
   ['{"permissions": ["Bash"]}', '"permissions" must be an object'],

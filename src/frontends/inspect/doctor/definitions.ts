@@ -39,7 +39,8 @@ function unreachable(skill: Skill, { settings }: Setup): Finding | undefined {
     )
   // A command is typed by name, and needs no description.
   if (!modelInvocable || !/\/skill\.md$/i.test(origin.file) || settings.skillOverrides?.[name]) return undefined
-  const isMissing = description === firstParagraph(body) && !/^description:\s*\S/m.test(readText(origin.file, []) ?? '')
+  const isMissing =
+    description === firstParagraph(body) && !/^description:[ \t]*\S/m.test(readText(origin.file, []) ?? '')
   if (!isMissing && !PLACEHOLDER.test(description) && description !== name) return undefined
   const message = `The skill ${name} has no usable description, so the model cannot tell when to use it.`
   return warning(placeOf('description:', origin), message, 'Say in "description" what it does and when to use it.')

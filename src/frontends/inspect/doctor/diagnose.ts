@@ -23,11 +23,12 @@ export async function diagnose(given: Setup): Promise<Diagnosis> {
   const setup =
     state === 'untrusted' || state === 'changed' ? await loadSetup({ ...given.options, trust: true }) : given
   const instructions = await surveyInstructions(setup)
-  const findings = [
-    ...setup.problems.map(fromProblem),
-    ...[checkHooks, checkRules, checkDefinitions, checkSettings].flatMap((check) => check(setup)),
-    ...instructions.findings,
-  ]
-  const distinct = new Map(findings.map((finding) => [locationOf(finding) + finding.message, finding]))
-  return { findings: [...distinct.values()], ...inventoryOf(setup, instructions), trust: state, places: setup.places }
+  const checked = [checkHooks, checkRules, checkDefinitions, checkSettings].flatMap((check) => check(setup))
+  const findings = [...setup.problems.map(fromProblem), ...distinct([...checked, ...instructions.findings])]
+  return { findings, ...inventoryOf(setup, instructions), trust: state, places: setup.places }
+}
+
+/** A script that several hooks run is examined for each of them. */
+function distinct(findings: readonly Finding[]): Finding[] {
+  return [...new Map(findings.map((finding) => [locationOf(finding) + finding.message, finding])).values()]
 }

@@ -6,7 +6,9 @@ import { isInside, realPath } from '../../../base/paths.ts'
 import { readText } from '../../../setup/files.ts'
 import type { Places } from '../../../setup/types.ts'
 import { updateTextFile } from '../../../store/json-file.ts'
+import { repeatedKeys } from '../../../store/json-syntax.ts'
 import type { Diagnosis } from './diagnose.ts'
+import type { Finding } from './finding.ts'
 
 export interface Repair {
   file: string
@@ -19,10 +21,10 @@ export function planRepairs({ findings, places }: Diagnosis): Repair[] {
   const edited = new Set(findings.flatMap(({ file, repair }) => (repair ? file : [])))
   const scripts = new Set(findings.flatMap(({ needsRunBit }) => needsRunBit ?? []))
   const edits = [...edited].flatMap((file) => {
-    const repaired = (text: string): string =>
-      findings.reduce((result, finding) => (finding.file === file && finding.repair?.(result)) || result, text)
     const before = readText(file, []) ?? ''
-    const after = repaired(before)
+    // With a key repeated, a path into the file could lead to the wrong one.
+    if (file.endsWith('.json') && repeatedKeys(before).length > 0) return []
+    const after = findings.filter((finding) => finding.file === file).reduce(repaired, before)
     const diff = createPatch(file, before, after).replace(/^[\s\S]*?(?=^@@)/m, '')
     return after === before
       ? []
@@ -30,6 +32,15 @@ export function planRepairs({ findings, places }: Diagnosis): Repair[] {
   })
   const modes = [...scripts].map((file) => ({ file, diff: 'chmod +x\n', apply: async () => makeExecutable(file) }))
   return [...edits, ...modes].filter(({ file }) => isOwn(file, places))
+}
+
+/** A repair throws where another fault is in its way, such as a list in place of an object. Its finding then stays. */
+function repaired(text: string, { repair }: Finding): string {
+  try {
+    return repair?.(text) ?? text
+  } catch {
+    return text
+  }
 }
 
 /** Not an installed plugin's or an administrator's file, nor one that a link in the project leads out to. */

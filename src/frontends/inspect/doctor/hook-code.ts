@@ -116,7 +116,7 @@ function blocksWithExit1({ hook, code, whole }: Subject): Finding | undefined {
   if (!code.isInline && !REFUSING_WORDS.test(code.text)) return undefined
   const fix = 'Exit with 2 to block.'
   if (!/["']blocked\b/i.test(code.text))
-    return error(
+    return (code.isInline ? error : warning)(
       code.placeOf(found),
       'Exit code 1 is only a failure: the action goes ahead, so this guard stops nothing.',
       fix,

@@ -2,7 +2,7 @@
 import { accessSync, constants } from 'node:fs'
 import { basename, delimiter, resolve } from 'node:path'
 import { analyse } from '../../../permissions/shell/analyse.ts'
-import { isFixed, literal, type Step } from '../../../permissions/shell/step.ts'
+import { isFixed, literal, programOf, type Step } from '../../../permissions/shell/step.ts'
 import { readText, statOf } from '../../../setup/files.ts'
 import type { PluginIdentity, Setup } from '../../../setup/types.ts'
 import { error, type Finding, type Place, placeOf, warning } from './finding.ts'
@@ -36,7 +36,10 @@ const BUILTINS = new Set(
   trap true type typeset ulimit umask unalias unset wait`.split(/\s+/),
 )
 const INTERPRETERS = /^(node|python[\d.]*|(ba|z|da)?sh|source|\.|ruby|perl|php|bun|deno|uv|npx|tsx|ts-node)$/
+const LAUNCHES_FROM_PATH = /^((ba|z|da)?sh|eval|env|xargs|find)$/
 const SCRIPT_NAME = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|php)$/
+const FOLDER_VARIABLE =
+  /\$(?:\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)(?::-[^{}]*)?\}|(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\b)/g
 const MAX_SCRIPT_BYTES = 500_000
 
 export function examineLaunch(launch: Launch, setup: Setup): LaunchReport {
@@ -56,23 +59,29 @@ export function examineLaunch(launch: Launch, setup: Setup): LaunchReport {
   return report
 }
 
+/** The folders' variables pass through the parser as plain marks, whatever characters their paths hold. */
 function callsOf({ command, args, plugin }: Launch, { places }: Setup): Call[] {
-  const variables = { CLAUDE_PROJECT_DIR: places.launchDir, ...(plugin && { CLAUDE_PLUGIN_ROOT: plugin.root }) }
-  const entries = Object.entries(variables)
-  if (args) {
-    const fill = (word: string): string =>
-      entries.reduce((text, [name, path]) => text.replaceAll(`\${${name}}`, () => path), word)
-    return [{ args: [command, ...args].map((word) => literal(fill(word))), folders: [places.launchDir] }]
-  }
-  const assignments = entries.map(([name, path]) => `${name}='${path.replaceAll("'", `'\\''`)}'\n`)
-  // A hook always has these variables, so a default for one never applies.
-  const plain = command.replace(/\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT):-[^{}]*\}/g, '${$1}')
-  return stepsIn(assignments.join('') + plain, places)
+  const marked = (text: string): string => text.replace(FOLDER_VARIABLE, '/%$1$2%')
+  const filled = (text: string): string =>
+    text
+      .replaceAll('/%CLAUDE_PROJECT_DIR%', () => places.launchDir)
+      .replaceAll('/%CLAUDE_PLUGIN_ROOT%', () => plugin?.root ?? '')
+  const calls = args
+    ? [{ args: [command, ...args].map((word) => literal(marked(word))), folders: [places.launchDir] }]
+    : stepsIn(marked(command), places)
+  return calls.map((call) => ({
+    args: call.args.map((arg) => ({ ...arg, text: filled(arg.text) })),
+    folders: call.folders?.map(filled),
+  }))
 }
 
 function stepsIn(script: string, { launchDir, home }: Setup['places']): Step[] {
   const analysis = analyse(script, launchDir, home)
-  return analysis.ok ? analysis.steps : []
+  const steps = 'steps' in analysis ? analysis.steps : []
+  // What `npx` and its kin launch is found by them, not on the PATH.
+  return steps.filter(
+    ({ launched }, index) => !launched || LAUNCHES_FROM_PATH.test(programOf(steps[index - 1]?.args ?? [])),
+  )
 }
 
 /** The file in `node guard.js` or `uv run guard.py`. */
