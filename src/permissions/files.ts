@@ -1,7 +1,8 @@
 // Verdicts on reading and changing a file, whichever tool or command does it.
-import { statSync } from 'node:fs'
+
 import { dirname, relative } from 'node:path'
 import { isInside, realPath } from '../base/paths.ts'
+import { statOf } from '../setup/files.ts'
 import type { Rule, ToolPattern } from '../setup/types.ts'
 import { matchesPath, specifierFor } from './path-pattern.ts'
 import { bareRule, isBare, objectingRule } from './patterns.ts'
@@ -108,9 +109,5 @@ function suggestions(use: FileUse, path: string, { places }: Policy): ToolPatter
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false
-  } catch {
-    return false
-  }
+  return statOf(path)?.isDirectory() ?? false
 }

@@ -1,6 +1,6 @@
-import { type Dirent, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { isInside, realPath } from '../base/paths.ts'
+import { entriesOf } from '../setup/files.ts'
 import type { Rule } from '../setup/types.ts'
 import { guardOf } from './files.ts'
 import { scopeOf } from './path-pattern.ts'
@@ -25,7 +25,7 @@ export function* guardedUnder(
     const relevant = guards.filter((rule) => mayHold(current, rule))
     if (!relevant[0]) continue
     if (searched > MAX_SEARCHED) return yield { rule: relevant[0] }
-    for (const entry of entriesOf(current)) {
+    for (const entry of entriesOf(current, [])) {
       if (skips?.(entry.name, entry.isDirectory())) continue
       searched++
       const path = join(current, entry.name)
@@ -33,13 +33,5 @@ export function* guardedUnder(
       const rule = entry.isDirectory() ? undefined : guardOf(relevant, [path], policy)
       if (rule) yield { rule, path }
     }
-  }
-}
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
   }
 }

@@ -17,7 +17,7 @@ export interface Sandbox {
    * `ended` settles when the command has, so that what was set up for it can be cleared away.
    * `policy` is that of the agent whose command it is.
    */
-  confine(commandLine: string, access: Access, ended?: Promise<unknown>, policy?: Policy): Promise<string>
+  confine(commandLine: string, access: Access, ended: Promise<unknown>, policy: Policy): Promise<string>
   close(): Promise<void>
 }
 
@@ -57,10 +57,10 @@ export async function startSandbox(
 
   const prepare = await hidePlaceholders(root, env, scratch)
   return {
-    async confine(commandLine, access, ended, policy = mainPolicy()) {
+    async confine(commandLine, access, ended, policy) {
       if (access.kind === 'shell' && !runsConfined(access, policy)) return commandLine
       const confined = await wrap(prepare + commandLine, policy)
-      ended?.then(release, release)
+      ended.then(release, release)
       return confined
     },
     close,

@@ -1,8 +1,8 @@
 // From the words of a command to the files that they stand for.
 import { basename, isAbsolute, resolve } from 'node:path'
 import { realPath } from '../../base/paths.ts'
+import { entriesOf } from '../../setup/files.ts'
 import { isFolder } from '../files.ts'
-import { entriesOf } from '../guarded-files.ts'
 import { type Arg, type Folders, isOneWord, type Search } from './step.ts'
 
 const MAX_MATCHES = 5000
@@ -52,7 +52,7 @@ function runSearch({ starts, enters, keeps }: Search, cwd: string): string[] | u
   const queue = starts.map((start) => start.replace(/\/$/, ''))
   let searched = 0
   for (const folder of queue) {
-    for (const entry of enters(folder) ? entriesOf(untidied(`${folder}/`, cwd)) : []) {
+    for (const entry of enters(folder) ? entriesOf(untidied(`${folder}/`, cwd), []) : []) {
       if (entry.isDirectory()) queue.push(`${folder}/${entry.name}`)
       if (keeps(entry.name, entry.isFile())) found.push(`${folder}/${entry.name}`)
       if (++searched > MAX_SEARCHED || found.length > MAX_MATCHES) return undefined
@@ -80,7 +80,7 @@ function matching(tokens: readonly string[], folder: string): string[] {
     return plain(token).replace(/[\\^$.*+?()[\]{}|]/, '\\$&')
   })
   const pattern = new RegExp(`^${tokens[0] === '.' ? '' : '(?!\\.)'}${pieces.join('')}$`, 'su')
-  return entriesOf(folder)
+  return entriesOf(folder, [])
     .map(({ name }) => name)
     .filter((name) => pattern.test(name))
 }

@@ -1,7 +1,8 @@
 // Holds the files that a command reads and writes to the same rules as the file tools.
 import { basename, join } from 'node:path'
+import { entriesOf } from '../../setup/files.ts'
 import { approvalOfFile, describeUse, type FileUse, guardsOf, isFolder, objectionToFile } from '../files.ts'
-import { entriesOf, guardedUnder } from '../guarded-files.ts'
+import { guardedUnder } from '../guarded-files.ts'
 import type { Policy } from '../types.ts'
 import { allow, ask, byRule, insist, nameRule, strictest, type Verdict } from '../verdict.ts'
 import type { Touch } from './effects.ts'
@@ -54,7 +55,7 @@ export function approvalOfTouch({ use, paths, arg }: Located, policy: Policy): V
 }
 
 function childrenOf(folder: string): string[] {
-  return entriesOf(folder).map(({ name }) => join(folder, name))
+  return entriesOf(folder, []).map(({ name }) => join(folder, name))
 }
 
 function objectionInside(folder: string, use: FileUse, { skips }: Touch, policy: Policy): Verdict | undefined {

@@ -1,0 +1,23 @@
+import { printable } from '../../base/text.ts'
+import { explain } from '../../frontends/inspect/explain/explain.ts'
+import { rehearse } from '../../frontends/inspect/explain/rehearsal.ts'
+import { renderExplanation } from '../../frontends/inspect/explain/render.ts'
+import type { Flags } from '../flags.ts'
+import { stageOf, withRehearsalFlags } from '../rehearsal-flags.ts'
+import { subcommand } from '../subcommand.ts'
+
+export async function run(args: string[]): Promise<number> {
+  const command = withRehearsalFlags(subcommand('explain', 'Show what would happen to a call. The call never runs.'))
+    .argument('<tool>', 'such as Bash, Edit or mcp__server__tool')
+    .argument('[input]', "the tool's main argument, in quotes, or its whole input as JSON")
+    .option('--run-hooks', 'run the hooks that come before the call, and count their verdicts')
+    .parse(args, { from: 'user' })
+  const flags = command.opts<Flags & { json?: boolean; runHooks?: boolean }>()
+  const [tool = '', input] = command.args
+  const question = { tool, input, runHooks: flags.runHooks ?? false }
+  const explanation = await rehearse(await stageOf(flags), (rehearsal) => explain(rehearsal, question))
+  process.stdout.write(
+    `${flags.json ? JSON.stringify(explanation, null, 2) : printable(renderExplanation(explanation))}\n`,
+  )
+  return 0
+}
