@@ -5,6 +5,10 @@ import type { Answer } from './types.ts'
 
 const text = { type: 'string' } as const
 const object = { type: 'object' } as const
+const updatedPermissions = {
+  type: 'array',
+  items: { type: 'object', properties: { type: text, destination: text }, required: ['type', 'destination'] },
+} as const
 
 const OUTPUT = {
   type: 'object',
@@ -27,7 +31,12 @@ const OUTPUT = {
         watchPaths: { type: 'array', items: text },
         decision: {
           type: 'object',
-          properties: { behavior: { enum: ['allow', 'deny'] }, message: text, updatedInput: object },
+          properties: {
+            behavior: { enum: ['allow', 'deny'] },
+            message: text,
+            updatedInput: object,
+            updatedPermissions,
+          },
           required: ['behavior'],
         },
       },

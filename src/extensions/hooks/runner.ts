@@ -58,7 +58,7 @@ export class HookRunner {
         services,
         timeoutMs: timeoutMsOf(hook, hooks, services.env()),
       }
-      if (isAsync(hook)) return this.runInBackground(invocation, subject)
+      if (isDetached(hook, services)) return this.runInBackground(invocation, subject)
       const { answer } = await this.run(invocation, subject)
       if (answer.systemMessage) services.warn(answer.systemMessage)
       // The last to finish wins.
@@ -170,8 +170,10 @@ function isSpentBy(hook: Hook, { ending, code }: Reply): boolean {
   return hook.once === true && isFromFrontmatter(hook) && ending === 'answered' && code === 0
 }
 
-function isAsync({ handler }: Hook): boolean {
-  return handler.type === 'command' && (handler.async === true || handler.asyncRewake === true)
+/** A hook is waited for after all where the run would end before it could have its effect. */
+function isDetached({ handler, event }: Hook, { singleTask }: HookServices): boolean {
+  if (handler.type !== 'command' || event === 'SessionEnd') return false
+  return handler.asyncRewake ? !singleTask : handler.async === true
 }
 
 function resultOf({ handler }: Hook, reply: Reply, answer: Answer, durationMs: number): Result {

@@ -19,6 +19,8 @@ export interface HookServices {
   callMcpTool(server: string, tool: string, input: JsonObject, signal: AbortSignal): Promise<string>
   /** Text from an `async` hook for the model's next turn. `wake` starts a turn if none is running. */
   deliver(text: string, wake: boolean): void
+  /** The run ends with its one task, so there will be no idle model for an `asyncRewake` hook to wake. */
+  singleTask?: boolean
   /** Called when a hook starts, and again, with `result`, when it ends. */
   onRun(run: HookRun): void
   /** A failure or a `systemMessage`, for the user. */
