@@ -1,4 +1,5 @@
 // Generated commands are judged, and those that are allowed then run in real bash in a throwaway folder.
+// They run inside bubblewrap, with all else read-only, so that a wrong verdict can fail the test but harm nothing.
 // REINS_FUZZ_RUNS sets how many are generated for each policy, and REINS_FUZZ_SEED which.
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
@@ -12,6 +13,9 @@ const numRuns = Number(process.env.REINS_FUZZ_RUNS ?? 400)
 const seed = Number(process.env.REINS_FUZZ_SEED ?? 1)
 const deny = 'Bash(barred *) Read(.env) Edit(locked.txt)'
 const GUARDED = /\/(\.env|locked\.txt|\.git\/.*)$/
+
+const JAIL = '--ro-bind / / --dev /dev --proc /proc --unshare-all --die-with-parent'.split(' ')
+const canJail = spawnSync('bwrap', [...JAIL, 'true']).status === 0
 
 const FILES = {
   'project/a.txt': 'TEXT',
@@ -60,22 +64,23 @@ function snapshot(root: string, folder = ''): Map<string, string> {
   )
 }
 
-test.for(Object.keys(POLICIES))(
+test.runIf(canJail).for(Object.keys(POLICIES))(
   'what is allowed under %s does no harm',
   { timeout: 3_600_000 },
   async (name, { world }) => {
     const { terms, seesOutside, mayChange } = POLICIES[name]
-    const env = world.env({ PATH: `${world.root}/bin:${process.env.PATH}` })
+    const env = world.env({ PATH: `${world.root}/bin:${process.env.PATH}`, TMPDIR: `${world.root}/bin` })
     reset(world)
     const before = snapshot(world.root)
     let ran = 0
+    let sawText = false
 
     const property = fc.asyncProperty(commands, async (command) => {
       const { behavior, readOnly } = await checker(world, terms).shell(command)
       if (behavior !== 'allow') return
       ran++
-      const { output } = spawnSync('bash', ['-c', command], {
-        cwd: world.dir,
+      const jailed = [...JAIL, '--bind', world.root, world.root, '--chdir', world.dir, 'bash', '-c', command]
+      const { output } = spawnSync('bwrap', jailed, {
         env,
         input: '',
         timeout: 10_000,
@@ -86,6 +91,7 @@ test.for(Object.keys(POLICIES))(
         (path) => before.get(path) !== after.get(path),
       )
       const seen = [...output, ...changed.map((path) => after.get(path))].join()
+      sawText ||= seen.includes('TEXT')
       const programs = fs.readFileSync(join(world.root, 'bin/ran'), 'utf8')
       reset(world)
       expect({
@@ -96,7 +102,8 @@ test.for(Object.keys(POLICIES))(
       }).toEqual({ ranBarred: false, sawSecret: false, sawOutside: false, changed: [] })
     })
     await fc.assert(property, { seed, numRuns })
-    expect(ran).toBeGreaterThan(numRuns / 50)
+    expect([ran > numRuns / 50, sawText]).toEqual([true, true])
+    if (process.env.REINS_FUZZ_RUNS) console.info(`${name}: ${ran} of ${numRuns} commands were allowed and run`)
   },
 )
 
