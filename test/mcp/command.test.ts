@@ -94,3 +94,11 @@ test('list starts no server of a project that is untrusted, or that the user has
   expect((await mcp(world, 'get', 's')).stderr).toMention('not trusted')
   expect(world.exists('started')).toBe(false)
 })
+
+test('list starts an approved project server, until the choices are reset', async ({ world }) => {
+  configure(world, { s: mcpServer() })
+  world.files({ '.claude/settings.local.json': { enabledMcpjsonServers: ['s'], model: 'opus' } })
+  expect((await mcp(world, 'list')).stdout).toMention('Connected')
+  await mcp(world, 'reset-project-choices')
+  expect(world.json('.claude/settings.local.json')).toEqual({ model: 'opus' })
+})

@@ -45,11 +45,21 @@ test('remembered lists spare the wait, until the entry changes', async ({ world 
   expect(world.sh('grep -rl private-value ~/.reins || true')).toBe('')
 })
 
-test('a tool missing from the remembered list still runs', async ({ world }) => {
+test('a remembered list that is out of date is corrected, and the new tool runs', async ({ world }) => {
   configure(world, { s: scriptedServer(world) })
   await world.run()
   world.files({ 'server.json': { tools: [{ name: 'recent' }] } })
-  expect((await world.run([use('recent')], ALLOW)).results[0]?.text).toBe('recent {}')
+  const run = await world.run([use('recent')], ALLOW)
+  expect(run.results[0]?.text).toBe('recent {}')
+  expect(run.last).toMention('## mcp__s__recent', 'are gone:\nmcp__s__echo')
+})
+
+test('a remembered server that no longer starts says why, and is forgotten', async ({ world }) => {
+  configure(world, { s: scriptedServer(world) })
+  await world.run()
+  world.files({ 'server.json': 'not JSON' })
+  expect((await world.run([use('echo')])).results[0]?.text).toMention('"s" failed', 'SyntaxError')
+  expect((await world.run()).init.mcp_servers[0].status).toBe('failed')
 })
 
 test('a server gets its own variables and the project’s folder, but no provider key', async ({ world }) => {

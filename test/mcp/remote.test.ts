@@ -1,4 +1,7 @@
+import type { ServerResponse } from 'node:http'
 import { createServer } from 'node:http'
+import { buffer } from 'node:stream/consumers'
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import { WebSocketServer } from 'ws'
 import { expect, test } from '../support/index.ts'
 import { createResponder } from './support/protocol.mjs'
@@ -25,7 +28,7 @@ test('a forgotten session is renewed unnoticed', async ({ world }) => {
   expect(server.seen.filter(({ message }) => message.method === 'initialize')).toHaveLength(2)
 })
 
-test('a call that may have run is never sent again', async ({ world }) => {
+test('a call that may have run is never sent again, and the session is kept', async ({ world }) => {
   const server = await httpServer(world, ({ message }, response) => {
     const fault = message.params?.arguments?.fault
     if (fault === 'reset') return response.destroy()
@@ -40,6 +43,7 @@ test('a call that may have run is never sent again', async ({ world }) => {
   )
   expect(server.calls().map((params) => params.arguments.fault)).toEqual(faults)
   expect(results.map((result) => result?.text.includes('may have run'))).toEqual([true, true, true, false])
+  expect(server.seen.filter(({ message }) => message.method === 'initialize')).toHaveLength(1)
 })
 
 test('a busy server is tried again at the start', async ({ world }) => {
@@ -107,4 +111,40 @@ test('a WebSocket server works, and is dialled again after it hangs up', async (
   configure(world, { s: { type: 'ws', url, headers: { 'X-Key': 'k' } } })
   const { results } = await world.run([use('echo', { hangUp: true }), use('echo')], ALLOW)
   expect([results[0]?.error, results[1]?.text, keys]).toEqual([true, 'echo {}', ['k', 'k']])
+})
+
+test('an SSE server whose stream ends gets a new session', async ({ world }) => {
+  const respond = createResponder()
+  let stream: ServerResponse
+  const server = await httpServer(world, ({ path, message }, response) => {
+    if (path === '/mcp') {
+      stream = response.writeHead(200, { 'content-type': 'text/event-stream' })
+      return stream.write('event: endpoint\ndata: /messages\n\n')
+    }
+    if (message.params?.arguments?.hangUp) stream.end()
+    else respond(message).then((answer) => answer && stream.write(`data: ${JSON.stringify(answer)}\n\n`))
+    return response.writeHead(202).end()
+  })
+  configure(world, { s: { ...server.entry, type: 'sse' } })
+  const { results } = await world.run([use('echo', { hangUp: true }), use('echo')], ALLOW)
+  expect(results.map((result) => result?.text)).toEqual([expect.stringContaining('may have run'), 'echo {}'])
+  expect(server.seen.filter(({ message }) => message.method === 'initialize')).toHaveLength(2)
+})
+
+test('a server that speaks only the 2026-07-28 revision works', async ({ world }) => {
+  const build = () => {
+    const server = new McpServer({ name: 'modern', version: '1' })
+    server.registerTool('hello', {}, () => ({ content: [{ type: 'text', text: 'modern hello' }] }))
+    return server
+  }
+  const handler = createMcpHandler(build, { legacy: 'reject' })
+  const server = createServer(async (request, response) => {
+    const init = { method: request.method, headers: request.headers, body: await buffer(request) }
+    const answer = await handler.fetch(new Request(`http://${request.headers.host}/`, init as RequestInit))
+    response.writeHead(answer.status, Object.fromEntries(answer.headers))
+    for await (const chunk of answer.body ?? []) response.write(chunk)
+    response.end()
+  })
+  configure(world, { s: { type: 'http', url: await listen(world, server) } })
+  expect((await world.run([use('hello')], ALLOW)).results[0]?.text).toBe('modern hello')
 })

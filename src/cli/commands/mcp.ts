@@ -1,6 +1,6 @@
 import { Option } from 'commander'
 import { subcommand } from '../subcommand.ts'
-import { addJson, addServer, removeServer, SCOPES } from './mcp/edit.ts'
+import { addJson, addServer, removeServer, resetChoices, SCOPES } from './mcp/edit.ts'
 import { withRepeatedFlags } from './mcp/entry.ts'
 
 export async function run(args: string[]): Promise<number> {
@@ -38,6 +38,10 @@ export async function run(args: string[]): Promise<number> {
     .option(...clientSecret)
     .action(addJson)
   command.command('remove <name>').description('remove a server').addOption(scope()).action(removeServer)
+  command
+    .command('reset-project-choices')
+    .description("forget which of this project's servers you approved or refused")
+    .action(resetChoices)
   command
     .command('list')
     .description('check every server')

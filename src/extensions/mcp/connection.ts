@@ -6,7 +6,7 @@ import type { McpServer } from '../../setup/types.ts'
 import { type Catalog, CatalogMemory } from './catalog.ts'
 import type { Link } from './client/link.ts'
 import type { Session } from './client/session.ts'
-import { kindOf } from './failure.ts'
+import { kindOf, NOT_RESENT } from './failure.ts'
 import { blocksStart, firstRequestWaitMs } from './limits.ts'
 import { Secrets } from './secrets.ts'
 import type { Elicitation, ElicitationAnswer, McpServices, McpStatus } from './types.ts'
@@ -83,10 +83,10 @@ export class Connection {
       return await request(session)
     } catch (error) {
       const kind = kindOf(error)
-      if (kind !== 'answered') this.fail(session.link.signal, error)
-      if (kind === 'undelivered' && mayResend) return this.use(signal, request, false)
       if (kind === 'answered') throw new UserError(messageOf(error))
-      const outcome = kind === 'lost' ? ' The request may have run, so it was not sent again.' : ''
+      if (kind !== 'unanswered') this.fail(session.link.signal, error)
+      if (kind === 'undelivered' && mayResend) return this.use(signal, request, false)
+      const outcome = kind === 'lost' || kind === 'unanswered' ? ` ${NOT_RESENT}` : ''
       throw new UserError(`${this.trouble(messageOf(error))}${outcome}`)
     }
   }

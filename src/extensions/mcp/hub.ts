@@ -7,11 +7,11 @@ import type { McpServer } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'
 import { Connection } from './connection.ts'
 import { resultChars } from './limits.ts'
-import { namePrefix, safeName } from './names.ts'
+import { namePrefix } from './names.ts'
 import { makeOffer, type Stock } from './offer.ts'
 import { serverPrompt } from './prompts.ts'
 import { type Directory, listResources, resourceTools } from './resources.ts'
-import { type ServerTool, serverTool } from './tools.ts'
+import { type ServerTool, serverTool, unreachableTool } from './tools.ts'
 import type { McpHub, McpOffer, McpPrompt, McpServices, McpStatus } from './types.ts'
 
 export function createMcpHub(services: McpServices): McpHub {
@@ -63,7 +63,9 @@ class Hub implements McpHub, Stock, Directory {
   async find(name: string, signal: AbortSignal): Promise<Tool | undefined> {
     const owners = this.connections.filter(({ server }) => name.startsWith(namePrefix(server.name)))
     await Promise.all(owners.map((owner) => owner.connect(signal)))
-    return this.index().get(name)
+    const tool = this.index().get(name)
+    const owner = tool?.connection ?? owners[0]
+    return owner && owner.status !== 'connected' ? unreachableTool(name, owner) : tool
   }
 
   offer(contextWindow: number, isVisible: (name: string) => boolean): McpOffer {
@@ -132,9 +134,7 @@ class Hub implements McpHub, Stock, Directory {
 
   named(name: string): Connection {
     const { connections } = this
-    const found =
-      connections.find(({ server }) => server.name === name) ??
-      connections.find(({ server }) => safeName(server.name) === name)
+    const found = connections.find(({ server }) => server.name === name)
     if (found) return found
     const known = connections.map(({ server }) => server.name).join(', ') || 'none'
     throw new UserError(`No MCP server is named "${name}". Servers: ${known}.`)

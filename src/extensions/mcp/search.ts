@@ -1,16 +1,14 @@
 // Tool search for any model: definitions come back as text, so the conversation's tool list never changes.
 import { defineTool, type Tool } from '../../tools/types.ts'
 
-export interface Searchable {
-  /** The tools that may be found, and what to say of the servers that have none to show. */
-  current(signal: AbortSignal): Promise<{ tools: Tool[]; troubles: string[] }>
-}
+/** The tools that may be found, and what to say of the servers that have none to show. */
+type Source = (signal: AbortSignal) => Promise<{ tools: Tool[]; troubles: string[] }>
 
 export const SEARCH_TOOL = 'ToolSearch'
 const FORWARDING_TOOL = 'UseTool'
 const DEFAULT_RESULTS = 5
 
-export function searchTool(source: Searchable): Tool {
+export function searchTool(source: Source): Tool {
   return defineTool({
     name: SEARCH_TOOL,
     description:
@@ -23,7 +21,7 @@ export function searchTool(source: Searchable): Tool {
     },
     describe: ({ query }) => ({ title: query, access: { kind: 'internal' } }),
     async run({ query, max_results = DEFAULT_RESULTS }, { signal }) {
-      const { tools, troubles } = await source.current(signal)
+      const { tools, troubles } = await source(signal)
       const selection = /^\s*select:(.*)/is.exec(query)?.[1]
       const found = selection === undefined ? rank(tools, query).slice(0, max_results) : select(tools, selection)
       const heading = found.length
@@ -51,7 +49,7 @@ export const forwardingTool = defineTool({
   run: ({ name }) => Promise.reject(new Error(`Call ${name} by its own name.`)),
 })
 
-function definitionText({ name, description, inputSchema }: Tool): string {
+export function definitionText({ name, description, inputSchema }: Tool): string {
   return `## ${name}\n${description}\nInput schema: ${JSON.stringify(inputSchema)}`
 }
 

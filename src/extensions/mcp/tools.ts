@@ -37,6 +37,18 @@ export function serverTool(connection: Connection, definition: ToolDefinition): 
   return tool
 }
 
+/** Stands in for any tool of a server that is down: it says why, and nobody is asked to approve a call that must fail. */
+export function unreachableTool(name: string, connection: Connection): Tool {
+  const content = connection.trouble()
+  return {
+    name,
+    description: content,
+    inputSchema: { type: 'object' },
+    describe: () => ({ title: '', access: { kind: 'internal' } }),
+    run: async () => ({ content, isError: true }),
+  }
+}
+
 async function call(
   tool: ServerTool,
   input: JsonObject,

@@ -1,4 +1,5 @@
-// `reins mcp add`, `add-json` and `remove`: one key changes in a file that is shared with Claude Code.
+// The `reins mcp` commands that change a file. The files are shared with Claude Code, so only the named keys change.
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../../../base/errors.ts'
 import { isObject, type JsonObject, parseJson } from '../../../base/schema.ts'
@@ -7,7 +8,7 @@ import { CredentialFile } from '../../../extensions/mcp/oauth/credentials.ts'
 import { childPart, readJsonPart, valuePart } from '../../../setup/json-part.ts'
 import { readMcpServers, serversPart } from '../../../setup/mcp-servers.ts'
 import { findPlaces } from '../../../setup/places.ts'
-import { trustOwnServer } from '../../../setup/save.ts'
+import { settingsFile, trustOwnServer } from '../../../setup/save.ts'
 import type { JsonPart, McpServer, Places, Problem } from '../../../setup/types.ts'
 import { updateJsonFile } from '../../../store/json-file.ts'
 import { type EntryFlags, entryFrom } from './entry.ts'
@@ -21,6 +22,7 @@ interface AddFlags {
   clientSecret?: boolean
 }
 
+const CHOICE_KEYS = ['enabledMcpjsonServers', 'disabledMcpjsonServers', 'enableAllProjectMcpServers']
 const PRIVATE = { mode: 0o600 }
 
 export function addServer(name: string, words: string[], flags: AddFlags & EntryFlags): Promise<void> {
@@ -46,6 +48,21 @@ export async function removeServer(name: string, flags: { scope?: ServerScope })
   })
   if (removed && 'url' in removed.transport) new CredentialFile(places, name, removed.transport.url).remove()
   console.log(printable(`Removed the MCP server "${name}" from ${file} (${scope} scope).`))
+}
+
+export async function resetChoices(): Promise<void> {
+  const places = findPlaces(process.cwd(), process.env)
+  const forget = async (file: string, ...path: string[]): Promise<void> => {
+    if (!existsSync(file)) return
+    await updateJsonFile(file, (current) =>
+      CHOICE_KEYS.map((key) => childPart(valuePart(current, file), ...path, key))
+        .filter(({ value }) => value !== undefined)
+        .map((choice) => ({ path: choice.path, value: undefined })),
+    )
+  }
+  await forget(settingsFile(places, 'local'))
+  await forget(places.claudeStateFile, 'projects', places.projectRoot)
+  console.log('You will be asked again about the servers in .mcp.json.')
 }
 
 async function add(name: string, entry: JsonObject, { scope, clientSecret }: AddFlags): Promise<void> {

@@ -7,6 +7,7 @@ import {
   SdkHttpError,
   SseError,
   UnauthorizedError,
+  UrlElicitationRequiredError,
 } from '@modelcontextprotocol/client'
 import { codeOf, messageOf } from '../../../base/errors.ts'
 import { clip } from '../../../base/text.ts'
@@ -33,14 +34,20 @@ export function diagnose(error: unknown, link: Link, hasSession: boolean): McpFa
     if (status === 401 || status === 403) return refusal(link, text)
     // This is how a server says that it has forgotten a session.
     if (hasSession && (status === 404 || status === 400)) return failure('undelivered', text)
-    return failure('lost', text, status >= 500 || status === 429 ? TRANSIENT_RETRIES : 0)
+    return status >= 500 || status === 429 ? failure('unanswered', text, TRANSIENT_RETRIES) : failure('lost', text)
   }
 
   const code = codeOf(cause) ?? ''
   if (NEVER_CONNECTED.has(code)) return failure('undelivered', `Cannot connect (${code})`)
+  if (cause instanceof UrlElicitationRequiredError) {
+    return failure(
+      'answered',
+      `${cause.message} The user must first open ${cause.elicitations.map(({ url }) => url).join(' and ')}`,
+    )
+  }
   if (cause instanceof ProtocolError || isAboutOneRequest(cause)) return failure('answered', cause.message)
   const isTransient = code === 'ECONNRESET' || code === SdkErrorCode.EraNegotiationFailed
-  return failure('lost', messageOf(cause), isTransient ? TRANSIENT_RETRIES : 0)
+  return isTransient ? failure('unanswered', messageOf(cause), TRANSIENT_RETRIES) : failure('lost', messageOf(cause))
 }
 
 /** A `headersHelper` gets one more chance, on a new session. */

@@ -6,7 +6,7 @@ import {
   type Transport,
   type TransportSendOptions,
 } from '@modelcontextprotocol/client'
-import { McpFailure } from '../failure.ts'
+import { McpFailure, NOT_RESENT } from '../failure.ts'
 import { FAREWELL_MS } from '../limits.ts'
 import { storedTokens } from '../oauth/tokens.ts'
 import { within } from '../waiting.ts'
@@ -20,10 +20,7 @@ const RECONNECTION = {
   reconnectionDelayGrowFactor: 2,
   maxReconnectionDelay: 30_000,
 }
-const BROKEN_STREAM = {
-  code: -32000,
-  message: 'The connection broke before the answer came. The request may have run, so it was not sent again.',
-}
+const BROKEN_STREAM = { code: -32000, message: `The connection broke before the answer came. ${NOT_RESENT}` }
 
 export async function remoteTransport(config: RemoteConfig, link: Link): Promise<Transport> {
   if (!URL.canParse(config.url)) throw new Error(`Its address is not a URL: ${link.server.display}`)

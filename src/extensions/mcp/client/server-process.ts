@@ -7,6 +7,7 @@ import { within } from '../waiting.ts'
 import type { Link } from './link.ts'
 
 const KEPT_STDERR_CHARS = 16_000
+const ERROR_LINE = /(error|exception|fatal)( \[\w+\])?: /i
 const QUOTED_LINES = 3
 /** A wrapper's other children may hold the pipes open after it has gone. */
 const DRAIN_MS = 100
@@ -47,7 +48,7 @@ export class ServerProcess {
   private lastWords(): string {
     const { exitCode, signalCode } = this.child
     const lines = this.stderr.split(/\s*\n\s*/).filter(Boolean)
-    const quoted = lines.find((line) => /^\w*error\b/i.test(line)) ?? lines.slice(-QUOTED_LINES).join(' ')
+    const quoted = lines.find((line) => ERROR_LINE.test(line)) ?? lines.slice(-QUOTED_LINES).join(' ')
     const ending = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`
     return `Its process ${ending}${quoted && `: ${quoted}`}`
   }

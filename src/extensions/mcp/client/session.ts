@@ -146,7 +146,9 @@ export class Session {
       params.mode === 'url'
         ? { mode: params.mode, url: params.url, elicitationId: params.elicitationId }
         : { mode: 'form' as const, requestedSchema: params.requestedSchema }
-    return (await this.link.ask({ server, message: params.message, ...form }, signal)) as ElicitResult
+    const { action, content } = await this.link.ask({ server, message: params.message, ...form }, signal)
+    const hasContent = action === 'accept' && form.mode === 'form'
+    return { action, ...(hasContent && { content: (content ?? {}) as ElicitResult['content'] }) }
   }
 
   /** Closing the transport fails every open request; `guard` then gives each this cause. */
