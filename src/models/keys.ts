@@ -1,8 +1,10 @@
 // Each provider gets its own key and no other's.
+import { join } from 'node:path'
 import { positiveInteger } from '../base/env.ts'
 import { run } from '../base/process.ts'
 import { clip } from '../base/text.ts'
 import { ModelError } from './failures.ts'
+import { readOwnFile, writeOwnFile } from './own-files.ts'
 import type { Provider } from './providers.ts'
 import { firstSet } from './target.ts'
 import type { Models, ModelsOptions } from './types.ts'
@@ -12,6 +14,15 @@ const HELPER_TTL_MS = 5 * 60_000
 const HELPER_TIMEOUT_MS = 2 * 60_000
 /** A shorter key is a placeholder such as "none", which may well occur in ordinary words. */
 const SHORTEST_SECRET = 12
+
+const SAVED_KEYS = {
+  type: 'object',
+  additionalProperties: {
+    type: 'object',
+    required: ['baseUrl', 'key'],
+    properties: { baseUrl: { type: 'string' }, key: { type: 'string' } },
+  },
+} as const
 
 const GETTING_STARTED = `No model is set up yet. For Claude, set ANTHROPIC_API_KEY (keys are at https://platform.claude.com).
 For another provider, set its key and name a model, as in --model openai/<id> or ollama/<id>; \`reins models\` lists them.
@@ -25,10 +36,14 @@ export class Keys {
     private readonly options: ModelsOptions,
   ) {}
 
-  /** A variable's name, `apiKeyHelper`, or nothing. */
+  /** A variable's name, `apiKeyHelper`, the file of saved keys, or nothing. */
   get source(): string | undefined {
-    const hasHelper = this.provider.name === 'anthropic' && this.options.apiKeyHelper
-    return firstSet(this.options.env, this.provider.keyVariables)?.name ?? (hasHelper ? HELPER : undefined)
+    return this.find()?.name
+  }
+
+  async save(key: string): Promise<void> {
+    const { name, baseUrl } = this.provider
+    await writeOwnFile(this.file, name, { baseUrl, key: key.trim() })
   }
 
   status(): ReturnType<Models['credentials']> {
@@ -40,21 +55,21 @@ export class Keys {
   async headers(signal?: AbortSignal): Promise<Record<string, string>> {
     const status = this.status()
     if (!status.ok) throw new ModelError('authentication_failed', status.help)
-    const { source } = this
-    if (!source) return {}
-    const key = source === HELPER ? await this.runHelper(signal) : (this.options.env[source] as string).trim()
+    const found = this.find()
+    if (!found) return {}
+    const { name: source, value: key = await this.runHelper(signal) } = found
     if (/[^ -~]/.test(key)) {
       throw new ModelError('authentication_failed', `${source} must give the key alone, as one line of plain text.`)
     }
     const bearer = { authorization: `Bearer ${key}` }
     if (source === HELPER) return { ...bearer, 'x-api-key': key }
     if (this.provider.api === 'gemini') return { 'x-goog-api-key': key }
-    return this.provider.api === 'anthropic' && !/TOKEN/.test(source) ? { 'x-api-key': key } : bearer
+    return this.provider.api === 'anthropic' && !/^\w*TOKEN/.test(source) ? { 'x-api-key': key } : bearer
   }
 
   /** Some servers quote the key that they reject. */
   redact(text: string): string {
-    const key = this.helperKey?.value ?? firstSet(this.options.env, this.provider.keyVariables)?.value ?? ''
+    const key = this.find()?.value ?? this.helperKey?.value ?? ''
     return key.length < SHORTEST_SECRET ? text : text.replaceAll(key, '[key]')
   }
 
@@ -63,6 +78,20 @@ export class Keys {
     const hadKey = this.helperKey !== undefined
     this.helperKey = undefined
     return hadKey
+  }
+
+  private get file(): string {
+    return join(this.options.reinsDir, 'keys.json')
+  }
+
+  private find(): { name: string; value?: string } | undefined {
+    const { name, baseUrl, keyVariables } = this.provider
+    const variable = firstSet(this.options.env, keyVariables)
+    if (variable) return variable
+    if (name === 'anthropic' && this.options.apiKeyHelper) return { name: HELPER }
+    // A saved key goes only to the address that it was saved for.
+    const saved = readOwnFile(this.file, SAVED_KEYS)?.[name]
+    return saved?.baseUrl === baseUrl ? { name: this.file, value: saved.key } : undefined
   }
 
   private async runHelper(signal?: AbortSignal): Promise<string> {

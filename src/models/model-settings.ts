@@ -1,9 +1,7 @@
 // Reins's own `settings.json`: the default model, aliases, named endpoints and the search service.
-import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { findNodeAtLocation, type ParseError, parse, parseTree, printParseErrorCode } from 'jsonc-parser'
-import { UserError } from '../base/errors.ts'
-import { describeFaults, type Infer, schemaFaults } from '../base/schema.ts'
+import type { Infer } from '../base/schema.ts'
+import { readOwnFile, writeOwnFile } from './own-files.ts'
 
 const text = { type: 'string', minLength: 1 } as const
 const texts = { type: 'object', additionalProperties: text } as const
@@ -61,19 +59,10 @@ export type SearchSettings = Infer<typeof SEARCH>
 
 export const SEARCH_KEY_VARIABLES = { brave: 'BRAVE_API_KEY', tavily: 'TAVILY_API_KEY', searxng: undefined }
 
-/** A faulty file is an error: going on without it could send a conversation to the wrong provider. */
 export function readModelSettings(reinsDir: string): ModelSettings {
-  const file = join(reinsDir, 'settings.json')
-  if (!statSync(file, { throwIfNoEntry: false })) return {}
-  const source = new TextDecoder().decode(readFileSync(file))
-  const faultAt = (offset: number, message: string): UserError =>
-    new UserError(`${file}:${source.slice(0, offset).split('\n').length}: ${message}`)
+  return readOwnFile(join(reinsDir, 'settings.json'), SETTINGS) ?? {}
+}
 
-  const errors: ParseError[] = []
-  const settings = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {}
-  if (errors[0]) throw faultAt(errors[0].offset, `This is not valid JSON (${printParseErrorCode(errors[0].error)}).`)
-  const [fault] = schemaFaults(SETTINGS, settings)
-  if (!fault) return settings
-  const tree = parseTree(source)
-  throw faultAt((tree && findNodeAtLocation(tree, fault.path)?.offset) ?? 0, describeFaults([fault]))
+export function saveDefaultModel(reinsDir: string, name: string): Promise<void> {
+  return writeOwnFile(join(reinsDir, 'settings.json'), 'model', name)
 }

@@ -1,7 +1,7 @@
 import { messageOf } from '../base/errors.ts'
 import { attempt } from './attempt.ts'
 import { Keys } from './keys.ts'
-import { readModelSettings, SEARCH_KEY_VARIABLES } from './model-settings.ts'
+import { readModelSettings, SEARCH_KEY_VARIABLES, saveDefaultModel } from './model-settings.ts'
 import { type Address, addressOf, mainAddress, type Naming, nameOf } from './names.ts'
 import { openTarget } from './open-target.ts'
 import { homeProvider, listProviders, type Provider } from './providers.ts'
@@ -81,6 +81,8 @@ export function createModels(options: ModelsOptions): Models {
     resolve,
     ask: (model, request) => ask(model, request).catch(failed),
     credentials: (model) => keysOf(model.provider).status(),
+    saveKey: (provider, key) => keysOf(provider).save(key),
+    saveDefault: (model) => saveDefaultModel(options.reinsDir, model.name),
     secretVariables: () => [
       ...[...providers.values()].flatMap((provider) => provider.keyVariables ?? []),
       ...[settings.search && SEARCH_KEY_VARIABLES[settings.search.service]].filter((name) => name !== undefined),

@@ -175,6 +175,10 @@ export interface Models {
   ask(model: Model, request: ModelRequest): Promise<ModelOutcome>
   /** Where the key comes from (a variable's name, `apiKeyHelper` or `none`), or how to get going without one. */
   credentials(model: Model): { ok: true; source: string } | { ok: false; help: string }
+  /** Keeps a key in Reins's folder, for use when no variable gives one. It holds at once. */
+  saveKey(provider: string, key: string): Promise<void>
+  /** Makes this the model of later runs that name none. */
+  saveDefault(model: Model): Promise<void>
   /** Variables that hold provider keys. They are kept from the model's commands and from servers. */
   secretVariables(): readonly string[]
   canSearch(model: Model): boolean

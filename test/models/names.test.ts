@@ -1,5 +1,6 @@
+import { statSync } from 'node:fs'
 import { expect, type Json, test } from '../support/index.ts'
-import { modelsIn } from './kit.ts'
+import { converse, modelsIn, startProvider } from './kit.ts'
 import { everyProvider } from './providers.ts'
 
 const BEDROCK = { CLAUDE_CODE_USE_BEDROCK: '1' }
@@ -75,4 +76,15 @@ test('a local model installs nothing without a yes', async ({ world }) => {
   await expect(modelsIn(world, {}, { model: 'local/default', confirm }).main()).rejects.toThrow('reins models install')
   expect(questions).toEqual([expect.stringMatching(/install node-llama-cpp.*and download .*GGUF.*GB/)])
   expect(world.exists(world.homePath('.reins'))).toBe(false)
+})
+
+test('a saved key and default hold next time, are private, and go to no other address', async ({ world }) => {
+  const [provider, elsewhere] = [await startProvider(world), await startProvider(world)]
+  const first = modelsIn(world, { OPENAI_BASE_URL: provider.url }, { model: 'openai/m' })
+  await first.saveKey('openai', 'pasted\n')
+  await first.saveDefault(await first.main())
+  for (const { url } of [provider, elsewhere]) await converse(modelsIn(world, { OPENAI_BASE_URL: url })).ask()
+  expect(provider.requests).toMatchObject([{ headers: { authorization: 'Bearer pasted' }, body: { model: 'm' } }])
+  expect(elsewhere.requests.map(({ headers }) => headers.authorization)).toEqual([undefined])
+  expect(statSync(world.homePath('.reins/keys.json')).mode & 0o777).toBe(0o600)
 })
