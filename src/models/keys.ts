@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { positiveInteger } from '../base/env.ts'
 import { run } from '../base/process.ts'
+import type { Infer } from '../base/schema.ts'
 import { clip } from '../base/text.ts'
 import { ModelError } from './failures.ts'
 import { readOwnFile, writeOwnFile } from './own-files.ts'
@@ -90,7 +91,7 @@ export class Keys {
     if (variable) return variable
     if (name === 'anthropic' && this.options.apiKeyHelper) return { name: HELPER }
     // A saved key goes only to the address that it was saved for.
-    const saved = readOwnFile(this.file, SAVED_KEYS)?.[name]
+    const saved = readOwnFile<Infer<typeof SAVED_KEYS>>(this.file, SAVED_KEYS)?.[name]
     return saved?.baseUrl === baseUrl ? { name: this.file, value: saved.key } : undefined
   }
 

@@ -60,7 +60,7 @@ export type SearchSettings = Infer<typeof SEARCH>
 export const SEARCH_KEY_VARIABLES = { brave: 'BRAVE_API_KEY', tavily: 'TAVILY_API_KEY', searxng: undefined }
 
 export function readModelSettings(reinsDir: string): ModelSettings {
-  return readOwnFile(join(reinsDir, 'settings.json'), SETTINGS) ?? {}
+  return readOwnFile<ModelSettings>(join(reinsDir, 'settings.json'), SETTINGS) ?? {}
 }
 
 export function saveDefaultModel(reinsDir: string, name: string): Promise<void> {

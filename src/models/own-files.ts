@@ -1,19 +1,19 @@
 // The JSON files in Reins's own folder.
 import { readFileSync, statSync } from 'node:fs'
 import { UserError } from '../base/errors.ts'
-import { describeFaults, type Infer, parseJson, type Schema, schemaFaults } from '../base/schema.ts'
+import { describeFaults, parseJson, schemaFaults } from '../base/schema.ts'
 import { jsonNode } from '../store/json-edit.ts'
 import { lineAt, parseJsonc } from '../store/json-syntax.ts'
 
 /** A faulty file is an error: going on without it could send a conversation to the wrong provider. */
-export function readOwnFile<S extends Schema & object>(file: string, schema: S): Infer<S> | undefined {
+export function readOwnFile<T>(file: string, schema: object): T | undefined {
   if (!statSync(file, { throwIfNoEntry: false })) return undefined
   const text = readFileSync(file, 'utf8')
   const plain = parseJson(text)
   const reading = plain === undefined ? parseJsonc(text) : { value: plain }
   if ('cause' in reading) throw new UserError(`${file}:${reading.line}: This is not valid JSON (${reading.cause}).`)
   const [fault] = schemaFaults(schema, reading.value)
-  if (!fault) return reading.value as Infer<S>
+  if (!fault) return reading.value as T
   throw new UserError(`${file}:${lineAt(text, jsonNode(text, fault.path)?.offset ?? 0)}: ${describeFaults([fault])}`)
 }
 
