@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process'
-import { expect, mcpServer, say, stall, test } from '../support/index.ts'
+import { call, expect, mcpServer, say, stall, test } from '../support/index.ts'
 import { ALLOW, configure, isAlive, scriptedServer, use } from './support/servers.ts'
 
 test('a server that cannot start is named, and does not stop the others', async ({ world }) => {
@@ -90,3 +90,11 @@ test.for(['exit', 'SIGHUP', 'SIGTERM', 'SIGINT'] as const)(
     await expect.poll(() => isAlive(world, world.read('pid')), { timeout: 5000 }).toBe(false)
   },
 )
+
+test('a plugin’s server is namespaced, and has its data folder', async ({ world }) => {
+  world.home({ 'kit/.mcp.json': { s: mcpServer() } })
+  const options = { allow: 'mcp__plugin_kit_s', args: ['--plugin-dir', world.homePath('kit')] }
+  const { results } = await world.run([call('mcp__plugin_kit_s__env', { text: 'CLAUDE_PLUGIN_DATA' })], options)
+  expect(results[0]?.text).toMention(world.homePath('.claude/plugins/data'))
+  expect(world.exists(results[0]?.text.slice('env:'.length) ?? '')).toBe(true)
+})

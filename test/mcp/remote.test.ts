@@ -87,6 +87,13 @@ test('a refused header is a plain failure, and the error does not quote it', asy
   expect(run.first + run.stdout + run.stderr).not.toMention('private-value')
 })
 
+test('a header that cannot be sent is named, and not quoted', async ({ world }) => {
+  const server = await httpServer(world)
+  configure(world, { s: { ...server.entry, headers: { 'X-Key': 'pasted…' } } })
+  const { stderr } = await world.run()
+  expect([stderr.includes('X-Key'), stderr.includes('pasted'), server.seen]).toEqual([true, false, []])
+})
+
 test('headers do not follow a redirect to another origin', async ({ world }) => {
   const other = await httpServer(world)
   const server = await httpServer(world, (_, response) => response.writeHead(307, { location: other.entry.url }).end())

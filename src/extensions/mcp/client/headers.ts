@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { validateHeaderValue } from 'node:http'
 import type { Env } from '../../../base/env.ts'
 import { run } from '../../../base/process.ts'
 import { isObject, parseJson } from '../../../base/schema.ts'
@@ -12,7 +13,9 @@ export async function headersFor(config: RemoteConfig, link: Link): Promise<Reco
   const printed = config.headersHelper ? await runHelper(config.headersHelper, config.url, link) : {}
   link.secrets.add(Object.values(printed))
   const entries = [...Object.entries(config.headers), ...Object.entries(printed)]
-  return Object.fromEntries(entries.map(([name, value]) => [name.toLowerCase(), value]))
+  // Unlike the SDK's complaint, this one names the header and does not quote its value.
+  for (const [name, value] of entries) validateHeaderValue(name, value.trim())
+  return Object.fromEntries(entries.map(([name, value]) => [name.toLowerCase(), value.trim()]))
 }
 
 async function runHelper(command: string, url: string, link: Link): Promise<Record<string, string>> {

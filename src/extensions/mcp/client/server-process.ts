@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process'
+import { mkdirSync } from 'node:fs'
 import { codeOf } from '../../../base/errors.ts'
 import { endGroup, startGroup } from '../../../base/process.ts'
 import type { McpTransport } from '../../../setup/types.ts'
@@ -21,7 +22,15 @@ export class ServerProcess {
 
   constructor({ command, args, env }: Extract<McpTransport, { type: 'stdio' }>, link: Link) {
     const { launchDir } = link.services.places
-    const inherited = { ...link.services.env, CLAUDECODE: '1', CLAUDE_PROJECT_DIR: launchDir }
+    const { plugin } = link.server.origin
+    if (plugin) mkdirSync(plugin.dataDir, { recursive: true })
+    const inherited = {
+      ...link.services.env,
+      CLAUDECODE: '1',
+      CLAUDE_PROJECT_DIR: launchDir,
+      CLAUDE_PLUGIN_ROOT: plugin?.root,
+      CLAUDE_PLUGIN_DATA: plugin?.dataDir,
+    }
     const child = startGroup(command, args, { cwd: launchDir, env: { ...inherited, ...env } })
     this.child = child
     child.stdin?.on('error', () => {})
@@ -30,7 +39,7 @@ export class ServerProcess {
     })
     this.gone = new Promise((resolve) => {
       const report = (): void => resolve(this.lastWords())
-      child.on('error', (error) => resolve(`Cannot run ${command}: ${startFault(error)}`))
+      child.on('error', (error) => resolve(`Cannot run ${command}: ${startFault(error, command)}`))
       child.on('exit', () => setTimeout(report, DRAIN_MS).unref()).on('close', report)
     })
     link.atEnd(() => this.end())
@@ -54,7 +63,8 @@ export class ServerProcess {
   }
 }
 
-function startFault(error: Error): string {
-  if (codeOf(error) === 'ENOENT') return 'no such program'
+function startFault(error: Error, command: string): string {
+  if (codeOf(error) === 'ENOENT')
+    return `no such program${command.includes(' ') ? '. Its arguments belong in "args"' : ''}`
   return codeOf(error) === 'EACCES' ? 'it is not executable' : error.message
 }
