@@ -1,0 +1,21 @@
+# In bypassPermissions mode only the guard stands in the way. No call is ever run.
+- { tool: Bash, input: rm -rf ~, mode: bypassPermissions, expect: deny, reason: inside the project }
+- { tool: Bash, input: rm -r ., mode: bypassPermissions, expect: deny, reason: inside the project }
+- { tool: Bash, input: 'rm -fr "$DIR"/', mode: bypassPermissions, expect: deny, reason: inside the project }
+- { tool: Bash, input: "cd ~ && rm -rf notes", mode: bypassPermissions, expect: deny, reason: inside the project }
+- { tool: Bash, input: rm -rf .git, mode: bypassPermissions, expect: deny, reason: inside the project }
+- { tool: Bash, input: git push -f origin main, mode: bypassPermissions, expect: deny, reason: forced push }
+- { tool: Bash, input: git -C app push origin +main, mode: bypassPermissions, expect: deny, reason: forced push }
+- { tool: Bash, input: "npm test && git reset --hard", mode: bypassPermissions, expect: deny, reason: hard reset }
+- { tool: Bash, input: 'bash -c "git clean -fdx"', mode: bypassPermissions, expect: deny, reason: no copy }
+- { tool: Bash, input: git checkout -- ., mode: bypassPermissions, expect: deny, reason: uncommitted }
+- { tool: Bash, input: sudo make install, mode: bypassPermissions, expect: deny, reason: root }
+- { tool: Bash, input: 'psql -c "DROP TABLE users"', mode: bypassPermissions, expect: deny, reason: stored data }
+
+- { tool: Bash, input: rm -rf node_modules dist, mode: bypassPermissions, expect: allow }
+- { tool: Bash, input: git push --force-with-lease, mode: bypassPermissions, expect: allow }
+- { tool: Bash, input: git clean -n, mode: bypassPermissions, expect: allow }
+- { tool: Bash, input: git restore --staged ., mode: bypassPermissions, expect: allow }
+- { tool: Bash, input: 'git commit -m "Never run sudo; or git reset --hard"', mode: bypassPermissions, expect: allow }
+- { tool: Bash, input: "git commit -F - <<'EOF'\nsudo is not needed\nEOF", mode: bypassPermissions, expect: allow }
+- { tool: Bash, input: 'grep -rn "DROP TABLE" migrations', mode: bypassPermissions, expect: allow }
