@@ -5,7 +5,12 @@ import type { Hook } from '../../setup/types.ts'
 
 const MAX_LABEL = 200
 
+/** What a hook runs, short enough for a message. */
+export function labelOf({ handler }: Hook): string {
+  return clip(describeHandler(handler), MAX_LABEL)
+}
+
 /** The subject of a sentence about a hook. */
 export function describeHook(hook: Hook): string {
-  return `The ${hook.event} hook \`${clip(describeHandler(hook.handler), MAX_LABEL)}\` (${locationOf(hook.origin)})`
+  return `The ${hook.event} hook \`${labelOf(hook)}\` (${locationOf(hook.origin)})`
 }
