@@ -20,6 +20,8 @@ interface Entry {
 
 type YamlReading = { value: unknown } | { cause: string; lineOffset: number }
 
+/** Aliases of aliases multiply, so a few lines could otherwise fill the memory. */
+const MAX_ALIASES = 20
 const OPENING = /^((?:[ \t]*(?:<!--(?:(?!-->)[\s\S])*-->[ \t]*|#.*)?\r?\n){0,8})---[ \t]*\r?\n/
 const CLOSING = /^---[ \t]*(?:\r?\n|$)/m
 const KEY_LINE = /^([A-Za-z_][\w-]*)[ \t]*:(.*)$/
@@ -116,10 +118,11 @@ function meantValue({ key, head, rest }: Entry): string | string[] | undefined {
 function readYaml(text: string): YamlReading {
   const { load, YAMLException }: typeof import('js-yaml') = require('js-yaml')
   try {
-    return { value: load(text, { maxAliases: 100 }) }
+    // The copy refuses an alias that holds itself.
+    return { value: JSON.parse(JSON.stringify(load(text, { maxAliases: MAX_ALIASES }) ?? null)) }
   } catch (error) {
-    if (!(error instanceof YAMLException)) throw error
-    return { cause: error.reason, lineOffset: error.mark?.line ?? 0 }
+    if (error instanceof YAMLException) return { cause: error.reason, lineOffset: error.mark?.line ?? 0 }
+    return { cause: 'an alias refers to itself', lineOffset: 0 }
   }
 }
 

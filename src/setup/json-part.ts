@@ -8,6 +8,7 @@ import type { JsonPart, Origin, Problem } from './types.ts'
 
 /** Larger files, such as `~/.claude.json`, are written by programs and not searched for repeated keys. */
 const MAX_HAND_WRITTEN = 50_000
+const NESTED_TOO_DEEPLY = /(?:(?:\[|\{\s*"[^"]*"\s*:)\s*){201}/
 
 /** `undefined` for a file that is missing, and, with a problem of that severity, for one that is broken. */
 export function readJsonPart(
@@ -25,6 +26,10 @@ export function parseJsonPart(
   problems: Problem[],
   severity: Problem['severity'],
 ): JsonPart | undefined {
+  if (NESTED_TOO_DEEPLY.test(text)) {
+    problems.push({ severity, file, message: 'The JSON is nested more than 200 levels deep.' })
+    return undefined
+  }
   const strict = parseJson(text)
   const reading = strict === undefined ? parseJsonc(text) : { value: strict }
   if ('cause' in reading) {

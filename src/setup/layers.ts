@@ -1,7 +1,9 @@
 // The five layers of settings, and how they merge.
+import { lstatSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { isMissing } from '../base/errors.ts'
 import { isObject, type JsonObject } from '../base/schema.ts'
-import { entriesOf } from './files.ts'
+import { entriesOf, statOf } from './files.ts'
 import { childPart, readJsonPart, valuePart } from './json-part.ts'
 import type { Loading } from './loading.ts'
 import { settingsFile } from './project.ts'
@@ -21,6 +23,7 @@ export function readLayers(loading: Loading): Layer[] {
     part ? [readLayer(part, { ...loading.reader(scope, dirname(part.file)), anchor })] : []
   const fromFile = (file: string, scope: Scope, anchor: string): Layer[] => {
     loading.stamp(file, 'settings', scope)
+    loading.problems.push(...unreachable(file))
     return layer(readJsonPart(file, loading.problems, 'fatal'), scope, anchor)
   }
   const fromFlag = (value: string | JsonObject | undefined, flag: string, scope: Scope): Layer[] => {
@@ -82,6 +85,17 @@ function managedFiles(places: Places, problems: Problem[]): string[] {
   const dropIns = join(places.managedDir, 'managed-settings.d')
   const names = entriesOf(dropIns, problems).flatMap(({ name }) => (/^[^.].*\.json$/.test(name) ? name : []))
   return [...names.reverse().map((name) => join(dropIns, name)), join(places.managedDir, 'managed-settings.json')]
+}
+
+/** A dead link or a closed folder makes a file look absent, with all the guards in it. */
+function unreachable(file: string): Problem[] {
+  try {
+    if (statOf(file) || !lstatSync(file, { throwIfNoEntry: false })) return []
+  } catch (error) {
+    if (isMissing(error)) return []
+  }
+  const message = 'These settings do not apply: the file is behind a dead link or a folder that cannot be read.'
+  return [{ severity: 'error', file, message }]
 }
 
 function merge(lower: unknown, higher: unknown, key: string): unknown {

@@ -139,6 +139,21 @@ test('a repaired guard works from the event alone, stays trusted and still guard
   expect([run.code, world.exists('a')]).toEqual([0, false])
 })
 
+test('--fix moves plugins/settings.json into the user’s settings', async ({ world }) => {
+  world.home({
+    '.claude/settings.json': { enabledPlugins: { 'a@shop': false } },
+    '.claude/plugins/settings.json': {
+      enabledPlugins: { 'a@shop': true, 'b@shop': false },
+      alwaysThinkingEnabled: true,
+    },
+  })
+  expect((await doctor(world, '--fix')).lines).toEqual([])
+  expect(world.homeJson('.claude/settings.json')).toEqual({
+    enabledPlugins: { 'a@shop': false, 'b@shop': false },
+    alwaysThinkingEnabled: true,
+  })
+})
+
 test('--fix follows no link out of the project', async ({ world }) => {
   world.home({ 'outside.md': 'Use $arguments' })
   world.sh('mkdir -p .claude/commands && ln -s ~/outside.md .claude/commands/c.md')

@@ -132,6 +132,13 @@ test('a plugin’s parts are namespaced, and its agents get no powers of their o
   expect(setup.env.PATH).toBe(`${process.env.PATH}:${world.path('kit/bin')}`)
 })
 
+test('aliases that loop or multiply cost nothing but their own field', async ({ world }) => {
+  const levels = Array.from({ length: 12 }, (_, at) => `  - &a${at + 1} [${Array(8).fill(`*a${at}`)}]`)
+  const lines = ['---', 'description: &self [*self]', 'paths:', '  - &a0 [x]', ...levels, 'model: haiku', '---']
+  world.files({ '.claude/skills/s/SKILL.md': lines.join('\n') })
+  expect((await load(world)).skills).toMatchObject([{ model: 'haiku' }])
+})
+
 test('skillOverrides hides or shortens a skill', async ({ world }) => {
   world.files({ '.claude/commands/a.md': 'A', '.claude/commands/b.md': 'B', '.claude/commands/c.md': 'C' })
   world.settings({ skillOverrides: { a: 'off', b: 'name-only', c: 'user-invocable-only' } })

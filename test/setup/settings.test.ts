@@ -99,6 +99,7 @@ test.for([
   ['{"env": {"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1"}}', 'agent teams'],
   ['{"forceLoginMethod": "claudeai"}', 'subscription log-in'],
   ['{"sandbox": {"credentials": {"files": [{}]}}}', '"sandbox.credentials" is ignored'],
+  [`{"model": ${'['.repeat(300)}`, 'nested more than 200 levels'],
   ['[]', 'fatal .claude/settings.json:1: Settings must be a JSON object'],
   ['{\n"model": "a"\n"agent": "b"}', 'fatal .claude/settings.json:3: Not valid JSON: comma expected'],
   [Buffer.from('\uFEFF{}', 'utf16le'), 'fatal .claude/settings.json: The file is not UTF-8'],
@@ -159,6 +160,11 @@ test('disableAllHooks spares managed hooks, unless it is managed itself', async 
   const managedSettings = hook('Stop', '', 'managed')
   expect((await load(world, { managedSettings })).hooks).toHaveLength(1)
   expect((await load(world, { managedSettings: { ...managedSettings, disableAllHooks: true } })).hooks).toEqual([])
+})
+
+test('settings behind a dead link are reported', async ({ world }) => {
+  world.sh('mkdir .claude && ln -s moved.json .claude/settings.json')
+  expect(reported(await load(world))).toEqual([expect.stringContaining('behind a dead link')])
 })
 
 test('stamps notice a new, a changed and a removed file', async ({ world }) => {

@@ -70,10 +70,9 @@ function pathsIn(text: string): string[] {
     (path) => !NOT_A_PATH.test(path),
   )
   const words = paths.reduce((rest, path) => rest.replaceAll(path, ''), text)
-  // One word with a slash after it is as often a branch prefix as a folder.
-  return HYPOTHETICAL.test(words)
-    ? []
-    : paths.filter((path) => !/^[\w-]+\/$/.test(path) || !/branch|prefix/i.test(text))
+  // One word with a slash after it is as often a branch prefix, or half of a pair, as a folder.
+  const isFolder = (path: string): boolean => text.includes(`\`${path}\``) && !/branch|prefix/i.test(text)
+  return HYPOTHETICAL.test(words) ? [] : paths.filter((path) => !/^[\w-]+\/$/.test(path) || isFolder(path))
 }
 
 function missingScripts(line: Line, repository: Repository): Finding[] {

@@ -1,4 +1,6 @@
 // Examines a set-up through the real loader. None of the project's code runs.
+import { join } from 'node:path'
+import { isInside, realPath } from '../../../base/paths.ts'
 import { loadSetup } from '../../../setup/load.ts'
 import { locationOf } from '../../../setup/problems.ts'
 import type { Places, Setup, Trust } from '../../../setup/types.ts'
@@ -25,7 +27,21 @@ export async function diagnose(given: Setup): Promise<Diagnosis> {
   const instructions = await surveyInstructions(setup)
   const checked = [checkHooks, checkRules, checkDefinitions, checkSettings].flatMap((check) => check(setup))
   const findings = [...setup.problems.map(fromProblem), ...distinct([...checked, ...instructions.findings])]
-  return { findings, ...inventoryOf(setup, instructions), trust: state, places: setup.places }
+  return {
+    findings: findings.map((finding) => withOwnRepairs(finding, setup.places)),
+    ...inventoryOf(setup, instructions),
+    trust: state,
+    places: setup.places,
+  }
+}
+
+/** Not of an installed plugin's or an administrator's file, nor of one that a link in the project leads out to. */
+function withOwnRepairs(finding: Finding, { projectRoot, claudeDir, claudeStateFile }: Places): Finding {
+  const { repair, needsRunBit, ...plain } = finding
+  if (!repair && !needsRunBit) return finding
+  const file = needsRunBit ?? finding.file
+  const isOwn = file === claudeStateFile || isInside(claudeDir, file) || isInside(projectRoot, realPath(file))
+  return isOwn && !isInside(join(claudeDir, 'plugins'), file) ? finding : plain
 }
 
 /** A script that several hooks run is examined for each of them. */

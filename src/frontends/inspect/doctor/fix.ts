@@ -1,10 +1,13 @@
-// Applies the safe repairs, to the user's and the project's own files alone.
-import { chmodSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+// Turns the findings' repairs into changes that can be shown and applied.
+import { chmodSync, rmSync, statSync } from 'node:fs'
 import { createPatch } from 'diff'
-import { isInside, realPath } from '../../../base/paths.ts'
+import { UserError } from '../../../base/errors.ts'
+import { isObject, parseJson } from '../../../base/schema.ts'
 import { readText } from '../../../setup/files.ts'
+import { objectAt, pluginFiles } from '../../../setup/plugins/state.ts'
+import { settingsFile } from '../../../setup/project.ts'
 import type { Places } from '../../../setup/types.ts'
+import { setJsonValue } from '../../../store/json-edit.ts'
 import { updateTextFile } from '../../../store/json-file.ts'
 import { repeatedKeys } from '../../../store/json-syntax.ts'
 import type { Diagnosis } from './diagnose.ts'
@@ -25,13 +28,11 @@ export function planRepairs({ findings, places }: Diagnosis): Repair[] {
     // With a key repeated, a path into the file could lead to the wrong one.
     if (file.endsWith('.json') && repeatedKeys(before).length > 0) return []
     const after = findings.filter((finding) => finding.file === file).reduce(repaired, before)
-    const diff = createPatch(file, before, after).replace(/^[\s\S]*?(?=^@@)/m, '')
-    return after === before
-      ? []
-      : { file, diff, apply: () => updateTextFile(file, (text) => (text === before ? after : text)) }
+    return after === before ? [] : edit(file, before, after)
   })
   const modes = [...scripts].map((file) => ({ file, diff: 'chmod +x\n', apply: async () => makeExecutable(file) }))
-  return [...edits, ...modes].filter(({ file }) => isOwn(file, places))
+  // One change to a file in a round, so that each diff starts from what is on disk.
+  return [...edits, ...modes, ...(edited.has(settingsFile(places, 'user')) ? [] : tutorialSettingsMove(places))]
 }
 
 /** A repair throws where another fault is in its way, such as a list in place of an object. Its finding then stays. */
@@ -43,10 +44,36 @@ function repaired(text: string, { repair }: Finding): string {
   }
 }
 
-/** Not an installed plugin's or an administrator's file, nor one that a link in the project leads out to. */
-function isOwn(file: string, { projectRoot, claudeDir, claudeStateFile }: Places): boolean {
-  if (isInside(join(claudeDir, 'plugins'), file)) return false
-  return file === claudeStateFile || isInside(claudeDir, file) || isInside(projectRoot, realPath(file))
+/** Moves the keys of `plugins/settings.json` into the user's settings, where those already there win. */
+function tutorialSettingsMove(places: Places): Repair[] {
+  const [source, target] = [pluginFiles(places, {}).settings, settingsFile(places, 'user')]
+  const moved = readText(source, []) ?? ''
+  const before = readText(target, []) ?? '{}\n'
+  const [keys, present] = [parseJson(moved), parseJson(before)]
+  if (!isObject(keys) || !isObject(present)) return []
+  const { enabledPlugins, alwaysThinkingEnabled, ...others } = keys
+  if (Object.keys(others).length > 0) return []
+  const plugins = { ...objectAt(enabledPlugins), ...objectAt(present.enabledPlugins) }
+  const withPlugins = setJsonValue(before, ['enabledPlugins'], plugins)
+  const after = setJsonValue(
+    withPlugins,
+    ['alwaysThinkingEnabled'],
+    present.alwaysThinkingEnabled ?? alwaysThinkingEnabled,
+  )
+  const remove = async (): Promise<void> => rmSync(source)
+  return [edit(target, before, after), { file: source, diff: diffOf(moved, ''), apply: remove }]
+}
+
+function edit(file: string, before: string, after: string): Repair {
+  const change = (text: string): string => {
+    if (text && text !== before) throw new UserError(`${file} changed while it was being repaired. Try again.`)
+    return after
+  }
+  return { file, diff: diffOf(before, after), apply: () => updateTextFile(file, change) }
+}
+
+function diffOf(before: string, after: string): string {
+  return createPatch('', before, after).replace(/^[\s\S]*?(?=^@@|(?![\s\S]))/m, '')
 }
 
 /** For those who may read it. */
