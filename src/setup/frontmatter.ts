@@ -30,7 +30,7 @@ const PLAIN_TEXT = /^(?!(?:true|false|null)$)[a-z](?:[^:#\t]|:(?=\S)|(?<=\S)#)*$
 const QUOTED_TEXT = /^(?:"([^"\\]*)"|'([^']*)')$/
 
 export function parseFrontmatter(source: string, file: string, problems: Problem[]): Frontmatter {
-  const text = source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+  const text = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
   const none = { fields: {}, body: text, lineOf: () => undefined }
   const [opening, preamble] = OPENING.exec(text) ?? []
   if (opening === undefined) return none

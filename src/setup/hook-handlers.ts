@@ -69,9 +69,11 @@ export function readHookOptions(part: JsonPart, reader: Reader): HookOptions {
   for (const [key, schema] of Object.entries(OPTIONS)) {
     const option = childPart(part, key)
     if (option.value === undefined) continue
-    const [fault] = schemaFaults(schema, option.value)
+    const value =
+      key === 'timeout' && typeof option.value === 'string' ? Number(option.value) || option.value : option.value
+    const [fault] = schemaFaults(schema, value)
     if (fault) report(reader, option, 'warning', `The hook runs without its "${key}". ${fault.message}`)
-    else options[key === 'timeout' ? 'timeoutSeconds' : key] = option.value
+    else options[key === 'timeout' ? 'timeoutSeconds' : key] = value
   }
   return options
 }

@@ -13,7 +13,10 @@ export function parseToolPattern(written: string): ToolPattern | undefined {
   const [, name, specifier] = PATTERN.exec(text) ?? []
   if (name === undefined) return undefined
   const tool = canonicalToolName(name)
-  return specifier === undefined ? { tool, text } : { tool, specifier: specifier.replace(/\\([()])/g, '$1'), text }
+  if (specifier === undefined) return { tool, text }
+  const unescaped = specifier.replace(/\\([()])/g, '$1')
+  // A command copied from a web page may hold no-break spaces, with which it would match nothing.
+  return { tool, specifier: tool === 'Bash' ? unescaped.replaceAll('\u00A0', ' ') : unescaped, text }
 }
 
 /** Splits at commas and spaces outside parentheses. A malformed piece becomes a pattern that fits no tool. */

@@ -22,7 +22,7 @@ test.for([
 
 test('every type of handler is read with its options', async ({ world }) => {
   const handlers = [
-    { type: 'command', command: 'node', args: ['${CLAUDE_PROJECT_DIR}/a.js'], timeout: 5, if: 'Bash(rm *)' },
+    { type: 'command', command: 'node', args: ['${CLAUDE_PROJECT_DIR}/a.js'], timeout: '5', if: 'Bash(rm *)' },
     { type: 'http', url: 'http://localhost/x', headers: { A: '$A' }, allowedEnvVars: ['A'], onFailure: 'continue' },
     { type: 'mcp_tool', server: 's', tool: 't', input: { a: 1 } },
     { type: 'prompt', prompt: 'p', continueOnBlock: true },

@@ -44,7 +44,7 @@ test('a rule knows its line and the folder that its slash stands for', async ({ 
   const settings = { permissions: { deny: ['Read(/a)', 'Write(/b)'] }, sandbox: { filesystem: { denyRead: ['x'] } } }
   world.home({ '.claude/settings.json': settings })
   world.files({ 'ci/extra.json': settings })
-  const setup = await load(world, { settings: 'ci/extra.json', allowedTools: ['task(Explore) bash (git log *)'] })
+  const setup = await load(world, { settings: 'ci/extra.json', allowedTools: ['task(Explore) bash (git\u00A0log *)'] })
   expect(setup.rules.map(({ tool, specifier, anchor, origin }) => [tool, specifier, anchor, origin.line])).toEqual([
     ['Read', '/a', world.path('ci'), 4],
     ['Edit', '/b', world.path('ci'), 5],
