@@ -190,3 +190,10 @@ test('a damaged index costs one checkpoint, not all later ones', async ({ world 
   await undo(world)
   expect(world.read('a')).toBe('2\n')
 })
+
+test('a file comes back where only empty folders have taken its place', async ({ world }) => {
+  world.files({ a: 'old' })
+  await turn(world, 'rm a', 'mkdir -p a/b/c')
+  await undo(world)
+  expect(world.read('a')).toBe('old')
+})

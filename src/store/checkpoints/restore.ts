@@ -1,5 +1,5 @@
 // Carries out a plan. Each file is checked once more, since time has passed since the preview.
-import { chmodSync, mkdirSync, readFileSync, rmdirSync, rmSync, symlinkSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { messageOf } from '../../base/errors.ts'
 import { replaceFile } from '../replace-file.ts'
@@ -48,7 +48,7 @@ function checkOutBlobs(store: Store, changes: readonly PlannedChange[], folder: 
 function apply({ from, to }: PlannedChange, path: string, blobs: string): void {
   if (!isReachedDirectly(path)) throw new Error('a folder above it is now a symbolic link')
   if (!isSame(versionAt(path, blobId), from)) throw new Error(CHANGED_SINCE)
-  if (look(path)?.isDirectory()) rmdirSync(path)
+  if (look(path)?.isDirectory()) removeEmptyTree(path)
   if (!to || to.mode === LINK_MODE || from?.mode === LINK_MODE) rmSync(path, { force: true })
   if (!to) return
   const bytes = readFileSync(join(blobs, to.id))
@@ -61,6 +61,14 @@ function apply({ from, to }: PlannedChange, path: string, blobs: string): void {
   if (look(path)) attempt(() => chmodSync(path, to.mode | 0o200))
   replaceFile(path, bytes, to.mode)
   if (look(path)?.mode !== to.mode) chmodSync(path, to.mode)
+}
+
+function removeEmptyTree(folder: string): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (!entry.isDirectory()) throw new Error('a folder with other files has taken its place')
+    removeEmptyTree(join(folder, entry.name))
+  }
+  rmdirSync(folder)
 }
 
 /** Snapshots hold no folders, so its age tells whether an emptied folder was the turn's. */
