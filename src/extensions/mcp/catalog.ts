@@ -1,10 +1,11 @@
 // What a server offers, in the form that models accept, and its memory between runs.
 
-import { mkdirSync, readFileSync, statSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { type JsonObject, parseJson } from '../../base/schema.ts'
 import { VERSION } from '../../base/version.ts'
 import { digest } from '../../models/tool-specs.ts'
+import { readText, statOf } from '../../setup/files.ts'
 import type { McpServer, Places } from '../../setup/types.ts'
 import { replaceFile } from '../../store/replace-file.ts'
 
@@ -57,15 +58,16 @@ export class CatalogMemory {
   private readonly key: string
 
   constructor({ name, transport }: McpServer, { reinsDir, launchDir }: Places) {
+    // Editing a server's script changes its tools as surely as editing its entry.
     const scripts = transport.type === 'stdio' ? [transport.command, ...transport.args] : []
     this.file = join(reinsDir, 'cache', 'mcp', `${digest(`${name} ${launchDir}`)}.json`)
     this.key = digest(JSON.stringify([VERSION, transport, scripts.map((word) => editedAt(resolve(launchDir, word)))]))
   }
 
   recall(): Catalog | undefined {
-    const stats = statSync(this.file, { throwIfNoEntry: false })
-    if (!stats || Date.now() - stats.mtimeMs > MAX_AGE_MS) return undefined
-    const stored = parseJson(readFileSync(this.file, 'utf8')) as { key?: string; catalog?: Catalog } | undefined
+    const savedAt = editedAt(this.file)
+    if (savedAt === undefined || Date.now() - savedAt > MAX_AGE_MS) return undefined
+    const stored = parseJson(readText(this.file, []) ?? '') as { key?: string; catalog?: Catalog } | undefined
     return stored?.key === this.key ? stored.catalog : undefined
   }
 
@@ -78,12 +80,7 @@ export class CatalogMemory {
   }
 }
 
-/** Editing a server's script changes its tools as surely as editing its entry. Most words name no file. */
 function editedAt(path: string): number | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false })
-    return stats?.isFile() ? stats.mtimeMs : undefined
-  } catch {
-    return undefined
-  }
+  const stats = statOf(path)
+  return stats?.isFile() ? stats.mtimeMs : undefined
 }
