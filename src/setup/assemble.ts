@@ -45,6 +45,8 @@ export async function assemble(loading: Loading): Promise<Omit<Setup, 'trust'>> 
       hooks: runnable(agent.hooks),
       mcpServers: agent.mcpServers.filter((server) => passesPolicy(server, { settings, managed }, loading)),
     }))
+  const pluginServers = plugins.flatMap((plugin) => plugin.mcpServers)
+  const languageServers = plugins.flatMap((plugin) => plugin.lspServers)
   const settingsDirs = settings.permissions?.additionalDirectories ?? []
   return {
     options,
@@ -59,16 +61,8 @@ export async function assemble(loading: Loading): Promise<Omit<Setup, 'trust'>> 
     skills: loading.winners('skill', skillsUnderPolicy(skills, { hookPolicy, settings }, managed)),
     agents: loading.winners('agent', permittedAgents),
     outputStyles: loading.winners('output style', outputStyles),
-    mcpServers: gatherServers(
-      loading,
-      plugins.flatMap((plugin) => plugin.mcpServers),
-      { settings, managed },
-      env,
-    ),
-    lspServers: loading.winners(
-      'language server',
-      plugins.flatMap((plugin) => plugin.lspServers),
-    ),
+    mcpServers: gatherServers(loading, pluginServers, { settings, managed }, env),
+    lspServers: loading.winners('language server', languageServers),
     plugins: sources.flatMap((source) => source.plugin ?? []),
     shadowed,
     problems,

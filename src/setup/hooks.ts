@@ -35,8 +35,9 @@ export function eventNamed(name: string): HookEvent | undefined {
 /** The same hook in several settings files runs once. The first copy stays. */
 export function withoutRepeats(hooks: readonly Hook[]): Hook[] {
   const seen = new Set<string>()
-  return hooks.filter(({ event, matcher, if: condition, handler, origin }) => {
-    const key = JSON.stringify([event, matcher, condition?.text, Object.entries(handler).sort(), origin.plugin?.id])
+  return hooks.filter(({ event, matcher, if: condition, handler, onFailure, origin }) => {
+    const fields = Object.entries(handler).toSorted(([a], [b]) => (a < b ? -1 : 1))
+    const key = JSON.stringify([event, matcher, condition?.text, fields, onFailure, origin.plugin?.id])
     return !seen.has(key) && seen.add(key)
   })
 }
