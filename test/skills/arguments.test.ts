@@ -70,6 +70,11 @@ test.for([
   expect(await render(body, args)).toEqual({ ok: true, text })
 })
 
+test('arguments of several megabytes arrive whole', async () => {
+  const args = `${'x'.repeat(4e6)} "${'y'.repeat(4e6)}"`
+  expect((await render('$1', args)).text).toHaveLength(4e6)
+})
+
 test('quoted arguments come apart as they were put together', () => {
   const property = fc.property(fc.array(fc.string()), (words) => {
     expect(splitArguments(words.map(quote).join(' ')).map(({ value }) => value)).toEqual(words)
@@ -136,7 +141,7 @@ test('no argument adds a command, wherever its token stands', async ({ world }) 
     expect(world.exists('hit')).toBe(false)
   })
   const examples = places.flatMap((place) => COMMANDS.map((value) => [place, value, true]))
-  await fc.assert(property, { seed: 7, numRuns: examples.length + Number(process.env.RUNS ?? 200), examples })
+  await fc.assert(property, { seed: 7, numRuns: examples.length + 200, examples })
 })
 
 test('a value that cannot be quoted is refused before any command runs', async ({ world }) => {

@@ -7,7 +7,7 @@ import { MAX_INDEX_LINES, MEMORY_INDEX, readMemoryIndex } from '../instructions/
 export function agentMemory(
   { name, memory }: AgentDefinition,
   places: Places,
-  mayRead: (path: string) => boolean = () => true,
+  mayRead: (path: string) => boolean,
 ): { directory: string; prompt: string } | undefined {
   if (!memory) return undefined
   const claudeDir = memory === 'user' ? places.claudeDir : join(places.projectRoot, '.claude')

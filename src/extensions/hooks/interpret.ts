@@ -4,7 +4,7 @@ import { clip } from '../../base/text.ts'
 import { HOOK_EVENTS } from '../../setup/hook-events.ts'
 import type { Hook } from '../../setup/types.ts'
 import { describeHook } from './describe.ts'
-import { findJsonObjects } from './find-json.ts'
+import { type FoundJson, findJsonObjects } from './find-json.ts'
 import { merge } from './merge.ts'
 import { isHookOutput, readOutput } from './output.ts'
 import { withoutPathAlias } from './path-alias.ts'
@@ -13,8 +13,10 @@ import type { Answer, Invocation, Reply } from './types.ts'
 type Subject = Pick<Invocation, 'hook' | 'input' | 'timeoutMs'>
 
 const MAX_CAUSE = 500
+const MAX_VERDICTS = 16
 /** A script can go on to exit with 0 after the shell has failed to find one of its programs. */
-const PROGRAM_NOT_FOUND = /^.*\d: .+: (command )?not found$/m
+const PROGRAM_NOT_FOUND = /^.{0,200}\d: .{1,200}: (command )?not found$/m
+const SAYS_BLOCKED = /^\W{0,4}blocked\b/i
 const OPENS_AS_OUTPUT = /\{\s*"?(hookSpecificOutput|decision|permissionDecision|continue|systemMessage)"?\s*:/
 const READS_AS_REFUSAL = /[dD]ecision"?\s*:\s*"?(deny|block|ask)\b/
 
@@ -35,33 +37,35 @@ export function interpret(reply: Reply, subject: Subject): Answer {
   }
 }
 
-function answered({ code, stdout, stderr: rawStderr }: Reply, subject: Subject): Answer {
+function answered({ code, stdout, stderr }: Reply, subject: Subject): Answer {
   const { hook } = subject
-  const { refusal, stdoutIsContext } = HOOK_EVENTS[hook.event]
-  const stderr = rawStderr.trim()
-  const { plainText, ...answer } = readStdout(stdout, subject)
-  const isUnreadable = OPENS_AS_OUTPUT.test(plainText) && !stdoutIsContext
-  if (code === 0 && isUnreadable && READS_AS_REFUSAL.test(plainText) && answer.block === undefined)
+  const { plainText, ...printed } = readStdout(stdout, subject)
+  const isGarbled = code === 0 && !HOOK_EVENTS[hook.event].stdoutIsContext && OPENS_AS_OUTPUT.test(plainText)
+  if (isGarbled && READS_AS_REFUSAL.test(plainText) && printed.block === undefined)
     return withoutVerdict(hook, `printed a verdict that is not valid JSON: ${clip(plainText, MAX_CAUSE)}`)
-  if (code === 0 && stdoutIsContext && plainText) answer.context.unshift(plainText)
-  if (code === 0 && hook.event === 'WorktreeCreate' && plainText)
-    answer.output.worktreePath = plainText.split('\n').at(-1)
 
-  const fault = code === 0 && isUnreadable ? 'printed JSON that does not parse' : failureOf(code, stderr, hook)
-  answer.failure = (answer.failure ?? fault) && `${describeHook(hook)} ${answer.failure ?? fault}`
-  const failsClosed = answer.failure && (hook.onFailure === 'block' || (code !== 0 && hook.event === 'WorktreeCreate'))
-  const refusesByExit = code === 2 || (code !== 0 && /^\W{0,4}blocked\b/i.test(stderr))
-  if (refusesByExit && (refusal === 'stop' || refusal === 'feedback')) answer.block ??= ''
-  else if (refusesByExit) answer.failure = cannotBlock(hook, stderr)
-  if (answer.block === '') answer.block = stderr || plainText || `${describeHook(hook)} refused, and gave no reason.`
-  if (failsClosed && canBlock(hook)) answer.block ??= answer.failure
-  if (answer.block === undefined || canBlock(hook)) return answer
-  return { ...answer, block: undefined, failure: cannotBlock(hook, answer.block) }
+  const fault = printed.failure ?? (isGarbled ? 'printed JSON that does not parse' : failureOf(code, stderr, hook))
+  const failure = fault && `${describeHook(hook)} ${fault}`
+  const answer = { ...(code === 0 ? withPlainText(printed, plainText, hook) : printed), failure }
+  const refusesByExit = code === 2 || (code !== 0 && SAYS_BLOCKED.test(stderr.trim()))
+  if (!refusesByExit && printed.block === undefined)
+    return failure && failsClosed(hook) && (code !== 0 || hook.onFailure) ? { ...answer, block: failure } : answer
+
+  const reason = printed.block || stderr.trim() || plainText
+  const counts = printed.block === undefined ? blocksByExit(hook) : canBlock(hook)
+  if (!counts) return { ...answer, block: undefined, failure: cannotBlock(hook, reason) }
+  return { ...answer, block: reason || `${describeHook(hook)} refused, and gave no reason.` }
+}
+
+function withPlainText(answer: Answer, text: string, { event }: Hook): Answer {
+  if (!text) return answer
+  if (event === 'WorktreeCreate') return { ...answer, output: { worktreePath: text.split('\n').at(-1) } }
+  return HOOK_EVENTS[event].stdoutIsContext ? { ...answer, context: [text, ...answer.context] } : answer
 }
 
 function failureOf(code: number, stderr: string, { handler }: Hook): string | undefined {
   if (code === 2) return undefined
-  const cause = clip(stderr, MAX_CAUSE)
+  const cause = clip(stderr.trim(), MAX_CAUSE)
   if (handler.type !== 'command') return code === 0 ? undefined : `failed: ${cause}`
   if (code !== 0) return `failed with exit code ${code}${cause && `: ${cause}`}`
   const complaint = PROGRAM_NOT_FOUND.exec(stderr)?.[0]
@@ -73,8 +77,7 @@ function withoutVerdict(hook: Hook, cause: string): Answer {
   const failure = `${describeHook(hook)} ${cause}`
   const answer = { ...silence(), failure }
   const hostGuards = hook.handler.type === 'callback' && ['PreToolUse', 'UserPromptSubmit'].includes(hook.event)
-  if (hook.onFailure === 'block' || hostGuards || hook.event === 'WorktreeCreate')
-    return canBlock(hook) ? { ...answer, block: failure } : answer
+  if (failsClosed(hook) || hostGuards) return { ...answer, block: failure }
   const asks = hook.event === 'PreToolUse' && hook.onFailure !== 'continue'
   return asks ? { ...answer, permission: { behavior: 'ask', reason: failure } } : answer
 }
@@ -96,17 +99,29 @@ function readStdout(stdout: string, { hook, input }: Subject): Answer & { plainT
 }
 
 /** A hook that logs the call may repeat JSON which the model wrote. That is not the hook's own word. */
-function verdictsAmidText(text: string, input: JsonObject): ReturnType<typeof findJsonObjects> {
+function verdictsAmidText(text: string, input: JsonObject): FoundJson[] {
   const found = findJsonObjects(text).filter(({ value }) => isHookOutput(value))
-  const letters = (source: string): string => source.replace(/\\[nrt]|[^A-Za-z]/g, '')
-  const event = found.length > 0 ? letters(JSON.stringify(input)) : ''
-  const mayRefuse = (json: string): boolean => READS_AS_REFUSAL.test(json)
-  return found.filter((json) => mayRefuse(json.text) || !event.includes(letters(json.text))).slice(-8)
+  const event = found.length > 0 ? lettersOf(JSON.stringify(input)) : ''
+  const isOwn = (json: FoundJson): boolean => READS_AS_REFUSAL.test(json.text) || !event.includes(lettersOf(json.text))
+  return found.slice(-MAX_VERDICTS).filter(isOwn)
 }
 
-function canBlock({ event }: Hook): boolean {
-  const { refusal } = HOOK_EVENTS[event]
-  return refusal === 'stop' || refusal === 'feedback' || event === 'PermissionRequest'
+/** What is left of a text however it was quoted or laid out. */
+function lettersOf(text: string): string {
+  return text.replace(/\\[nrt]|[^A-Za-z]/g, '')
+}
+
+function blocksByExit({ event }: Hook): boolean {
+  return ['stop', 'feedback'].includes(HOOK_EVENTS[event].refusal)
+}
+
+function canBlock(hook: Hook): boolean {
+  return blocksByExit(hook) || hook.event === 'PermissionRequest'
+}
+
+/** A WorktreeCreate hook does the work itself, so nothing can go ahead without it. */
+function failsClosed(hook: Hook): boolean {
+  return hook.event === 'WorktreeCreate' || (hook.onFailure === 'block' && canBlock(hook))
 }
 
 function cannotBlock(hook: Hook, reason: string): string {

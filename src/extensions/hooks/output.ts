@@ -87,7 +87,7 @@ function answerOf(json: Output, event: HookEvent): Answer {
   return answer
 }
 
-/** Takes nothing on trust about the shape of `json`. */
+/** Takes nothing on trust about the shape of `json`. `block` is empty for a refusal with no reason. */
 function refusalIn(json: JsonObject, event: HookEvent): Pick<Answer, 'block' | 'halt' | 'permission'> {
   const fields = { ...json, ...(isObject(json.hookSpecificOutput) ? json.hookSpecificOutput : {}) }
   const nested = isObject(fields.decision) ? fields.decision : {}

@@ -23,7 +23,7 @@ export interface Values {
 }
 
 /** A quote that is never closed, or that follows a letter as in "don't", is a character like any other. */
-const WORD_PART = /"((?:\\.|[^"\\])*)"|(?<![\p{L}\p{N}])'([^']*)'|\\([\s"'\\])|(\S)/gsu
+const WORD_PART = /"([^"\\]*(?:\\.[^"\\]*)*)"|(?<![\p{L}\p{N}])'([^']*)'|\\([\s"'\\])|([^\s"'\\]+|\S)/gsu
 const WORD = new RegExp(`(?:${WORD_PART.source})+`, 'gsu')
 const TOKEN = /\$\{([\w.-]+)\}|((?<!\\)\\)?\$(?:ARGUMENTS\[(\d+)\]|(\d+)(?!\w)|(ARGUMENTS|[A-Za-z_][\w-]*))/g
 

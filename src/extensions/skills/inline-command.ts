@@ -7,8 +7,6 @@ import { type Quoting, quotingIn } from './quoting.ts'
 const PLAIN = /^[\p{L}\p{N}_@%+:,./ -]*$/u
 /** Safe to leave unquoted, so that `src/*.ts` and `~/notes` expand as they would at a prompt. */
 const BARE_WORD = /^[\w@%+=:,./*?~^-]+$/
-/** Bash runs a substitution in an array subscript wherever it does arithmetic, however the text was quoted. */
-const SUBSCRIPT_WITH_CODE = /\w\[.*(\$\(|`)/s
 /** Commands that read some of their text as a program, so that the shell's quotes no longer protect it. */
 const RUNS_ITS_TEXT = [
   /(^|[\s;&|(/])(eval|ssh|trap|watch|su|[gm]?awk|osascript)\s/,
@@ -26,7 +24,7 @@ export function fillCommand(command: string, tokens: readonly Token[]): string {
     const quoting = quotingOf(token)
     const isArgument = token.kind === 'argument'
     if (isArgument && quoting.kind === 'program') throw refusal(token, 'would be run as a command')
-    if (isArgument && SUBSCRIPT_WITH_CODE.test(token.value)) throw refusal(token, 'could be run as code')
+    if (isArgument && hasCodeInSubscript(token.value)) throw refusal(token, 'could be run as code')
     if ((quoting.kind === 'opaque' || (runsItsText && isArgument)) && !isInert(token, command))
       throw refusal(token, 'cannot be quoted safely there, so it may hold only letters, digits and _@%+:,./-')
     return quoted(token, quoting)
@@ -39,6 +37,12 @@ export function fillCommand(command: string, tokens: readonly Token[]): string {
     if (endings(filled) !== endings(command)) throw refusal(token, 'would end the here-document')
   }
   return filled
+}
+
+/** Bash runs a substitution in an array subscript wherever it does arithmetic, however the text was quoted. */
+function hasCodeInSubscript(value: string): boolean {
+  const subscript = value.search(/\w\[/)
+  return subscript >= 0 && /\$\(|`/.test(value.slice(subscript))
 }
 
 function isInert({ value, start }: Token, command: string): boolean {

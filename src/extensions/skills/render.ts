@@ -19,7 +19,7 @@ interface Piece {
   tokens: Token[]
 }
 
-const INLINE_COMMAND = /^[ \t]*```![ \t]*\n([\s\S]*?)\n[ \t]*```[ \t]*$|(?<=^|\s)!`([^`]+)`/gm
+const INLINE_COMMAND = /^[ \t]*```![ \t]*\n((?:(?![ \t]*```).*\n)*)[ \t]*```[ \t]*$|(?<=^|\s)!`([^`]+)`/gm
 const NOT_RUN = '[This command was not run: the settings turn off shell commands in skills.]'
 
 export async function renderSkill(skill: Skill, argumentText: string, options: RenderOptions): Promise<Rendering> {
@@ -45,7 +45,7 @@ export async function renderSkill(skill: Skill, argumentText: string, options: R
 
 /** As written, with their tokens still in them. */
 export function inlineCommands(body: string): string[] {
-  return [...body.matchAll(INLINE_COMMAND)].map(([, fenced, inline = '']) => fenced ?? inline)
+  return [...body.matchAll(INLINE_COMMAND)].map(([, fenced, inline = '']) => (fenced ?? inline).trim())
 }
 
 function piecesOf(body: string, values: Values): Piece[] {
@@ -61,7 +61,7 @@ async function filledText({ isCommand, template, tokens }: Piece): Promise<strin
   try {
     return fillCommand(template, tokens)
   } catch (error) {
-    throw error instanceof UserError ? new UserError(`in \`${template}\`, ${error.message}.`) : error
+    throw error instanceof UserError ? new UserError(`in \`${template.trim()}\`, ${error.message}.`) : error
   }
 }
 
