@@ -58,9 +58,9 @@ test('its skills arrive with the changes, or the issue, in them', async ({ world
   world.sh('chmod +x bin/gh && git add a.txt')
   const env = { PATH: `${world.path('bin')}:${process.env.PATH}` }
   const textOf = async (prompt: string) => (await world.run([], { ...WITH_STARTER, prompt, env })).first
-  expect(await textOf('/review')).toMention('+STAGED_TEXT')
-  expect(await textOf('/summarize-changes')).toMention('+STAGED_TEXT')
-  expect(await textOf('/fix-issue 42 mind the cache')).toMention('GH issue view 42', 'mind the cache')
+  expect(await textOf('/starter:review')).toMention('+STAGED_TEXT')
+  expect(await textOf('/starter:summarize-changes')).toMention('+STAGED_TEXT')
+  expect(await textOf('/starter:fix-issue 42 mind the cache')).toMention('GH issue view 42', 'mind the cache')
 })
 
 test('a notification cannot carry an escape sequence of its own', () => {

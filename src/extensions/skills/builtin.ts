@@ -1,7 +1,5 @@
 import type { Setup, Skill } from '../../setup/types.ts'
 
-const AUDIT_COMMAND = 'reins doctor --json'
-
 const INIT = builtin({
   name: 'init',
   description: 'Write a CLAUDE.md for this project',
@@ -29,8 +27,7 @@ const IMPROVER = builtin({
   name: 'claude-md-improver',
   description: 'Audit, score and improve CLAUDE.md files',
   modelInvocable: true,
-  allowedTools: [{ tool: 'Bash', specifier: AUDIT_COMMAND, text: `Bash(${AUDIT_COMMAND})` }],
-  body: `Audit this project's CLAUDE.md files and rules. First run \`${AUDIT_COMMAND}\`: its findings name dead paths, missing scripts, stale TODOs and excess length. Then read each file, and check its other claims against the repository.
+  body: `Audit this project's CLAUDE.md files and rules. First run \`reins doctor --json\`: its findings name dead paths, missing scripts, stale TODOs and excess length. If you cannot run it, look for those yourself. Then read each file, and check its other claims against the repository.
 
 Score each file out of 100, citing lines as evidence:
 - Commands, 20: how to build, test and lint
