@@ -4,6 +4,7 @@ import { dirname, relative } from 'node:path'
 import { isInside, realPath } from '../base/paths.ts'
 import { statOf } from '../setup/files.ts'
 import type { Rule, ToolPattern } from '../setup/types.ts'
+import { secretGuards } from './own-secrets.ts'
 import { matchesPath, specifierFor } from './path-pattern.ts'
 import { bareRule, isBare, objectingRule } from './patterns.ts'
 import { isProtected } from './protected-paths.ts'
@@ -17,17 +18,28 @@ const RULE_TOOLS = {
   edit: new Set(['Edit', 'Write', 'MultiEdit', 'NotebookEdit']),
 }
 
+const guardsByPolicy = new WeakMap<Policy, Record<FileUse, Rule[]>>()
+
 export function isPathPattern(pattern: ToolPattern, use: FileUse): boolean {
   return RULE_TOOLS[use].has(pattern.tool) && !isBare(pattern)
 }
 
 /** The path rules that can object to this use. A file that may not be read may not be changed either. */
-export function guardsOf(use: FileUse, { rules }: Policy): Rule[] {
-  return rules.filter(
-    (rule) =>
-      (rule.behavior !== 'allow' && isPathPattern(rule, use)) ||
-      (rule.behavior === 'deny' && isPathPattern(rule, 'read')),
-  )
+export function guardsOf(use: FileUse, policy: Policy): Rule[] {
+  let guards = guardsByPolicy.get(policy)
+  if (!guards) {
+    const objecting = [...policy.rules.filter(({ behavior }) => behavior !== 'allow'), ...secretGuards(policy.places)]
+    const read = objecting.filter((rule) => isPathPattern(rule, 'read'))
+    const edit = objecting.filter((rule) => isPathPattern(rule, 'edit'))
+    guards = { read, edit: [...edit, ...read.filter(({ behavior }) => behavior === 'deny')] }
+    guardsByPolicy.set(policy, guards)
+  }
+  return guards[use]
+}
+
+/** A rule for whose sake a file that cannot be named is worth a question. Only the user's own rules are. */
+export function waryGuard(use: FileUse, policy: Policy): Rule | undefined {
+  return guardsOf(use, policy).find(({ origin }) => origin.scope !== 'builtin')
 }
 
 /** The path as given and, if links lead elsewhere, where they lead. */

@@ -65,7 +65,7 @@ test('the block settings refuse outside paths in every mode', async ({ world }) 
 
 test('a denied file is not reached by a glob, a redirect, a link, a search or a copy', async ({ world }) => {
   world.files({ '.env': 'SECRET', 'keys/id.pem': 'SECRET', 'src/a.ts': '', 'a.txt': '' })
-  world.sh('ln -s .env link')
+  world.sh('ln -s .env link && mkdir links && ln -s ../.env links/one')
   const check = checker(world, { allow: 'Bash', deny: 'Read(./.env) Read(*.pem)' })
   const denied = lines`
     cat .env
@@ -87,6 +87,8 @@ test('a denied file is not reached by a glob, a redirect, a link, a search or a 
     grep -f .env a.txt
     rg SECRET
     diff -r keys src
+    diff -rN links src
+    grep -R SECRET links
     sed p .env
     dd if=.env
     cp .env copy

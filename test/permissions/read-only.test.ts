@@ -136,6 +136,7 @@ test('looking outside the working folders, or at the environment, asks', async (
     for i in 1 2; do cat home/.gitconfig; cd ..; done
     grep -f ~/.gitconfig src/a.ts
     grep -R x .
+    diff -rN . src
     diff --from-file=../home/.gitconfig src/a.ts
     git diff ~/.gitconfig src/a.ts
     jq --rawfile a ~/.gitconfig -n '$a'

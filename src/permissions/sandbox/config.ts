@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
-import { absolutePath, isInside } from '../../base/paths.ts'
+import { isInside } from '../../base/paths.ts'
 import type { Behavior, Rule } from '../../setup/types.ts'
-import { type FileUse, isPathPattern, workingFolders } from '../files.ts'
+import { guardsOf, isPathPattern, workingFolders } from '../files.ts'
 import { guardedUnder } from '../guarded-files.ts'
 import { scopeOf } from '../path-pattern.ts'
 import { domainOf } from '../patterns.ts'
@@ -16,19 +16,18 @@ const ALWAYS_GUARDED = ['.claude', '.mcp.json']
 
 export function sandboxConfig(policy: Policy, scratch: string): SandboxRuntimeConfig {
   const { filesystem = {}, network = {}, enableWeakerNestedSandbox } = policy.settings.sandbox ?? {}
-  const paths = (written: readonly string[] = []): string[] =>
-    written.map((path) => absolutePath(path, policy.root, policy.places.home))
-  const writable = [...workingFolders(policy), ...grantedFolders(policy), ...paths(filesystem.allowWrite)]
+  const { allowRead, denyRead = [], allowWrite = [], denyWrite = [] } = filesystem
+  const writable = [...workingFolders(policy), ...grantedFolders(policy), ...allowWrite]
   return {
     enableWeakerNestedSandbox,
     filesystem: {
-      allowRead: paths(filesystem.allowRead),
+      allowRead,
       denyRead: [
-        ...paths(filesystem.denyRead),
-        ...pathRules('deny', 'read', policy).flatMap((rule) => globsOf(rule, policy)),
+        ...denyRead,
+        ...guardsOf('read', policy).flatMap((rule) => (rule.behavior === 'deny' ? globsOf(rule, policy) : [])),
       ],
       allowWrite: [...writable, ...sharedRepository(policy), scratch],
-      denyWrite: [...paths(filesystem.denyWrite), ...protectedPaths(policy), ...deniedEdits(writable, policy)],
+      denyWrite: [...denyWrite, ...protectedPaths(policy), ...deniedEdits(writable, policy)],
     },
     network: {
       ...network,
@@ -38,8 +37,8 @@ export function sandboxConfig(policy: Policy, scratch: string): SandboxRuntimeCo
   }
 }
 
-function pathRules(behavior: Behavior, use: FileUse, { rules }: Policy): Rule[] {
-  return rules.filter((rule) => rule.behavior === behavior && isPathPattern(rule, use))
+function editRules(behavior: Behavior, { rules }: Policy): Rule[] {
+  return rules.filter((rule) => rule.behavior === behavior && isPathPattern(rule, 'edit'))
 }
 
 function domains(behavior: Behavior, { rules }: Policy): string[] {
@@ -53,7 +52,7 @@ function globsOf(rule: Rule, policy: Policy): string[] {
 
 /** Only whole folders and single files can be opened for writing. */
 function grantedFolders(policy: Policy): string[] {
-  return pathRules('allow', 'edit', policy)
+  return editRules('allow', policy)
     .map((rule) => scopeOf(rule, policy))
     .flatMap(({ bases, glob }) => (glob ? [] : bases))
 }
@@ -81,7 +80,7 @@ function repositoryControls(folder: string): string[] {
 
 /** Linux cannot deny writes by pattern, so the files that match now are listed. */
 function deniedEdits(writable: readonly string[], policy: Policy): string[] {
-  const rules = pathRules('deny', 'edit', policy)
+  const rules = editRules('deny', policy)
   const patterned = rules.filter((rule) => scopeOf(rule, policy).glob)
   const skips = (name: string): boolean => name === 'node_modules' || name === '.git'
   const found = writable.flatMap((folder) => [...guardedUnder(folder, patterned, policy, skips)])

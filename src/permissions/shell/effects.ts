@@ -15,6 +15,7 @@ export interface Touch {
   use: 'list' | 'read' | 'edit'
   /** Whether it reaches everything under a folder. */
   deep?: boolean
+  followsLinks?: boolean
   /** Entries of a folder that the command passes over. */
   skips?: Skips
   /** If the path is a folder, these are put into it, and it is their copies that are written. */
@@ -71,13 +72,15 @@ function tabledEffects(program: Program, args: readonly Arg[]): Effects {
   const { scripts, files } = splitScript(options, script)
   const scriptFiles = valuesOf(options, list(script?.fromFile))
   const inPlace = hasFlag(options, list(program.inPlace))
-  const deep = program.deep === true || hasFlag(options, list(program.deep))
+  const applies = (flags?: string | true): boolean => flags === true || hasFlag(options, list(flags))
+  const deep = applies(program.deep)
+  const reach = { deep, followsLinks: deep && applies(program.follows), skips: program.skips?.(options) }
   const operands = files.length === 0 && (program.startsHere || (deep && script)) ? [literal('.')] : files
 
   const role = inPlace ? 'edit' : program.operands
   const written = [...valuesOf(options, list(writing)), ...operands.slice(maxOperands ?? operands.length)]
   const touches: Touch[] = [
-    ...operandTouches(role, operands.slice(0, maxOperands), written, { deep, skips: program.skips?.(options) }),
+    ...operandTouches(role, operands.slice(0, maxOperands), written, reach),
     ...[...valuesOf(options, list(reading)), ...scriptFiles].map((arg): Touch => ({ arg, use: 'read' })),
   ]
   const isPlain = (arg: Arg): boolean => isFixed(arg) && Boolean(script?.isPlain?.(arg.text))
@@ -116,7 +119,7 @@ function operandTouches(
   role: Program['operands'],
   operands: readonly Arg[],
   written: readonly Arg[],
-  reach: Pick<Touch, 'deep' | 'skips'>,
+  reach: Pick<Touch, 'deep' | 'followsLinks' | 'skips'>,
 ): Touch[] {
   if (role === 'text') return written.map((arg) => ({ arg, use: 'edit' }))
   if (role !== 'copy' && role !== 'move') {
@@ -128,7 +131,7 @@ function operandTouches(
   // A last word that expands to several names holds sources too.
   if (written.length === 0) sources.push(...targets.filter((arg) => !isFixed(arg)))
   return [
-    ...sources.map((arg): Touch => ({ arg, use: role === 'move' ? 'edit' : 'read', deep: reach.deep })),
+    ...sources.map((arg): Touch => ({ arg, use: role === 'move' ? 'edit' : 'read', ...reach })),
     ...targets.map((arg): Touch => ({ arg, use: 'edit', deep: reach.deep, receives: sources })),
   ]
 }
@@ -147,7 +150,7 @@ function hasSafeFlags(program: Program, options: Options, valued: readonly strin
 /** A word that is unknown, or that a file's name could turn into a flag, might be one of the unsafe flags. */
 function isSpeltOut(program: Program, args: readonly Arg[]): boolean {
   if (program.maxOperands !== undefined) return args.every(isFixed)
-  if (!program.unsafe && !program.writing) return true
+  if (!program.unsafe && !program.writing && !program.reading) return true
   const fearsNames =
     program.operands !== 'list' && Boolean(program.writing ?? program.script?.isPlain ?? program.deep === true)
   const checked = program.flagsFirst ? args.slice(0, 1) : args

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { git } from '../../base/git.ts'
 import { ancestors, realPath } from '../../base/paths.ts'
-import { describeUse, guardOf, guardsOf, workingFolders } from '../files.ts'
+import { describeUse, guardOf, guardsOf, waryGuard, workingFolders } from '../files.ts'
 import type { Policy } from '../types.ts'
 import { byRule, insist, nameRule, strictest, type Verdict } from '../verdict.ts'
 import { type GitCommand, gitOptions, parseGit } from './git.ts'
@@ -35,19 +35,18 @@ export function entersOtherRepository(step: Step, policy: Policy): boolean {
 
 /** Asks git which files the command would print, if any file is guarded. */
 export async function objectionToGit(step: Step, policy: Policy): Promise<Verdict | undefined> {
-  const guards = guardsOf('read', policy)
-  const [firstGuard] = guards
-  if (!firstGuard || programOf(step.args) !== 'git') return undefined
+  const guard = programOf(step.args) === 'git' && waryGuard('read', policy)
+  if (!guard) return undefined
   const command = parseGit(step.args.slice(1))
   if (!printsFiles(command)) return undefined
   const folders = foldersOf(step)
   const shown = folders && (await Promise.all(folders.map((folder) => filesShown(command, folder, policy))))
   if (!shown?.every((files) => files !== undefined)) {
-    return insist(`It is unclear which files git would print, and ${nameRule(firstGuard)} guards some.`, firstGuard)
+    return insist(`It is unclear which files git would print, and ${nameRule(guard)} guards some.`, guard)
   }
   return strictest(
     shown.flat().map((path) => {
-      const rule = guardOf(guards, [path], policy)
+      const rule = guardOf(guardsOf('read', policy), [path], policy)
       return rule && byRule(`${describeUse('read', path, policy)} through git`, rule)
     }),
   )

@@ -1,5 +1,5 @@
 // From the words of a command to the files that they stand for.
-import { basename, isAbsolute, resolve } from 'node:path'
+import { basename, isAbsolute, join, resolve } from 'node:path'
 import { realPath } from '../../base/paths.ts'
 import { entriesOf } from '../../setup/files.ts'
 import { isFolder } from '../files.ts'
@@ -23,6 +23,22 @@ export function locate(arg: Arg, folders: Folders): string[] | undefined {
     paths.push(...names.map((name) => pathOf(name, start)))
   }
   return paths
+}
+
+/** The links that a program would meet in a folder if it followed them all, or `undefined` if there is too much. */
+export function linksUnder(start: string): string[] | undefined {
+  const links: string[] = []
+  const folders = new Set([realPath(start)])
+  let searched = 0
+  for (const folder of folders) {
+    for (const entry of entriesOf(folder, [])) {
+      const path = join(folder, entry.name)
+      if (entry.isSymbolicLink()) links.push(path)
+      if (!entry.isFile()) folders.add(entry.isDirectory() ? path : realPath(path))
+      if (++searched > MAX_SEARCHED || links.length > MAX_MATCHES) return undefined
+    }
+  }
+  return links
 }
 
 function namesOf(arg: Arg, folder: string): string[] | undefined {

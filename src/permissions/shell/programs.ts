@@ -24,6 +24,8 @@ export interface Program {
   script?: { inline: string; fromFile: string; isPlain?: (text: string) => boolean }
   /** The flags with which it reads through folders, or `true` if it always does. */
   deep?: string | true
+  /** The same for following the links that it meets there. */
+  follows?: string | true
   /** Operands past this many are written to, or set something. */
   maxOperands?: number
   /** Flags count only before the first operand. */
@@ -41,7 +43,7 @@ const GREP: Program = {
   valued: `-A -B -C -m -d -D --after-context --before-context --context --max-count --include --exclude --exclude-dir
     --directories --devices --label --binary-files --group-separator`,
   reading: '--exclude-from',
-  unsafe: '-R --dereference-recursive -S',
+  follows: '-R --dereference-recursive -S',
   script: { inline: '-e --regexp', fromFile: '-f --file' },
   deep: '-r -R -d --recursive --dereference-recursive --directories',
   skips: grepSkips,
@@ -109,6 +111,7 @@ const TABLE: Record<string, Program> = {
     valued: '-U -C -I -x --exclude --label',
     reading: '-X --exclude-from --from-file --to-file',
     unsafe: '-l --paginate',
+    follows: true,
     deep: true,
   },
   'grep egrep fgrep': GREP,
@@ -118,7 +121,8 @@ const TABLE: Record<string, Program> = {
       --type --type-not --type-add --threads --max-columns --replace --encoding --max-depth --max-filesize --color
       --colors --sort --sortr --engine`,
     reading: '--ignore-file',
-    unsafe: '--pre --hostname-bin -z --search-zip -L --follow',
+    unsafe: '--pre --hostname-bin -z --search-zip',
+    follows: '-L --follow',
     script: { inline: '-e --regexp', fromFile: '-f --file' },
     deep: true,
     skips: ripgrepSkips,
@@ -163,6 +167,7 @@ const TABLE: Record<string, Program> = {
     writing: '-t --target-directory',
     unsafe: '-s -l -L -b -S -T --no-target-directory --symbolic-link --link --dereference --backup --suffix --parents',
     deep: '-r -R -a --recursive --archive',
+    follows: '-L --dereference',
   },
 
   'tee shred unlink': { operands: 'edit', kind: 'runs' },

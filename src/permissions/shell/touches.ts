@@ -1,12 +1,12 @@
 // Holds the files that a command reads and writes to the same rules as the file tools.
 import { basename, join } from 'node:path'
 import { entriesOf } from '../../setup/files.ts'
-import { approvalOfFile, describeUse, type FileUse, guardsOf, isFolder, objectionToFile } from '../files.ts'
+import { approvalOfFile, describeUse, type FileUse, guardsOf, isFolder, objectionToFile, waryGuard } from '../files.ts'
 import { guardedUnder } from '../guarded-files.ts'
 import type { Policy } from '../types.ts'
 import { allow, ask, byRule, insist, nameRule, strictest, type Verdict } from '../verdict.ts'
 import type { Touch } from './effects.ts'
-import { locate } from './locate.ts'
+import { linksUnder, locate } from './locate.ts'
 import type { Folders } from './step.ts'
 
 /** A touch with the paths that it stands for, or without if they cannot be told. */
@@ -21,6 +21,10 @@ export function isFreeDevice({ arg, use }: Touch): boolean {
 
 export function locateTouch(touch: Touch, folders: Folders): Located {
   const paths = locate(touch.arg, folders)
+  if (paths && touch.followsLinks) {
+    const links = paths.map(linksUnder)
+    return { ...touch, paths: links.every((found) => found !== undefined) ? [...paths, ...links.flat()] : undefined }
+  }
   if (!paths || !touch.receives) return { ...touch, paths }
   const sources = touch.receives.map((source) => {
     const found = locate(source, folders)
@@ -42,7 +46,7 @@ export function objectionToTouch(touch: Located, policy: Policy): Verdict | unde
       touch.deep ? objectionInside(path, use, touch, policy) : undefined
     return strictest(paths.map((path) => objectionToFile(use, path, policy) ?? inside(path)))
   }
-  const [guard] = guardsOf(use, policy)
+  const guard = waryGuard(use, policy)
   if (!guard || arg.source === 'mktemp') return undefined
   const subject = arg.raw ? `which file ${arg.raw} is` : 'which files the command is given'
   return insist(`It is unclear ${subject}, and ${nameRule(guard)} guards some.`, guard)
