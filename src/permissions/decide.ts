@@ -1,7 +1,7 @@
 // Rules and a call go in; allow, ask or deny comes out. Objections are heard first (deny rules, limits, plan mode,
 // ask rules, protected paths), and only then approvals (allow rules, the mode, being harmless).
 import type { ToolPattern } from '../setup/types.ts'
-import { approvalOfFile, isOwn, namesOf, objectionToFile } from './files.ts'
+import { approvalOfFile, isOwn, MAX_PATH_LENGTH, namesOf, objectionToFile } from './files.ts'
 import { bareRule, hostOf, isBare, matchesInput, namesTool, objectingRule, ruleNamesTool } from './patterns.ts'
 import { matchesSpecifier } from './specifier.ts'
 import type { Access, Call, Decision, Policy } from './types.ts'
@@ -9,6 +9,7 @@ import {
   allow,
   ask,
   byRule,
+  deny,
   insist,
   outsideLimits,
   refusedInPlanMode,
@@ -52,6 +53,9 @@ function objectionToTool({ tool, input, access }: Call, policy: Policy): Verdict
 }
 
 function judge(tool: string, access: PlainAccess, policy: Policy): Finding {
+  if ('path' in access && access.path.length > MAX_PATH_LENGTH) {
+    return { ...deny(`The path is past the limit of ${MAX_PATH_LENGTH} characters.`), readOnly: false }
+  }
   const objections = [objection(tool, access, policy), breachOfLimits(tool, access, policy)]
   if (policy.mode === 'plan' && changesWork(access, policy)) objections.push(refusedInPlanMode(tool))
   return { ...(strictest(objections) ?? approval(tool, access, policy)), readOnly: changesNothing(access) }

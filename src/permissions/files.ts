@@ -13,6 +13,9 @@ import { allow, ask, byRule, deny, insist, toolPattern, type Verdict } from './v
 
 export type FileUse = 'read' | 'edit'
 
+/** No system takes a longer path. */
+export const MAX_PATH_LENGTH = 4096
+
 const RULE_TOOLS = {
   read: new Set(['Read', 'Grep', 'Glob']),
   edit: new Set(['Edit', 'Write', 'MultiEdit', 'NotebookEdit']),

@@ -180,6 +180,17 @@ test("a hook's condition errs towards running the hook", async ({ world }) => {
   expect(await Promise.all(commands.map(fits))).toEqual([true, true, true, true, false, false])
 })
 
+test('a command that is built to be costly still gets a verdict', async ({ world }) => {
+  const doubling = Array.from({ length: 60 }, (_, index) => `a${index + 1}=$a${index}$a${index}`)
+  const commands = [
+    `a0=x; ${doubling.join(';')}; echo $a60`,
+    `ls -${'a'.repeat(200_000)}`,
+    `cat ${'a/'.repeat(100_000)}`,
+    'cp a b;'.repeat(500),
+  ]
+  expect(await checker(world, { allow: 'Bash' }).exceptions('allow', commands)).toEqual([])
+})
+
 test('a command past a limit is refused, and the limit is named', async ({ world }) => {
   const check = checker(world, { allow: 'Bash' })
   const reasonFor = async (command: string) => (await check.shell(command)).reason

@@ -34,7 +34,7 @@ interface Place {
 type NodeOf<Type> = Extract<SyntaxNode, { type: Type }>
 type Limit = keyof typeof LIMITS
 
-const LIMITS = { characters: 1_000_000, words: 50_000, commands: 5000, 'levels of nesting': 200 }
+const LIMITS = { characters: 1_000_000, words: 10_000, commands: 5000, 'levels of nesting': 200 }
 const MAX_COPIES = 32
 const MOVES = /^(cd|pushd|popd)$/
 const RUNS_IN_THIS_SHELL = /^(eval|source|\.|trap|command|builtin)$/
@@ -48,7 +48,7 @@ class LimitReached extends Error {
 export function analyse(command: string, cwd: string, home: string): Analysis {
   const walk = new Walk()
   try {
-    walk.spend('characters', command.length)
+    if (command.length > LIMITS.characters) throw new LimitReached('characters')
     const place = { source: command, depth: 0, launched: false, copies: 1 }
     walk.visit(parse(command), startingScope(command, cwd, home), place)
     return { steps: walk.steps }
@@ -62,7 +62,7 @@ class Walk {
   readonly steps: Step[] = []
   private readonly left = { ...LIMITS }
 
-  spend(limit: Limit, amount: number): void {
+  private spend(limit: Limit, amount: number): void {
     this.left[limit] -= amount
     if (this.left[limit] < 0) throw new LimitReached(limit)
   }
@@ -73,6 +73,8 @@ class Walk {
     const place = deeper(isShared ? { ...outer, input: UNKNOWN_INPUT } : outer)
     switch (node.type) {
       case 'Script': {
+        // The parser reads a nested script's text once more at each level.
+        this.spend('characters', node.end - node.pos)
         const inner = { ...place, source: node.source ?? place.source }
         if (node.errors?.length) this.begin(textOf(node, inner), scope, inner).undetermined = true
         return this.sequence(node.commands, scope, inner)
@@ -137,6 +139,7 @@ class Walk {
     step.assignments.push({ name: name.value, raw: step.text })
     for (const word of wordlist) this.scan(word, step, scope, place)
     const words = expandArguments(wordlist, scope)
+    this.spend('words', words.length)
     step.undetermined ||= words.some(({ text, known }) => known && hidesCommand(text))
     const copies = place.copies * words.length
     const values = copies > 0 && copies <= MAX_COPIES ? words : [unknown(`$${name.value}`)]
@@ -179,6 +182,7 @@ class Walk {
     const inner = this.redirect(node.redirects, step, scope, place)
     const prefix = node.prefix.filter(isAssignment)
     const words = node.name ? [node.name, ...node.args] : []
+    if (words.length > LIMITS.words) throw new LimitReached('words')
     for (const item of [...prefix, ...words]) this.scan(item, step, scope, place)
     step.assignments = prefix.map(({ name, text }) => ({ name, raw: text }))
     const outcome = this.run(expandArguments(words, scope), step, scope, inner)
@@ -215,7 +219,7 @@ class Walk {
       return afterwards(this.run(launch.args, this.begin(joinArgs(launch.args), scope, place), scope, place))
     }
     const { text } = launch.script
-    this.spend('characters', text.length)
+
     const after = afterwards(this.visit(parse(text), scope, { ...place, source: text }))
     if (isFixed(launch.script)) return after
     parent.undetermined = true

@@ -4,6 +4,7 @@ import type { Effects } from './effects.ts'
 import type { Launch } from './launchers.ts'
 import { type Arg, isFixed, isOneWord, literal, type Search, unknown } from './step.ts'
 
+const MAX_ACTIONS = 50
 const RUNS = /^-(exec|ok)(dir)?$/
 const WRITES = /^-(fprint0?|fprintf|fls)$/
 const NARROWS = /^-(i?(name|path|wholename|regex|lname)|[acm](time|min)|newer\w*|empty|size|perm|user|inum)$/
@@ -13,6 +14,7 @@ const REACHES_FURTHER = /^-(L|H|follow|files0-from)$/
 export function findActions(args: readonly Arg[]): Launch[] {
   const ends = args.filter(({ text }) => text === ';' || text === '+')
   const starts = args.flatMap(({ text }, index) => (RUNS.test(text) ? [index] : []))
+  if (starts.length > MAX_ACTIONS) return [{ script: unknown('') }]
   const mayHideAction = args.some((arg) => !arg.known && (!isOneWord(arg) || ends.length > starts.length))
   const actions = starts.map((index): Launch => {
     const rest = args.slice(index + 1)

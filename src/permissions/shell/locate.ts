@@ -2,7 +2,7 @@
 import { basename, isAbsolute, join, resolve } from 'node:path'
 import { realPath } from '../../base/paths.ts'
 import { entriesOf } from '../../setup/files.ts'
-import { isFolder } from '../files.ts'
+import { isFolder, MAX_PATH_LENGTH } from '../files.ts'
 import { type Arg, type Folders, isOneWord, type Search } from './step.ts'
 
 const MAX_MATCHES = 5000
@@ -15,7 +15,7 @@ const PER_PROCESS = /\/proc\/+(\.\/+)*(thread-)?self\/+(cwd|fd|root|task)|\/dev\
 /** Every path that a word may name, or `undefined` if that cannot be told. */
 export function locate(arg: Arg, folders: Folders): string[] | undefined {
   const starts = isAbsolute(arg.text) ? ['/'] : folders
-  if (!arg.known || !starts) return undefined
+  if (!arg.known || !starts || arg.text.length > MAX_PATH_LENGTH) return undefined
   const paths: string[] = []
   for (const start of starts) {
     const names = namesOf(arg, start)

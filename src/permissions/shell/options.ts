@@ -16,7 +16,7 @@ export function parseOptions(args: readonly Arg[], valued: readonly string[], st
   for (const arg of rest) {
     if (arg.text === '--') options.operands.push(...rest)
     else if (!/^-./.test(arg.text)) options.operands.push(arg, ...(stopAtOperand ? rest : []))
-    else options.flags.push(...flagsIn(arg, valued, () => rest.next().value))
+    else for (const flag of flagsIn(arg, valued, () => rest.next().value)) options.flags.push(flag)
   }
   return options
 }

@@ -1,6 +1,7 @@
 // Puts together what is known of each step: its effects, its files, and whether it changes anything.
-import { isInside, realPath } from '../../base/paths.ts'
+
 import type { Policy } from '../types.ts'
+import { Arrivals } from './arrivals.ts'
 import { type Effects, effectsOf, type Touch } from './effects.ts'
 import { entersOtherRepository } from './git-reach.ts'
 import { isHarmlessVariable } from './matching.ts'
@@ -24,57 +25,23 @@ const SHELL_VARIABLE =
 const PUBLIC_VARIABLES = new Set(list('HOME PWD OLDPWD PATH USER LOGNAME SHELL TMPDIR OSTYPE HOSTNAME RANDOM UID'))
 
 export function examine(steps: readonly Step[], policy: Policy): Part[] {
-  const parts: Part[] = []
-  const placing: Part[] = []
-  for (const step of steps.filter(hasEffect)) {
+  const arrivals = new Arrivals()
+  return steps.filter(hasEffect).map((step) => {
     const effects = effectsOf(step)
-    const locateAll = (touches: readonly Touch[]): Located[] =>
-      touches
-        .map((touch) => locateTouch(touch, step.folders))
-        .map((touch) =>
-          touch.paths?.some((path) => crossesNewLink(path, placing)) ? { ...touch, paths: undefined } : touch,
-        )
-    const redirects = locateAll(
-      step.redirects.map(({ use, target }) => ({ use, arg: target })).filter((touch) => !isFreeDevice(touch)),
-    )
+    const find = (touch: Touch): Located => {
+      const located = locateTouch(touch, step.folders)
+      return located.paths?.some((path) => arrivals.mayCrossLink(path)) ? { ...located, paths: undefined } : located
+    }
+    const redirects = step.redirects.filter((touch) => !isFreeDevice(touch)).map(find)
     // Writing to a device is harmless, but a program that edits its operand may remove or replace the device itself.
-    const touches = locateAll(effects.touches.filter((touch) => touch.use === 'edit' || !isFreeDevice(touch)))
+    const touches = effects.touches.filter((touch) => touch.use === 'edit' || !isFreeDevice(touch)).map(find)
+    for (const { arrivals: placed = [] } of touches) arrivals.add(placed, programOf(step.args) === 'ln')
+
     const risk = effects.kind === 'runs' ? undefined : riskOf(step, policy)
     const isUnderstood = effects.kind === 'reads' && !step.undetermined && !step.intricate && !risk
     const readOnly = isUnderstood && redirects.every(({ use }) => use === 'read')
-    const part = {
-      step,
-      effects,
-      touches,
-      redirects,
-      concern: risk ?? leakOf(step, policy),
-      readOnly,
-    }
-    parts.push(part)
-    if (part.touches.some(({ arrivals }) => arrivals)) placing.push(part)
-  }
-  return parts
-}
-
-/** A link that an earlier step makes, moves or copies is not on the disk yet, so where it leads cannot be looked up. */
-function crossesNewLink(path: string, earlier: readonly Part[]): boolean {
-  return earlier.some(({ step, touches }) =>
-    touches
-      .flatMap(({ arrivals = [] }) => arrivals)
-      .some(({ from, to }) => {
-        if (!isInside(to, path)) return false
-        const original = from + path.slice(to.length)
-        return (
-          programOf(step.args) === 'ln' ||
-          realPath(original) !== original ||
-          earlier.some((other) => other.step !== step && arrivesAround(original, other))
-        )
-      }),
-  )
-}
-
-function arrivesAround(path: string, { touches }: Part): boolean {
-  return touches.some(({ arrivals }) => arrivals?.some(({ to }) => to !== path && isInside(to, path)))
+    return { step, effects, touches, redirects, concern: risk ?? leakOf(step, policy), readOnly }
+  })
 }
 
 function hasEffect({ args, assignments, variables, redirects, undetermined, intricate }: Step): boolean {

@@ -7,7 +7,7 @@ import type { Policy } from '../types.ts'
 import { locate } from './locate.ts'
 import { type Arg, type Folders, literal } from './step.ts'
 
-const EVERYTHING = /(^|\/)\.?[*?]*\*[*?]*\/*$/
+const EVERYTHING = /(^|\/)\.?[*?]+\/*$/
 
 export function isCriticalRemoval(target: Arg, folders: Folders, policy: Policy): boolean {
   const { search } = target

@@ -1,5 +1,6 @@
 // What stays known about the folder and the variables as a script branches and joins.
 import { isAbsolute, resolve } from 'node:path'
+import { MAX_PATH_LENGTH } from '../files.ts'
 import { parseOptions } from './options.ts'
 import { type Arg, type Folders, isFixed, literal, programOf, unknown } from './step.ts'
 
@@ -21,6 +22,8 @@ export interface Outcome {
 }
 
 const MAX_FOLDERS = 8
+const MAX_VALUES = 100
+const MAX_VALUE_LENGTH = 10_000
 const ASSIGNING = /\b(\w+)(?:\+?=|:=|\[)|\b(?:for|select)\s+(\w+)/g
 /** After any of these, a variable's value or its splitting may not be what it seems. */
 const UNSETTLING = /\b(IFS|declare|typeset|eval|source|read|printf\s+-v|mapfile|readarray|getopts|unset|let)\b/
@@ -61,7 +64,9 @@ export function afterwards({ ok, failed }: Outcome): Scope {
 }
 
 export function withValue(scope: Scope, name: string, value: Arg): Scope {
-  return { ...scope, values: new Map(scope.values).set(name, scope.isSetOnce(name) ? value : unknown(`$${name}`)) }
+  if (scope.values.size >= MAX_VALUES && !scope.values.has(name)) return scope
+  const isKept = scope.isSetOnce(name) && value.text.length <= MAX_VALUE_LENGTH
+  return { ...scope, values: new Map(scope.values).set(name, isKept ? value : unknown(`$${name}`)) }
 }
 
 /** A child shell sees only exported variables, so none of the script's own counts as known there. */
@@ -77,5 +82,6 @@ export function afterMove(args: readonly Arg[], scope: Scope): Scope {
     return { ...scope, folders: undefined }
   }
   const starts = isAbsolute(target.text) ? ['/'] : scope.folders
-  return { ...scope, folders: starts?.map((folder) => resolve(folder, target.text)) }
+  const folders = starts?.map((folder) => resolve(folder, target.text))
+  return { ...scope, folders: folders?.every(({ length }) => length <= MAX_PATH_LENGTH) ? folders : undefined }
 }

@@ -10,7 +10,7 @@ const replacement = (mark: string): string => String.raw`(?:\\.|[^\\${mark}\n])*
 const ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|\+\d+|/${until('/')}I?)`
 const SUBSTITUTE = [...'/|#,:@'].map((mark) => String.raw`[sy][${mark}]${until(mark)}${replacement(mark)}[gpiImM\d]*`)
 const SED_COMMAND = new RegExp(
-  String.raw`[\s;]*(?:${ADDRESS}(?:,${ADDRESS})?)? *!? *(?:\{|(?:[pdnNPDgGhHxlz=}]|[qQ]\d*|${SUBSTITUTE.join('|')})(?= *(?:[;}\n]|$)))`,
+  String.raw`[\s;]*(?:${ADDRESS}(?:,${ADDRESS})? *)?(?:! *)?(?:\{|(?:[pdnNPDgGhHxlz=}]|[qQ]\d*|${SUBSTITUTE.join('|')})(?= *(?:[;}\n]|$)))`,
   'gy',
 )
 

@@ -34,7 +34,7 @@ export interface Step {
   assignments: { name: string; raw: string }[]
   /** Variables that it reads and that the command line did not set. */
   variables: string[]
-  redirects: { use: 'read' | 'edit'; target: Arg }[]
+  redirects: { use: 'read' | 'edit'; arg: Arg }[]
   /** Whether a pipe or a redirect feeds it. */
   hasInput?: boolean
   /** Started by another step, such as `bash -c`, whose approval covers it. Objections still count. */

@@ -16,7 +16,7 @@ export function filesOpenedBy(redirect: Redirection, scope: Scope): Step['redire
   ]
   return expandWord(redirect.target, scope)
     .filter(({ text }) => !(operator.endsWith('&') && /^(\d+-?|-)$/.test(text)))
-    .flatMap((target) => uses.map((use) => ({ use, target })))
+    .flatMap((arg) => uses.map((use) => ({ use, arg })))
 }
 
 /** Standard input once these redirects apply. */

@@ -5,12 +5,13 @@ import { approvalOfFile, describeUse, type FileUse, guardsOf, isFolder, objectio
 import { guardedUnder } from '../guarded-files.ts'
 import type { Policy } from '../types.ts'
 import { allow, ask, byRule, insist, nameRule, strictest, type Verdict } from '../verdict.ts'
+import type { Arrival } from './arrivals.ts'
 import type { Touch } from './effects.ts'
 import { linksUnder, locate } from './locate.ts'
 import type { Folders } from './step.ts'
 
 /** A touch with the paths that it stands for, or without if they cannot be told. */
-export type Located = Touch & { paths: string[] | undefined; arrivals?: { from: string; to: string }[] }
+export type Located = Touch & { paths: string[] | undefined; arrivals?: Arrival[] }
 
 const FREE_DEVICE = /^\/dev\/(null|stdout|stderr|zero|u?random|fd\/(1|2|63))$/
 

@@ -3,7 +3,8 @@ import type { Assignment, CommandArgument, ParsedScript, Word, WordPart } from '
 import type { Scope } from './scope.ts'
 import { type Arg, isFixed, literal, unknown } from './step.ts'
 
-const MAX_ALTERNATIVES = 256
+const MAX_ALTERNATIVES = 128
+const MAX_LENGTH = 1_000_000
 
 export function expandArguments(words: readonly CommandArgument[], scope: Scope): Arg[] {
   return words.flatMap((word) => {
@@ -118,6 +119,7 @@ function alternatives(braces: string): string[] | undefined {
 
 function concatenate(start: Arg, end: Arg): Arg {
   if (start.text === '' && start.known) return end
+  if (start.text.length + end.text.length > MAX_LENGTH) return unknown(start.text)
   // Text beside a loop's variable does not narrow its glob, unless it names something inside each match.
   const breaksLoop = end.source === 'loop' || (start.source === 'loop' && !end.text.startsWith('/'))
   const known = start.known && end.known && !breaksLoop
