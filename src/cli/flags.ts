@@ -1,5 +1,7 @@
 // The flags of `reins` itself. Names and meanings are Claude Code's, so that scripts and SDKs carry over.
+import { appendFileSync } from 'node:fs'
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { messageOf } from '../base/errors.ts'
 import { VERSION } from '../base/version.ts'
 import { EFFORTS, type Effort } from '../models/types.ts'
 import { PERMISSION_MODES } from '../setup/types.ts'
@@ -137,7 +139,7 @@ export function agentCommand(): Command {
     .option('--maintenance', 'the same, with the matcher "maintenance"')
     .option('--init-only', 'run the Setup and SessionStart hooks, then exit')
     .option('--debug', 'log calls, hooks and requests')
-    .option('--debug-file <path>', 'the same, to a file')
+    .option('--debug-file <path>', 'the same, to a file', writableFile)
 
     .optionsGroup('Conversations:')
     .addOption(new Option('-c, --continue', "go on with this folder's latest").conflicts('resume'))
@@ -164,6 +166,15 @@ function wholeNumber(least: number): (value: string) => number {
   return (value) => {
     if (/^\d+$/.test(value) && Number(value) >= least) return Number(value)
     throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`)
+  }
+}
+
+function writableFile(path: string): string {
+  try {
+    appendFileSync(path, '', { mode: 0o600 })
+    return path
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error))
   }
 }
 

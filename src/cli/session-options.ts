@@ -3,8 +3,10 @@ import { readFileSync } from 'node:fs'
 import { type Env, isOn, positiveInteger } from '../base/env.ts'
 import { messageOf, UserError } from '../base/errors.ts'
 import type { JsonObject } from '../base/schema.ts'
+import { likelyMeant } from '../base/text.ts'
 import type { SessionOptions } from '../engine/events.ts'
 import { complain } from '../frontends/headless/diagnostics.ts'
+import { isKnownTool, TOOL_NAMES } from '../setup/tool-names.ts'
 import type { PermissionMode, SetupOptions } from '../setup/types.ts'
 import type { Flags } from './flags.ts'
 
@@ -46,7 +48,7 @@ export async function sessionOptionsOf(flags: Flags, cwd: string, env: Env): Pro
     allowBypass: flags.allowDangerouslySkipPermissions,
     systemPrompt: joined(flags.systemPromptFile, flags.systemPrompt),
     appendSystemPrompt: joined(flags.appendSystemPromptFile, flags.appendSystemPrompt),
-    tools: flags.tools ?? (isSafe && !isBare ? ['default'] : undefined),
+    tools: flags.tools?.map(toolName) ?? (isSafe && !isBare ? ['default'] : undefined),
     agent: flags.agent,
     maxTurns: flags.maxTurns,
     maxBudgetUsd: flags.maxBudgetUsd,
@@ -66,6 +68,12 @@ function settingSource(name: string): NonNullable<SetupOptions['settingSources']
   const source = SETTING_SOURCES.find((each) => each === name)
   if (source) return source
   throw new UserError(`--setting-sources takes ${SETTING_SOURCES.join(', ')}, and "${name}" is none of them.`)
+}
+
+function toolName(name: string): string {
+  if (name === 'default' || isKnownTool(name)) return name
+  const meant = likelyMeant(name, TOOL_NAMES)
+  throw new UserError(`--tools: there is no tool named ${name}.${meant ? ` Did you mean ${meant}?` : ''}`)
 }
 
 function permissionMode(name: string | undefined): PermissionMode | undefined {

@@ -12,14 +12,25 @@ export const SUBCOMMANDS: Subcommand[] = [
     load: () => import('./commands/doctor.ts'),
   },
   {
-    name: 'undo',
-    summary: "take back the agent's latest turn in this folder",
-    load: () => import('./commands/undo.ts'),
+    name: 'explain',
+    summary: 'show what the rules and hooks would do with a call',
+    load: () => import('./commands/explain.ts'),
+  },
+  { name: 'test', summary: 'check that the guardrails still hold', load: () => import('./commands/test.ts') },
+  {
+    name: 'new',
+    summary: 'write a working hook, skill, agent, rule or plugin',
+    load: () => import('./commands/new.ts'),
   },
   {
     name: 'trust',
     summary: "let this project's hooks, servers and grants run",
     load: () => import('./commands/trust.ts'),
+  },
+  {
+    name: 'undo',
+    summary: "take back the agent's latest turn in this folder",
+    load: () => import('./commands/undo.ts'),
   },
   { name: 'models', summary: 'list the models that you can use', load: () => import('./commands/models.ts') },
   { name: 'mcp', summary: 'add, check and sign in to MCP servers, or be one', load: () => import('./commands/mcp.ts') },

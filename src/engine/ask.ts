@@ -1,6 +1,6 @@
 // Gets the agent's next reply into its history, making room first if the window is nearly full.
 import { textOf } from '../models/blocks.ts'
-import type { ModelFailure, ModelOutcome, ModelProgress, Reply } from '../models/types.ts'
+import type { ModelOutcome, ModelProgress, Reply } from '../models/types.ts'
 import { type Agent, modelOf } from './agent.ts'
 import { isNearlyFull, mayCompact } from './context/window.ts'
 import { ABORTED, type Ending } from './events.ts'
@@ -18,8 +18,10 @@ export async function nextReply(agent: Agent, signal: AbortSignal): Promise<Repl
     attempt < MAX_COMPACTIONS && !outcome.ok && outcome.failure.kind === 'context_overflow';
     attempt++
   ) {
-    learnWindow(agent, outcome.failure)
-    if (!mayCompact(agent) || !(await compactBy(agent, attempt + 1, signal))) break
+    learnWindow(agent, outcome.failure.contextWindow)
+    // A first prompt that does not fit is refused, as an answer to its summary would pass for the real one.
+    if (!mayCompact(agent) || !agent.history.items.some(({ kind }) => kind === 'reply' || kind === 'summary')) break
+    if (!(await compactBy(agent, attempt + 1, signal))) break
     outcome = await send(agent, signal)
   }
   if (outcome.ok) return record(agent, outcome.reply, signal)
@@ -44,6 +46,8 @@ function send(agent: Agent, signal: AbortSignal): Promise<ModelOutcome> {
 
 async function record(agent: Agent, reply: Reply, signal: AbortSignal): Promise<Reply> {
   const { turn, history } = agent
+  // Some servers tell their window only with a reply.
+  if (reply.model.name === modelOf(agent).name) learnWindow(agent, reply.model.contextWindow)
   turn.steps++
   turn.stopReason = reply.stopReason
   addUsage(turn.usage, reply.usage)
@@ -63,7 +67,8 @@ async function compactBy(agent: Agent, overflows: number, signal: AbortSignal): 
   return refusal === undefined
 }
 
-function learnWindow(agent: Agent, { contextWindow }: ModelFailure): void {
+function learnWindow(agent: Agent, contextWindow: number | undefined): void {
   const holder = agent.turn.model ? agent.turn : agent
-  if (contextWindow) holder.model = { ...modelOf(agent), contextWindow }
+  if (contextWindow && contextWindow !== modelOf(agent).contextWindow)
+    holder.model = { ...modelOf(agent), contextWindow }
 }

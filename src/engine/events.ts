@@ -138,7 +138,7 @@ export type EngineEvent = { subagent?: SubagentTag } & (
 /** Why a run of the loop ended. `text` is the answer, or else the cause in the user's terms. */
 export type Ending = { text: string } & (
   | { reason: 'completed'; structuredOutput?: unknown }
-  /** A built-in command or a blocked prompt: the model was not asked. */
+  /** A built-in command, or a prompt that could not be used: the model was not asked. */
   | { reason: 'local'; failed?: boolean }
   | { reason: 'api_error'; failure: ModelFailure }
   | { reason: 'tool_deferred'; call: ToolUseBlock }

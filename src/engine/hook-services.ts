@@ -23,6 +23,7 @@ const JUDGE: AgentDefinition = {
 
 export function startHookRunner(runtime: Runtime): HookRunner {
   const runner = new HookRunner({
+    singleTask: runtime.options.oneShot,
     setup: () => runtime.setup,
     // With the provider keys, unlike the model's commands: a hook may well run a second agent.
     env: () => runtime.setup.env,

@@ -1,6 +1,7 @@
 // The one loop: ask the model, run its calls, and go round until it has nothing more to do.
 import { count } from '../base/text.ts'
 import { callsOf } from '../models/blocks.ts'
+import type { Reply } from '../models/types.ts'
 import type { Agent } from './agent.ts'
 import { nextReply } from './ask.ts'
 import { Closing } from './closing.ts'
@@ -27,12 +28,18 @@ export async function runLoop(agent: Agent, { signal, maxTurns, steer }: LoopOpt
     if ('reason' in reply) return reply
 
     const calls = callsOf(reply.content)
-    const halt = calls.length > 0 ? await runCalls(agent, calls, signal, reply.malformedCalls) : undefined
+    const halt = calls.length > 0 ? await runCalls(agent, calls, signal, unfitCalls(reply)) : undefined
     if (halt) return halt
 
     const ending = await closing.after(reply)
     if (ending) return signal.aborted ? ABORTED : ending
   }
+}
+
+/** Why a call must not run, by its id. */
+function unfitCalls({ stopReason, content, malformedCalls }: Reply): Record<string, string> | undefined {
+  if (stopReason !== 'refusal') return malformedCalls
+  return Object.fromEntries(callsOf(content).map(({ id }) => [id, 'Not run: the reply ended in a refusal.']))
 }
 
 function limitReached({ turn, conversation, runtime }: Agent, maxTurns: number | undefined): Ending | undefined {

@@ -47,7 +47,8 @@ export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSign
   const text = textOf(blocks)
   if (blocks.length === 0) return refusal('The prompt is empty.')
   const { block, halt, context, output } = await fire(agent, 'UserPromptSubmit', { prompt: text }, signal)
-  if ((block ?? halt) !== undefined) return refusal(`A hook blocked the prompt: ${block ?? halt}`)
+  if ((block ?? halt) !== undefined)
+    return { reason: 'hook_stopped', text: `A hook blocked the prompt: ${block ?? halt}` }
   if (typeof output.sessionTitle === 'string') agent.conversation.rename(history.transcript, output.sessionTitle)
 
   await brief(agent)
@@ -55,7 +56,7 @@ export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSign
   if (asksForDeepThought(text)) turn.effort = 'max'
   const command = slashCommandIn(prompt)
   const expansion = command && (await expand(agent, command, signal))
-  if (expansion?.reason === 'local') return expansion
+  if (expansion && expansion.reason !== 'completed') return expansion
   if (!command && !prompt.verbatim && text.includes('@')) {
     const { attachMentions } = await import('./mentions.ts')
     await attachMentions(agent, text, signal, true)
@@ -79,9 +80,10 @@ async function expand(
   const serverPrompt = agent.runtime.servers?.prompts().find((each) => each.name === name)
   if (!skill && !serverPrompt) {
     if (existsSync(`/${name}`)) return undefined
+    const { commandsOf } = await import('./commands.ts')
     const meant = likelyMeant(
       name,
-      skills.map((each) => each.name),
+      commandsOf(agent.runtime).map((each) => each.name),
     )
     return refusal(`There is no command /${name}.${meant ? ` Did you mean /${meant}?` : ''}`)
   }
@@ -93,7 +95,8 @@ async function expand(
     prompt: typed,
   }
   const { block, halt, context } = await fire(agent, 'UserPromptExpansion', fields, signal)
-  if ((block ?? halt) !== undefined) return refusal(`A hook blocked /${name}: ${block ?? halt}`)
+  if ((block ?? halt) !== undefined)
+    return { reason: 'hook_stopped', text: `A hook blocked /${name}: ${block ?? halt}` }
   agent.inbox.addAll(context)
 
   if (!skill) {

@@ -22,7 +22,7 @@ export async function runCalls(
   agent: Agent,
   calls: readonly ToolUseBlock[],
   signal: AbortSignal,
-  malformed: Readonly<Record<string, string>> = {},
+  unfit: Readonly<Record<string, string>> = {},
 ): Promise<Ending | undefined> {
   await refreshSetup(agent.runtime, 'settings')
   const limit = pLimit(
@@ -33,7 +33,7 @@ export async function runCalls(
 
   const settle = async (call: ToolUseBlock): Promise<Outcome> => {
     if (halt || signal.aborted) return failed('Not run: the turn was stopped first.')
-    if (Object.hasOwn(malformed, call.id)) return failed(String(malformed[call.id]))
+    if (Object.hasOwn(unfit, call.id)) return failed(String(unfit[call.id]))
     // A fault of ours fails the call, and leaves a conversation that can go on.
     return passGate(agent, call, signal, calls.length === 1).catch((error) =>
       failed(`Reins could not handle this call: ${messageOf(error)}`),

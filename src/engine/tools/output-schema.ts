@@ -1,3 +1,4 @@
+import { dereference } from '@cfworker/json-schema'
 import { messageOf, UserError } from '../../base/errors.ts'
 import { describeFaults, isObject, type JsonObject, schemaFaults } from '../../base/schema.ts'
 
@@ -30,9 +31,18 @@ export function parseOutputSchema(text: string): JsonObject {
     if (!isObject(schema)) throw new Error('It must be a JSON object.')
     const faults = schemaFaults(SCHEMA_OF_SCHEMAS, schema)
     if (faults.length > 0) throw new Error(describeFaults(faults))
+    checkReferences(schema)
     return schema
   } catch (error) {
     throw new UserError(`Error: --json-schema is not a valid JSON Schema. ${messageOf(error)}`)
+  }
+}
+
+function checkReferences(schema: JsonObject): void {
+  const known = dereference(structuredClone(schema))
+  for (const part of Object.values(known)) {
+    if (isObject(part) && part.$ref !== undefined && !(String(part.__absolute_ref__) in known))
+      throw new Error(`${part.$ref} leads nowhere.`)
   }
 }
 

@@ -7,7 +7,7 @@ export interface ScriptOptions extends Pick<ModelHandlers, 'onOther'> {
   /** A request whose system prompt or first user message contains a key is answered from that key's script. */
   routes?: Record<string, Script>
   /** Answers every request past the end of a script. */
-  fallback?: Step
+  fallback?: Step | ((request: SeenRequest) => Step)
 }
 
 export interface SeenRequest extends ModelRequest {
