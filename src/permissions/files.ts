@@ -1,6 +1,6 @@
 // Verdicts on reading and changing a file, whichever tool or command does it.
 
-import { dirname, relative } from 'node:path'
+import { dirname } from 'node:path'
 import { isInside, realPath } from '../base/paths.ts'
 import { statOf } from '../setup/files.ts'
 import type { Rule, ToolPattern } from '../setup/types.ts'
@@ -64,14 +64,15 @@ export function objectionToFile(use: FileUse, path: string, policy: Policy): Ver
   const names = namesOf(path)
   const subject = describeUse(use, path, policy)
   const rule = guardOf(guardsOf(use, policy), names, policy)
-  if (rule?.behavior === 'deny' || isOwn(use, names, policy)) return rule && byRule(subject, rule)
+  if (rule?.behavior === 'deny') return byRule(subject, rule)
   const setting = use === 'read' ? 'blockReadsOutsideWorkingDirectories' : 'blockWritesOutsideWorkingDirectories'
-  if (policy.settings.permissions?.[setting] && !leadsInto(workingFolders(policy), names)) {
+  const isBlocked = policy.settings.permissions?.[setting] && !leadsInto(workingFolders(policy), names)
+  if (isBlocked && !isOwn(use, names, policy)) {
     return deny(`${subject} is outside the working folders, which permissions.${setting} forbids.`)
   }
   if (rule) return byRule(subject, rule)
   if (use === 'read' || policy.mode === 'bypassPermissions') return undefined
-  if (!names.some((name) => isProtected(name, policy.places))) return undefined
+  if (!names.some((name) => isProtected(name, policy.places)) || isOwn(use, names, policy)) return undefined
   return insist(`${subject} needs approval, because that path controls what runs later.`)
 }
 
@@ -79,10 +80,10 @@ export function objectionToFile(use: FileUse, path: string, policy: Policy): Ver
 export function approvalOfFile(use: FileUse, path: string, policy: Policy): Verdict {
   const names = namesOf(path)
   const subject = describeUse(use, path, policy)
-  if (isOwn(use, names, policy)) return allow(`${subject} is within this conversation's own files.`)
   const isWithin = leadsInto(workingFolders(policy), names)
   if (isWithin && use === 'read') return allow(`${subject} is within the working folders.`)
   if (isWithin && policy.mode === 'acceptEdits') return allow(`${subject} is allowed in acceptEdits mode.`)
+  if (isOwn(use, names, policy)) return allow(`${subject} is within this conversation's own files.`)
   const rule = grantOf(use, names, policy)
   if (rule) return byRule(subject, rule)
   const cause = isWithin ? '' : ', because it is outside the working folders'
@@ -94,7 +95,7 @@ export function judgeFile(use: FileUse, path: string, policy: Policy): Verdict {
 }
 
 export function describeUse(use: FileUse, path: string, { root }: Policy): string {
-  return `${use === 'read' ? 'Reading' : 'Changing'} ${isInside(root, path) ? relative(root, path) || '.' : path}`
+  return `${use === 'read' ? 'Reading' : 'Changing'} ${isInside(root, path) ? path.slice(root.length + 1) || '.' : path}`
 }
 
 export function isOwn(use: FileUse, names: readonly string[], { ownDirs }: Policy): boolean {

@@ -6,11 +6,12 @@ const MAIN_FIELDS = new Set(['command', 'file_path', 'path', 'notebook_path', 'u
 
 /** `*` spans anything. No backtracking, so no pattern can be slow. */
 export function matchesWildcard(pattern: string, text: string): boolean {
-  if (!pattern.includes('*')) return pattern === text
-  const [first = '', ...middle] = pattern.split('*')
+  const star = pattern.indexOf('*')
+  if (star < 0) return pattern === text
+  if (!text.startsWith(pattern.slice(0, star))) return false
+  const middle = pattern.slice(star + 1).split('*')
   const last = middle.pop() ?? ''
-  if (!text.startsWith(first)) return false
-  let position = first.length
+  let position = star
   for (const piece of middle) {
     const found = text.indexOf(piece, position)
     if (found < 0) return false

@@ -31,6 +31,7 @@ test('acceptEdits lets file commands work inside the project alone', async ({ wo
   const allowed = lines`
     mkdir -p a/b && touch a/b/c && cp a.txt a/b && mv a.txt b.txt && rm -r a
     sed -i 's/a/b/' src/*.ts
+    cp a.txt a.bak && mv a.bak a.txt && cat a.txt
     cat > notes.md <<EOF⏎text⏎EOF
   `
   const asked = lines`

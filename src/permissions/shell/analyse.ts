@@ -48,9 +48,8 @@ class LimitReached extends Error {
 export function analyse(command: string, cwd: string, home: string): Analysis {
   const walk = new Walk()
   try {
-    if (command.length > LIMITS.characters) throw new LimitReached('characters')
     const place = { source: command, depth: 0, launched: false, copies: 1 }
-    walk.visit(parse(command), startingScope(command, cwd, home), place)
+    walk.visit(parseWithinLimits(command), startingScope(command, cwd, home), place)
     return { steps: walk.steps }
   } catch (error) {
     if (error instanceof LimitReached) return { tooMuch: error.message }
@@ -220,7 +219,7 @@ class Walk {
     }
     const { text } = launch.script
 
-    const after = afterwards(this.visit(parse(text), scope, { ...place, source: text }))
+    const after = afterwards(this.visit(parseWithinLimits(text), scope, { ...place, source: text }))
     if (isFixed(launch.script)) return after
     parent.undetermined = true
     return { ...after, folders: undefined }
@@ -246,6 +245,17 @@ class Walk {
     this.steps.push(step)
     return step
   }
+}
+
+/** The parser is slow on substitutions nested very deeply, so those are counted first. */
+function parseWithinLimits(text: string): SyntaxNode {
+  if (text.length > LIMITS.characters) throw new LimitReached('characters')
+  let open = 0
+  for (const [mark] of text.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
+    open = Math.max(0, open + (mark.length > 1 ? 1 : -1))
+    if (open > LIMITS['levels of nesting']) throw new LimitReached('levels of nesting')
+  }
+  return parse(text)
 }
 
 function deeper(place: Place): Place {

@@ -1,6 +1,8 @@
 // A link that an earlier step makes, moves or copies is not in its new place yet, so where it leads cannot be looked up.
 import { ancestors, realPath } from '../../base/paths.ts'
 
+import { isFolder } from '../files.ts'
+
 export interface Arrival {
   from: string
   to: string
@@ -13,8 +15,9 @@ export class Arrivals {
 
   add(arrivals: readonly Arrival[], areLinks: boolean): void {
     for (const { from, to } of arrivals) {
-      const isTraceable = !areLinks && !this.origins.has(to) && !ancestors(from).some((path) => this.origins.has(path))
-      this.origins.set(to, isTraceable ? from : undefined)
+      const isOnDisk = !areLinks && !ancestors(from).some((path) => this.origins.has(path))
+      const isPlainFile = isOnDisk && !isFolder(from) && realPath(from) === from
+      if (!isPlainFile) this.origins.set(to, isOnDisk && !this.origins.has(to) ? from : undefined)
     }
   }
 

@@ -5,6 +5,11 @@ import { toolPattern } from '../verdict.ts'
 import { parseGit } from './git.ts'
 import { type Arg, isFixed, joinArgs, list, literal, programOf, type Step } from './step.ts'
 
+interface Spellings {
+  approvable: string[]
+  catchable: string[]
+}
+
 /** Variables that change how a program reports, but not what it runs or loads. */
 const HARMLESS_VARIABLES = new Set(
   list(`CI NODE_ENV RAILS_ENV RACK_ENV MIX_ENV DEBUG LOG_LEVEL NO_COLOR FORCE_COLOR CLICOLOR TERM COLORTERM COLUMNS LINES
@@ -22,22 +27,20 @@ const HAS_SUBCOMMANDS = new Set(
 )
 const PLAIN_WORD = /^[a-z][\w:.-]*$/i
 
+const spellings = new WeakMap<Step, Spellings>()
+
 export function isHarmlessVariable(name: string): boolean {
   return HARMLESS_VARIABLES.has(name)
 }
 
 export function approves({ specifier = '' }: ToolPattern, step: Step, needsExactRule = false): boolean {
-  if (needsExactRule) return [step.args, ...step.wrapped].some((args) => spell(step, args, asWritten) === specifier)
-  return [step.args, ...step.wrapped].some((args) =>
-    [asWritten, asMeant].some((form) => matchesWords(specifier, spell(step, args, form))),
+  return spellingsOf(step).approvable.some((text) =>
+    needsExactRule ? text === specifier : matchesWords(specifier, text),
   )
 }
 
 export function catches({ specifier = '' }: ToolPattern, step: Step): boolean {
-  if (matchesWords(specifier, step.text)) return true
-  return formsOf(step).some(
-    (args) => matchesWords(specifier, joinArgs(args)) || matchesWords(specifier, asWritten(args)),
-  )
+  return spellingsOf(step).catchable.some((text) => matchesWords(specifier, text))
 }
 
 /** Whether the words that are unknown could turn the step into one that the pattern catches. */
@@ -67,6 +70,20 @@ export function suggestRule(tool: string, step: Step, needsExactRule = false): T
   // A star in an exact rule would be read as a wildcard.
   if (/^$|[*\n]/.test(specifier) || (!isPrefix && !step.args.every(isFixed))) return []
   return [toolPattern(tool, isPrefix ? `${specifier} *` : specifier)]
+}
+
+/** Worked out once, however many rules there are. */
+function spellingsOf(step: Step): Spellings {
+  const known = spellings.get(step)
+  if (known) return known
+  const approvable = [step.args, ...step.wrapped].flatMap((args) => [
+    spell(step, args, asWritten),
+    spell(step, args, asMeant),
+  ])
+  const catchable = [step.text, ...formsOf(step).flatMap((args) => [joinArgs(args), asWritten(args)])]
+  const found = { approvable: [...new Set(approvable)], catchable: [...new Set(catchable)] }
+  spellings.set(step, found)
+  return found
 }
 
 function spell({ assignments }: Step, args: readonly Arg[], form: (args: readonly Arg[]) => string): string {

@@ -74,5 +74,5 @@ export function joinArgs(args: readonly Arg[]): string {
 
 /** Splits a list written as one string, which keeps the tables of programs and flags short. */
 export function list(words = ''): string[] {
-  return words.split(/\s+/).filter(Boolean)
+  return words.match(/\S+/g) ?? []
 }
