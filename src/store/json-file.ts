@@ -3,12 +3,12 @@ import { isUtf8 } from 'node:buffer'
 import { mkdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { lock } from 'proper-lockfile'
-import writeFileAtomic from 'write-file-atomic'
 import { codeOf, messageOf, UserError } from '../base/errors.ts'
 import { realPath } from '../base/paths.ts'
 import { isObject, type JsonObject } from '../base/schema.ts'
 import { setJsonValue } from './json-edit.ts'
 import { parseJsonc, repeatedKeys } from './json-syntax.ts'
+import { replaceFile } from './replace-file.ts'
 
 /** `undefined` removes the value. An index of -1 appends to a list. */
 export interface JsonChange {
@@ -44,7 +44,7 @@ export async function updateTextFile(
         throw new UserError(`${file} is not UTF-8, so it was left as it is. Save it as UTF-8.`)
       const before = bytes?.toString() ?? ''
       const after = change(before)
-      if (after !== before) await writeFileAtomic(target, after, bytes ? {} : { ...options })
+      if (after !== before) replaceFile(target, Buffer.from(after), options.mode)
     } finally {
       await release()
     }

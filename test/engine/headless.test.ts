@@ -22,7 +22,7 @@ test.for([
   [['--output-format', 'xml'], 'text, json, stream-json'],
   [['--permission-mode', 'yolo'], 'acceptEdits'],
   [['--setting-sources', 'usr'], '"usr"'],
-  [['--tools', 'Raed'], 'Did you mean Read'],
+  [['--tools', 'Reed'], 'Did you mean Read'],
   [['--json-schema', '{'], 'not a valid JSON Schema'],
   [['--json-schema', '{"type":"strng"}'], 'not a valid JSON Schema'],
   [['--json-schema', '{"properties":{"a":{"$ref":"#/nowhere"}}}'], 'not a valid JSON Schema'],

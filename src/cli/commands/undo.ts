@@ -3,8 +3,8 @@ import { findPlaces } from '../../setup/places.ts'
 import { Checkpoints, coveredFolder } from '../../store/checkpoints/checkpoints.ts'
 import { describePlan, type RestorePlan } from '../../store/checkpoints/plan.ts'
 import type { Turn } from '../../store/checkpoints/turns.ts'
+import { ask, say } from '../console.ts'
 import { subcommand } from '../subcommand.ts'
-import { ask, say } from './plugin/console.ts'
 
 export async function run(args: string[]): Promise<number> {
   const command = subcommand('undo', "Put back the files that the agent's latest turn changed in this folder.")

@@ -7,7 +7,8 @@ import { installedPlugins } from '../../../extensions/plugins/installed.ts'
 import { previewText } from '../../../extensions/plugins/preview.ts'
 import { uninstallPlugin } from '../../../extensions/plugins/uninstall.ts'
 import { INSTALL_SCOPES, type InstallScope } from '../../../setup/plugins/state.ts'
-import { ask, currentSetup, forEachOf, say, scopeOption, withContext } from './console.ts'
+import { ask, say } from '../../console.ts'
+import { currentSetup, forEachOf, scopeOption, withContext } from './common.ts'
 
 interface Flags {
   scope?: InstallScope

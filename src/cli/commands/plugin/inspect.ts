@@ -10,7 +10,8 @@ import { previewText } from '../../../extensions/plugins/preview.ts'
 import { validate } from '../../../extensions/plugins/validate.ts'
 import { findPlaces } from '../../../setup/places.ts'
 import { formatProblem } from '../../../setup/problems.ts'
-import { say, sayJson, withContext } from './console.ts'
+import { say, sayJson } from '../../console.ts'
+import { withContext } from './common.ts'
 
 interface Flags {
   json?: boolean

@@ -12,7 +12,8 @@ import {
 } from '../../../extensions/plugins/marketplaces.ts'
 import { removeMarketplace } from '../../../extensions/plugins/uninstall.ts'
 import { type InstallScope, objectAt } from '../../../setup/plugins/state.ts'
-import { currentSetup, forEachOf, say, sayJson, scopeOption, withContext } from './console.ts'
+import { say, sayJson } from '../../console.ts'
+import { currentSetup, forEachOf, scopeOption, withContext } from './common.ts'
 
 interface Flags {
   scope?: InstallScope

@@ -1,5 +1,4 @@
-// What the `plugin` commands share: their context, output and questions.
-import { createInterface } from 'node:readline/promises'
+// What the `plugin` commands share: their options and their context.
 import { Option } from 'commander'
 import { UserError } from '../../../base/errors.ts'
 import { printable } from '../../../base/text.ts'
@@ -8,17 +7,10 @@ import { loadSetup } from '../../../setup/load.ts'
 import { INSTALL_SCOPES } from '../../../setup/plugins/state.ts'
 import { formatProblem } from '../../../setup/problems.ts'
 import type { Setup } from '../../../setup/types.ts'
+import { ask } from '../../console.ts'
 
 export function scopeOption(meaning: string, scopes: readonly string[] = INSTALL_SCOPES): Option {
   return new Option('-s, --scope <scope>', meaning).choices(scopes)
-}
-
-export function say(text: string): void {
-  process.stdout.write(`${printable(text)}\n`)
-}
-
-export function sayJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`)
 }
 
 /** Settings that do not parse may hold a policy, so they stop every command. */
@@ -48,16 +40,6 @@ export async function withContext<T>(
   } finally {
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt)
   }
-}
-
-/** `undefined` when there is nobody to ask. */
-export async function ask(question: string): Promise<boolean | undefined> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) return undefined
-  const lines = createInterface({ input: process.stdin, output: process.stdout })
-  const closed = new Promise<string>((resolve) => lines.once('close', () => resolve('')))
-  const answer = await Promise.race([lines.question(`${printable(question)} [y/N] `).catch(() => ''), closed])
-  lines.close()
-  return /^y(es)?$/i.test(answer.trim())
 }
 
 /** One failure does not hold up the rest, and all are reported at the end. */
