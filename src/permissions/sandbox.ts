@@ -1,6 +1,6 @@
 // Confines shell commands with the operating system's help. The runtime keeps its state, its folder and its signal
 // handlers per process, so each sandbox has a process of its own (sandbox/warden.ts).
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { messageOf, UserError } from '../base/errors.ts'
@@ -8,7 +8,7 @@ import { realPath } from '../base/paths.ts'
 import { run } from '../base/process.ts'
 import { Warden } from './sandbox/client.ts'
 import { sandboxConfig } from './sandbox/config.ts'
-import { hidePlaceholders } from './sandbox/placeholders.ts'
+import { globalIgnoreList, hidePlaceholders } from './sandbox/placeholders.ts'
 import { runsConfined } from './shell/judge.ts'
 import type { Access, Policy } from './types.ts'
 
@@ -30,7 +30,10 @@ export async function startSandbox(
   mainPolicy: () => Policy,
   askHost: (host: string) => Promise<boolean>,
 ): Promise<Sandbox> {
-  const scratch = realPath(mkdtempSync(join(tmpdir(), 'reins-sandbox-')))
+  const folder = realPath(mkdtempSync(join(tmpdir(), 'reins-sandbox-')))
+  // Commands may write here, but not to our own files beside it.
+  const scratch = join(folder, 'tmp')
+  mkdirSync(scratch)
   const { root, env } = mainPolicy()
   const warden = new Warden(root, { ...env, CLAUDE_CODE_TMPDIR: scratch }, askHost)
   const wrap = (commandLine: string, policy: Policy): Promise<string> =>
@@ -38,7 +41,7 @@ export async function startSandbox(
   const release = (): Promise<unknown> => warden.request({ type: 'release' }).catch(() => {})
   const close = async (): Promise<void> => {
     await warden.close()
-    rmSync(scratch, { recursive: true, force: true })
+    rmSync(folder, { recursive: true, force: true })
   }
 
   try {
@@ -55,11 +58,13 @@ export async function startSandbox(
     throw new UserError(`The sandbox is switched on but cannot start: ${messageOf(error)}\n${REQUIREMENTS}`)
   }
 
-  const prepare = await hidePlaceholders(root, env, scratch)
+  const usersList = await globalIgnoreList(mainPolicy())
+  let commands = 0
   return {
     async confine(commandLine, access, ended, policy) {
       if (access.kind === 'shell' && !runsConfined(access, policy)) return commandLine
-      const confined = await wrap(prepare + commandLine, policy)
+      const ignoreFile = join(folder, `ignore-${++commands}`)
+      const confined = await wrap(hidePlaceholders(policy, usersList, ignoreFile) + commandLine, policy)
       ended.then(release, release)
       return confined
     },

@@ -32,6 +32,7 @@ test('commands that only look at the project need no approval', async ({ world }
     git branch -a; git tag -l 'v*'; git stash list; git remote -v; git config user.name
     command -v node; which git; node --version
     set -euo pipefail; true
+    ps aux | grep node; ps -ef
     cat <<'EOF'⏎$(touch x)⏎EOF
     # a comment
   `
@@ -91,6 +92,8 @@ test('flags and scripts that write or execute take a command out of the read-onl
     for PATH in .; do ls; done
     LD_PRELOAD=x.so cat a.txt
     ./ls
+    ps auxe
+    echo *(e:'touch b':)
     ls() { echo; }; ls
     git diff --output=b
     git diff --ext-diff

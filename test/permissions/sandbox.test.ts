@@ -44,6 +44,16 @@ test('git works in the sandbox, and nothing of the sandbox is committed or left 
   expect(readdirSync(world.dir).sort()).toEqual([...before, 'a', 'b.tmp'].sort())
 })
 
+test('a protected file that is made during the conversation can be committed', async ({ world }) => {
+  world.settings({ sandbox: { enabled: true } })
+  const makeAndAdd = () => {
+    world.files({ '.npmrc': 'fund=false' })
+    return bash('git add -A')
+  }
+  await world.run([bash('true'), makeAndAdd])
+  expect(world.sh('git ls-files')).toBe('.claude/settings.json\n.npmrc\n')
+})
+
 test('the network follows the allow list', async ({ world }) => {
   const [listed, unlisted] = [await loopbackServer(world), await loopbackServer(world)]
   world.settings({ sandbox: { enabled: true, network: { allowedDomains: [listed] } } })

@@ -11,6 +11,7 @@ export async function run(args: string[]): Promise<number> {
     .argument('<tool>', 'such as Bash, Edit or mcp__server__tool')
     .argument('[input]', "the tool's main argument, in quotes, or its whole input as JSON")
     .option('--run-hooks', 'run the hooks that come before the call, and count their verdicts')
+    .showHelpAfterError("Give the input as one argument, as in: reins explain Bash 'git push --force'")
     .parse(args, { from: 'user' })
   const flags = command.opts<Flags & { json?: boolean; runHooks?: boolean }>()
   const [tool = '', input] = command.args

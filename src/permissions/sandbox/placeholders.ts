@@ -1,22 +1,26 @@
 // On Linux a missing protected file is kept missing by mounting a placeholder in its place. Git would list those as
 // untracked, and `git add -A` would trip over them.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import type { Env } from '../../base/env.ts'
+import { writeFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { git } from '../../base/git.ts'
+import { readText, statOf } from '../../setup/files.ts'
 import { PROTECTED_NAMES } from '../protected-paths.ts'
+import type { Policy } from '../types.ts'
 
-/** Returns shell text that makes git ignore the placeholders, on top of the user's own global ignore list. */
-export async function hidePlaceholders(root: string, env: Env, scratch: string): Promise<string> {
+/** The user's own global ignore list, which ours takes the place of. */
+export async function globalIgnoreList({ root, env, places }: Policy): Promise<string> {
+  const configured = await git(['config', '--path', 'core.excludesFile'], { cwd: root, env })
+  const usual = join(env.XDG_CONFIG_HOME || join(places.home, '.config'), 'git/ignore')
+  return readText(configured.stdout.trim() || usual, []) ?? ''
+}
+
+/** Writes an ignore list to `file`, and returns shell text that makes git use it. */
+export function hidePlaceholders({ root, places }: Policy, usersList: string, file: string): string {
   if (process.platform !== 'linux') return ''
-  const [prefix, configured] = await Promise.all([
-    git(['rev-parse', '--show-prefix'], { cwd: root, env }),
-    git(['config', '--path', 'core.excludesFile'], { cwd: root, env }),
-  ])
-  const usersFile = configured.stdout.trim() || join(env.XDG_CONFIG_HOME || `${env.HOME}/.config`, 'git/ignore')
-  const usersList = existsSync(usersFile) ? readFileSync(usersFile, 'utf8') : ''
-  const missing = PROTECTED_NAMES.filter((name) => !existsSync(join(root, name)))
-  const lines = missing.map((name) => `/${prefix.stdout.trim()}${name}`)
-  writeFileSync(join(scratch, '.git-ignored'), [usersList, ...lines].join('\n'))
-  return `export GIT_CONFIG_PARAMETERS="\${GIT_CONFIG_PARAMETERS:+$GIT_CONFIG_PARAMETERS }'core.excludesFile=$TMPDIR/.git-ignored'"; `
+  const folder = root === places.launchDir ? relative(places.projectRoot, root) : ''
+  // An empty file may be the placeholder of a command that is still running.
+  const missing = PROTECTED_NAMES.filter((name) => !statOf(join(root, name))?.size)
+  writeFileSync(file, [usersList, ...missing.map((name) => join('/', folder, name))].join('\n'))
+  const setting = `'core.excludesFile=${file.replace(/["$`\\]/g, '\\$&')}'`
+  return `export GIT_CONFIG_PARAMETERS="\${GIT_CONFIG_PARAMETERS:+$GIT_CONFIG_PARAMETERS }${setting}"; `
 }

@@ -65,6 +65,7 @@ export function isIntricate(node: SyntaxNode, { values }: Scope): boolean {
       // With a file open for reading on another descriptor, `> /dev/stdout` could open it again for writing.
       return node.operator.startsWith('<') ? node.descriptor !== undefined : /^&0-?$/.test(dupTarget(node))
     case 'ArithmeticCommandExpansion':
+    case 'ExtendedGlob': // zsh reads one as qualifiers, which can run code.
     case 'FileDescriptorVariable':
     case 'Function':
     case 'Select':

@@ -1,6 +1,6 @@
 // What well-known programs do with their arguments. A program that is not listed could do anything.
 import type { Skips } from '../guarded-files.ts'
-import type { Options } from './options.ts'
+import { hasFlag, type Options } from './options.ts'
 import { isPlainAwk, isPlainJq, isPlainSed } from './scripts.ts'
 import { grepSkips, ripgrepSkips } from './searches.ts'
 import { list } from './step.ts'
@@ -67,6 +67,15 @@ const TABLE: Record<string, Program> = {
     requires: ({ operands }) => operands.every(({ text }) => text.startsWith('+')),
   },
   hostname: { operands: 'text', unsafe: '-F --file -b --boot', maxOperands: 0 },
+  // In the BSD style, which `-x` switches on, `e` shows each process's environment.
+  ps: {
+    operands: 'text',
+    valued: '-o -p',
+    unsafe: '-E',
+    requires: (options) =>
+      options.operands.every(({ text }) => /^[auxwf]+$/.test(text)) &&
+      !(hasFlag(options, ['-e']) && (options.operands.length > 0 || hasFlag(options, ['-x', '-u']))),
+  },
   'pgrep pidof': { operands: 'text', unsafe: '-F --pidfile --signal' },
 
   'cd pushd popd realpath readlink df': { operands: 'list' },
