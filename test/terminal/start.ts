@@ -1,8 +1,8 @@
-import type { Script, World } from '../support/index.ts'
+import type { Script, Step, World } from '../support/index.ts'
 import type { ScriptOptions } from '../support/model/scripted.ts'
 import { Terminal, type TerminalOptions } from '../support/terminal.ts'
 
-type Options = TerminalOptions & ScriptOptions & { args?: string[]; until?: string | RegExp }
+type Options = TerminalOptions & ScriptOptions & { args?: string[]; until?: Parameters<Terminal['waitFor']>[0] }
 
 export const IDLE = /\? for shortcuts|shift\+tab to change/
 
@@ -28,4 +28,18 @@ export function steady(world: World, screen: string): string {
     .replace(/Reins \d\S*/g, 'Reins')
     .replace(/ {2,}claude-.*$/m, '')
     .replace(/[⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏](.*?) +\d+s/, '*$1')
+}
+
+/** What is below the last rule across the screen. */
+export function dialogOn({ screen }: Terminal): string {
+  return screen.split(/^─+\n/m).at(-1) ?? ''
+}
+
+/** Holds an answer of the model back until the test is ready for it. */
+export function gate() {
+  let open = () => {}
+  const opened = new Promise<void>((resolve) => {
+    open = resolve
+  })
+  return { open, before: (step: Step) => () => opened.then(() => step) }
 }

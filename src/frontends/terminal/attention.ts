@@ -5,6 +5,7 @@ import type { Session } from '../../engine/session.ts'
 import type { Screen } from './screen.ts'
 
 const IDLE_MS = 60_000
+const UNANSWERED_MS = 6000
 
 export class Attention {
   private idleTimer?: NodeJS.Timeout
@@ -17,28 +18,34 @@ export class Attention {
   }
 
   take({ type, subagent }: EngineEvent): void {
-    if (subagent) return
-    if (type === 'turn_start' || type === 'tool_end') this.setTitle('working')
-    if (type !== 'turn_start' && type !== 'turn_end') return
+    if (subagent || (type !== 'turn_start' && type !== 'turn_end')) return
     this.userIsBack()
-    if (type === 'turn_start') return
     this.setTitle()
-    this.idleTimer = setTimeout(
-      () => void this.session.notify('idle_prompt', 'Reins is waiting for your input'),
-      IDLE_MS,
-    )
+    if (type === 'turn_end')
+      this.idleTimer = this.notifyAfter(IDLE_MS, 'idle_prompt', 'Reins is waiting for your input')
   }
 
-  call(type: string, message: string): void {
+  /** Someone who answers at once needs no notification. */
+  async during<T>(type: string, message: string, answer: Promise<T>): Promise<T> {
+    const timer = this.notifyAfter(type === 'permission_prompt' ? UNANSWERED_MS : 0, type, message)
     this.setTitle('needs you')
-    void this.session.notify(type, message)
+    try {
+      return await answer
+    } finally {
+      clearTimeout(timer)
+      this.setTitle()
+    }
   }
 
   userIsBack(): void {
     clearTimeout(this.idleTimer)
   }
 
-  private setTitle(state?: string): void {
+  private notifyAfter(delayMs: number, type: string, message: string): NodeJS.Timeout {
+    return setTimeout(() => void this.session.notify(type, message), delayMs)
+  }
+
+  private setTitle(state: string | false = this.session.isBusy && 'working'): void {
     const { title, cwd } = this.session.status()
     this.screen.setTitle(`${title ?? basename(cwd)} · Reins${state ? ` (${state})` : ''}`)
   }

@@ -1,6 +1,8 @@
 // Opens the session behind the prompt, and connects the two: events to the screen, keys to the session.
+
 import type { EngineEvent, SessionOptions } from '../../engine/events.ts'
 import { openSession } from '../../engine/open.ts'
+import { isUndoOn } from '../../engine/undo.ts'
 import { findPlaces } from '../../setup/places.ts'
 import { type DebugOptions, logForDebugging } from '../headless/diagnostics.ts'
 import { Attention } from './attention.ts'
@@ -16,6 +18,7 @@ import type { Keyboard } from './input/keyboard.ts'
 import { Shortcuts, takeBack } from './input/shortcuts.ts'
 import { reportFailure, submit } from './input/submit.ts'
 import { Activity } from './live/activity.ts'
+import { describeDownload } from './live/download.ts'
 import { Feed } from './live/feed.ts'
 import { Outbox } from './live/outbox.ts'
 import { StatusLine } from './live/status-line.ts'
@@ -44,11 +47,12 @@ export async function openChat(
   const session = await openSession(
     { ...options, interactive: true },
     {
-      ...questionsFor(ui, places, (type, message) => attention?.call(type, message)),
+      ...questionsFor(ui, places, () => attention),
       watchesOutput: true,
       emit(event) {
         logForDebugging(event, { debugFile })
-        show(event)
+        if (event.type === 'download') ui.dialogs.report(describeDownload(event))
+        else show(event)
       },
     },
   )
@@ -67,6 +71,8 @@ export async function openChat(
 /** Settles what must come first, and then sends the prompts that have been waiting. */
 export async function begin(chat: Chat, waiting: readonly string[], picksConversation: boolean): Promise<void> {
   const { session, composer } = chat
+  const { models } = session.runtime
+  if (!models.credentials(session.status().model).ok) await reportFailure(chat, runByName(chat, 'login'))
   if (picksConversation) await reportFailure(chat, runByName(chat, 'resume'))
   if (session.openingPrompt) {
     await loadMarkdown()
@@ -95,6 +101,8 @@ function connect(chat: Chat, keyboard: Keyboard, attention: Attention): (event: 
     feed.take(event)
     attention.take(event)
     if (!event.subagent) activity.take(event)
+    if (event.type === 'prompt' && isUndoOn(session.runtime.main))
+      void session.checkpoints().then((checkpoints) => checkpoints.warm())
     if (event.type === 'conversation_changed') startAfresh(chat)
     if (event.type === 'turn_end' && event.result.ending.reason === 'aborted') takeBack(chat)
     if (CHANGES_STATUS.includes(event.type)) statusLine.refresh()

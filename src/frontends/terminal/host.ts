@@ -1,34 +1,43 @@
 // Puts the engine's questions to the user. Each dialog is loaded when it is first needed.
 import type { ApprovalAnswer, ApprovalRequest, Host } from '../../engine/events.ts'
 import type { Places } from '../../setup/types.ts'
+import type { Attention } from './attention.ts'
 import type { Ui } from './ui.ts'
 
-/** `notify` fires the Notification hooks. */
-export function questionsFor(
-  ui: Ui,
-  places: Places,
-  notify: (type: string, message: string) => void,
-): Omit<Host, 'emit'> {
+/** There is no `attention` until the session is open. */
+export function questionsFor(ui: Ui, places: Places, attention: () => Attention | undefined): Omit<Host, 'emit'> {
   const { dialogs } = ui
-  const askUser = async (request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> => {
-    if (signal.aborted) return { behavior: 'deny' }
-    notify('permission_prompt', `Reins needs your permission to use ${request.tool}`)
-    if (request.tool === 'ExitPlanMode') return (await import('./dialogs/plan.ts')).askAboutPlan(ui, request, signal)
-    if (request.tool === 'AskUserQuestion')
-      return (await import('./dialogs/question.ts')).askQuestions(dialogs, request, signal)
-    return (await import('./dialogs/approval.ts')).askApproval(dialogs, request, places, signal)
-  }
+  const ask = <T>(type: string, message: string, converse: () => Promise<T>): Promise<T> =>
+    dialogs.interject(() => attention()?.during(type, message, converse()) ?? converse())
+  const permit = <T>(subject: string, converse: () => Promise<T>): Promise<T> =>
+    ask('permission_prompt', `Reins needs your permission to use ${subject}`, converse)
   return {
-    approve: (request, signal) => dialogs.interject(() => askUser(request, signal)),
+    approve: (request, signal) => permit(request.tool, () => approve(ui, request, places, signal)),
     elicit: (request, signal) =>
-      dialogs.interject(async () => {
-        notify('elicitation_dialog', `The MCP server ${request.server} needs your input`)
-        return (await import('./dialogs/elicitation.ts')).elicit(dialogs, request, signal)
-      }),
+      ask(
+        request.url ? 'elicitation_url_dialog' : 'elicitation_dialog',
+        `The MCP server ${request.server} needs your input`,
+        async () => (await import('./dialogs/elicitation.ts')).elicit(dialogs, request, signal),
+      ),
     trust: (trust) =>
-      dialogs.interject(async () => (await import('./dialogs/trust.ts')).askTrust(dialogs, trust, places)),
+      permit("this project's config", async () =>
+        (await import('./dialogs/trust.ts')).askTrust(dialogs, trust, places),
+      ),
     approveServer: (server) =>
-      dialogs.interject(async () => (await import('./dialogs/trust.ts')).askAboutServer(dialogs, server, places)),
-    confirm: (title) => dialogs.interject(async () => (await import('./dialogs/menu.ts')).confirm(dialogs, { title })),
+      permit(server.name, async () => (await import('./dialogs/trust.ts')).askAboutServer(dialogs, server, places)),
+    confirm: (title) =>
+      ask('permission_prompt', title, async () => (await import('./dialogs/menu.ts')).confirm(dialogs, { title })),
+  }
+}
+
+async function approve(ui: Ui, request: ApprovalRequest, places: Places, signal: AbortSignal): Promise<ApprovalAnswer> {
+  if (signal.aborted) return { behavior: 'deny' }
+  switch (request.tool) {
+    case 'ExitPlanMode':
+      return (await import('./dialogs/plan.ts')).askAboutPlan(ui, request, signal)
+    case 'AskUserQuestion':
+      return (await import('./dialogs/question.ts')).askQuestions(ui.dialogs, request, signal)
+    default:
+      return (await import('./dialogs/approval.ts')).askApproval(ui.dialogs, request, places, signal)
   }
 }

@@ -1,5 +1,5 @@
 // Turns text into rows of a given width.
-import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from '@earendil-works/pi-tui/dist/utils.js'
+import { sliceByColumn, visibleWidth, wrapTextWithAnsi } from '@earendil-works/pi-tui/dist/utils.js'
 import { count, printable } from '../../base/text.ts'
 import { dim, type Paint, plain } from './style.ts'
 
@@ -33,11 +33,18 @@ export function paragraph(text: string, width: number, paint: Paint = plain): st
 }
 
 export function shorten(styled: string, width: number): string {
-  return visibleWidth(styled) <= width ? styled : truncateToWidth(styled, Math.max(1, width), '…')
+  if (visibleWidth(styled) <= width) return styled
+  const kept = `${sliceByColumn(styled, 0, Math.max(0, Math.floor(width) - 1), true)}…`
+  return kept.includes('\x1b') ? `${kept}\x1b[0m` : kept
 }
 
 export function pad(styled: string, width: number): string {
   return styled + ' '.repeat(Math.max(0, width - visibleWidth(styled)))
+}
+
+/** Lays rows on a block of background colour, if there is one. */
+export function band(rows: string[], shade: Paint | undefined, width: number): string[] {
+  return shade ? rows.map((row) => shade(pad(row, width))) : rows
 }
 
 /** Puts the mark before the first row, and lines the others up under its text. */

@@ -8,7 +8,7 @@ import { noticeEntry } from './entries/notice.ts'
 import { welcomeEntry } from './entries/welcome.ts'
 import { Composer } from './input/composer.ts'
 import { Keyboard } from './input/keyboard.ts'
-import { oneLine, shorten } from './layout.ts'
+import { oneLine, paragraph, shorten } from './layout.ts'
 import { Screen } from './screen.ts'
 import { dim } from './style.ts'
 import { Transcript } from './transcript.ts'
@@ -63,6 +63,7 @@ function takeEarlyInput(ui: Ui, early: string[]): Keyboard {
   screen.view = (width, height) => [
     '',
     ...(dialogs.current?.rows(width, height) ?? [
+      ...(dialogs.progress ? paragraph(dialogs.progress, width, dim) : []),
       ...early.map((text) => dim(shorten(`> ${oneLine(text)}`, width))),
       ...composer.rows(width),
       '',

@@ -29,7 +29,9 @@ export class Transcript {
 
   add(entry: Entry): void {
     this.entries.push(entry)
-    this.screen.print(this.flow.next(entry, this.screen.terminal.columns))
+    const { isInList } = this.flow
+    const at = (width: number): string[] => new Flow(isInList).next(entry, width)
+    this.screen.print({ rows: this.flow.next(entry, this.screen.terminal.columns), at })
   }
 
   /** Starts again with these entries, of which only the last `shown` are printed. */
@@ -54,6 +56,8 @@ export class Transcript {
   redraw(): void {
     const { columns, rows } = this.screen.terminal
     this.screen.clear()
-    this.screen.print(this.preview(this.entries.slice(-rows), columns).slice(-rows))
+    const latest = this.entries.slice(-rows)
+    const at = (width: number): string[] => this.preview(latest, width).slice(-rows)
+    this.screen.print({ rows: at(columns), at })
   }
 }

@@ -3,15 +3,11 @@ import type { Places } from '../../../setup/types.ts'
 import { reportEntry } from '../entries/notice.ts'
 import { shortNumber, shortPath } from '../format.ts'
 import { columns, dotted, paragraph } from '../layout.ts'
-import { blue, cyan, dim, green, magenta, type Paint, plain, red, yellow } from '../style.ts'
+import { blue, cyan, dim, green, magenta, plain, red, yellow } from '../style.ts'
 import type { Chat } from '../ui.ts'
 
-/** Neighbours differ in texture too, for a terminal without colour. */
-const SWATCHES = [cyan, magenta, green, yellow, blue, red, plain].map(
-  (paint, index): ((cells: number) => string) =>
-    (cells) =>
-      (paint as Paint)((index % 2 ? '▓' : '█').repeat(cells)),
-)
+const PAINTS = [cyan, magenta, green, yellow, blue, red]
+const BAR_WIDTH = 56
 const PARTS_SHOWN = 3
 
 export async function run({ session, transcript }: Chat, args: string): Promise<void> {
@@ -26,25 +22,30 @@ export async function run({ session, transcript }: Chat, args: string): Promise<
   transcript.add(
     reportEntry((width) => [
       ...paragraph(headline, width),
-      bar(usage, width - 2),
+      windowBar(usage, Math.min(width, BAR_WIDTH)),
+      '',
+      'By source, estimated',
+      sourcesBar(usage, Math.min(width, BAR_WIDTH)),
       '',
       ...columns(legend(usage, limit, setup.places), width),
     ]),
   )
 }
 
+/** Neighbours differ in texture too, for a terminal without colour. */
 function swatch(index: number, cells: number): string {
-  return SWATCHES[index % SWATCHES.length]?.(cells) ?? ''
+  return (PAINTS[index % PAINTS.length] ?? plain)((index % 2 ? '▓' : '█').repeat(cells))
 }
 
-function bar({ sources, window }: ContextUsage, width: number): string {
-  let free = width
-  const used = sources.map(({ tokens }, index) => {
-    const cells = Math.min(free, Math.max(1, Math.round((width * tokens) / window)))
-    free -= cells
-    return swatch(index, cells)
-  })
-  return used.join('') + dim('░'.repeat(free))
+function windowBar({ totalTokens, window }: ContextUsage, width: number): string {
+  const used = Math.min(width, Math.ceil((width * totalTokens) / window))
+  return '█'.repeat(used) + dim('░'.repeat(width - used))
+}
+
+function sourcesBar({ sources }: ContextUsage, width: number): string {
+  const total = sources.reduce((sum, { tokens }) => sum + tokens, 0)
+  const spare = Math.max(0, width - sources.length)
+  return sources.map(({ tokens }, index) => swatch(index, 1 + Math.floor((spare * tokens) / total))).join('')
 }
 
 function legend({ sources }: ContextUsage, limit: number, places: Places): string[][] {

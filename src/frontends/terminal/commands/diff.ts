@@ -13,7 +13,7 @@ export async function run({ session, dialogs }: Chat): Promise<string | undefine
     files.flatMap(({ oldFileName, newFileName, hunks }) => {
       const name = (newFileName === '/dev/null' ? oldFileName : newFileName)?.replace(/^[ab]\//, '') ?? ''
       const size = hunks.length > 0 ? diffSize(hunks) : 'no lines to show'
-      return [...wrap(`${bold(oneLine(name))} ${dim(size)}`, width), ...diffRows(hunks, width), '']
+      return [...wrap(`${bold(oneLine(name))} ${dim(size)}`, width), ...diffRows(hunks, name, width), '']
     }),
   )
   return undefined

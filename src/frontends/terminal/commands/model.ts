@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../../base/async.ts'
 import { type Listing, listModels } from '../../../models/listing.ts'
 import { type Choice, choose } from '../dialogs/menu.ts'
 import { askText } from '../dialogs/text-field.ts'
@@ -8,11 +9,18 @@ import type { Chat } from '../ui.ts'
 
 export async function run(chat: Chat, typed: string): Promise<string | undefined> {
   const name = typed || (await pickModel(chat))
-  if (!name) return undefined
-  await chat.session.setModel(name)
-  const { model } = chat.session.status()
-  const credentials = chat.session.runtime.models.credentials(model)
-  return `Model: ${model.name}${credentials.ok ? '' : `\n${credentials.help}`}`
+  return name && switchModel(chat, name)
+}
+
+/** Resolves to what the user is told, or to nothing if they stop waiting. A local model may have to be fetched first. */
+export async function switchModel({ session, dialogs }: Chat, name: string): Promise<string | undefined> {
+  const switched = async (): Promise<string> => {
+    await session.setModel(name)
+    const { model } = session.status()
+    const credentials = session.runtime.models.credentials(model)
+    return `Model: ${model.name}${credentials.ok ? '' : '\nIt has no key yet. /login sets one.'}`
+  }
+  return whileWorking(dialogs, `Switching to ${name}…`, (signal) => unlessAborted(switched(), signal))
 }
 
 /** Of one provider, or of all that are set up. */

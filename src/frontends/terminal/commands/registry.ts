@@ -85,6 +85,8 @@ const COMMANDS: ScreenCommand[] = [
     description: 'Show and stop background work',
     load: () => import('./tasks.ts'),
   },
+  { name: 'doctor', description: 'Check the set-up for faults', load: () => import('./doctor.ts') },
+  { name: 'login', description: 'Set up a provider, its key and your default model', load: () => import('./login.ts') },
   {
     name: 'export',
     description: 'Save the conversation as text',

@@ -13,13 +13,11 @@ export async function run({ session, dialogs }: Chat): Promise<string | undefine
   const { tasks } = session.runtime.main
   if (tasks.list().length === 0) return 'Nothing has run in the background.'
   for (;;) {
-    const choices = tasks
-      .list()
-      .map((task) => ({
-        label: task.description,
-        detail: `${task.status} · started ${ago(task.startedAt)}`,
-        value: task,
-      }))
+    const choices = tasks.list().map((task) => ({
+      label: task.description,
+      detail: `${task.status} · started ${ago(task.startedAt)}`,
+      value: task,
+    }))
     const task = await choose(dialogs, {
       title: 'Background tasks',
       choices: choices.reverse(),

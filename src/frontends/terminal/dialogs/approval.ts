@@ -4,7 +4,7 @@ import type { Places } from '../../../setup/types.ts'
 import { toolLabel } from '../entries/call.ts'
 import { diffRows } from '../entries/diff.ts'
 import { shortPath } from '../format.ts'
-import { indent, paragraph, revealed, wrap } from '../layout.ts'
+import { indent, oneLine, paragraph, revealed, shorten, wrap } from '../layout.ts'
 import { accent, dim, yellow } from '../style.ts'
 import type { Dialogs } from './dialogs.ts'
 import type { Framed } from './frame.ts'
@@ -79,9 +79,13 @@ function questionFor({ access, tool }: ApprovalRequest, places: Places): string 
 }
 
 function subjectRows({ access, diff, input }: ApprovalRequest, width: number): string[] {
-  if (diff?.length) return diffRows(diff, width)
+  if (diff?.length) return diffRows(diff, 'path' in access ? access.path : '', width)
   const text = access.kind === 'shell' ? access.command : access.kind === 'fetch' ? access.url : argumentsOf(input)
-  return indent(wrap(revealed(text), width - 2).map(accent))
+  const purpose = access.kind === 'shell' && typeof input.description === 'string' ? input.description : ''
+  return indent([
+    ...wrap(revealed(text), width - 2).map(accent),
+    ...(purpose ? [dim(shorten(oneLine(purpose), width - 2))] : []),
+  ])
 }
 
 function argumentsOf(input: ApprovalRequest['input']): string {

@@ -12,6 +12,8 @@ export interface Dialog {
 const TYPING_PAUSE_MS = 800
 
 export class Dialogs {
+  /** The latest word on slow work. */
+  progress = ''
   private open?: Dialog
   private waiting?: Dialog
   private closed: Promise<unknown> = Promise.resolve()
@@ -30,14 +32,15 @@ export class Dialogs {
   /** Shows a dialog that asks nothing, whenever no other is open. Returns how to remove it. */
   standBy(dialog: Dialog): () => void {
     this.waiting = dialog
-    this.refresh()
+    this.report('')
     return () => {
       this.waiting = undefined
-      this.refresh()
+      this.report('')
     }
   }
 
-  refresh(): void {
+  report(progress: string): void {
+    this.progress = progress
     this.screen.update()
   }
 

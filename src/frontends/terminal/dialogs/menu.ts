@@ -92,7 +92,9 @@ class MenuDialog<T> implements Dialog {
     const isSelected = index === this.selected
     const paint = isSelected ? accent : plain
     const mark = `${isSelected ? '›' : ' '} ${index + 1}. `
-    const text = paint(clean(label)) + (detail ? `  ${dim(clean(detail))}` : '')
+    const labelWidth = Math.max(...this.matches.map((each) => (each.detail ? visibleWidth(each.label) : 0)))
+    const name = paint(clean(label))
+    const text = detail ? `${pad(name, labelWidth <= width / 2 ? labelWidth : 0)}  ${dim(clean(detail))}` : name
     return hang(paint(mark), wrap(text, width - mark.length))
   }
 

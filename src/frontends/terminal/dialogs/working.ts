@@ -10,17 +10,13 @@ export async function whileWorking<T>(
 ): Promise<T> {
   const stop = new AbortController()
   const frame = new Frame({ title })
-  let latest = ''
-  const report = (text: string): void => {
-    latest = text
-    dialogs.refresh()
-  }
+
   const remove = dialogs.standBy({
-    rows: (width, height) => frame.rows(paragraph(latest, width - 4), 'esc cancel', width, height),
+    rows: (width, height) => frame.rows(paragraph(dialogs.progress, width - 4), 'esc cancel', width, height),
     handleKey: (key) => isCancel(key) && stop.abort(new Error('Cancelled.')),
   })
   try {
-    return await work(stop.signal, report)
+    return await work(stop.signal, (text) => dialogs.report(text))
   } finally {
     remove()
   }

@@ -19,13 +19,19 @@ interface Outcome {
 const OUTPUT_LINES = 4
 /** The user ran it in order to read it. */
 const OWN_COMMAND_LINES = 40
-const DIFF_ROWS = 30
-const NEW_FILE_ROWS = 8
+const DIFF_LINES = 30
+const NEW_FILE_LINES = 8
 const MAX_TITLE = 1000
+const LABELS = new Map([
+  ['TodoWrite', 'To-dos'],
+  ['AskUserQuestion', 'Question'],
+  ['EnterPlanMode', 'Plan mode'],
+  ['ExitPlanMode', 'Plan'],
+])
 const BAR = dim('│ ')
 
 export function toolLabel(name: string): string {
-  return oneLine(name.replace(/^mcp__(.+?)__/, '$1:'))
+  return LABELS.get(name) ?? oneLine(name.replace(/^mcp__(.+?)__/, '$1:'))
 }
 
 export function callHeading(
@@ -77,8 +83,10 @@ function success(call: ToolUseBlock, result: ToolResult): Outcome {
   const text = textOf(result.content)
   const details = isObject(result.details) ? result.details : {}
   const folded: Entry['rows'] = (width, isExpanded) => (isExpanded ? wholeOutput(text, width) : [])
-  if (details.type === 'create') return change([newFileHunk(String(details.content))], NEW_FILE_ROWS)
-  if (Array.isArray(details.structuredPatch)) return change(details.structuredPatch, DIFF_ROWS)
+  if (details.type === 'create')
+    return change([newFileHunk(String(details.content))], String(details.filePath), NEW_FILE_LINES)
+  if (Array.isArray(details.structuredPatch))
+    return change(details.structuredPatch, String(details.filePath), DIFF_LINES)
   if (details.backgroundTaskId || details.isAsync) return { summary: 'in the background' }
   switch (call.name) {
     case 'Bash':
@@ -105,10 +113,11 @@ function amountOf(amount: unknown, noun: string): string | undefined {
   return typeof amount === 'number' ? count(amount, noun) : undefined
 }
 
-function change(hunks: readonly Hunk[], limit: number): Outcome {
+function change(hunks: readonly Hunk[], file: string, limit: number): Outcome {
   return {
     summary: diffSize(hunks),
-    body: (width, isExpanded) => (isExpanded ? diffRows(hunks, width) : firstRows(diffRows(hunks, width), limit)),
+    body: (width, isExpanded) =>
+      isExpanded ? diffRows(hunks, file, width) : firstRows(diffRows(hunks, file, width, limit), 2 * limit),
   }
 }
 

@@ -1,19 +1,41 @@
+import { sliceByColumn, visibleWidth } from '@earendil-works/pi-tui/dist/utils.js'
 import { diffWordsWithSpace } from 'diff'
 import type { Hunk } from '../../../tools/types.ts'
-import { hang, revealed, wrap } from '../layout.ts'
-import { bold, dim, green, type Paint, plain, red, underline } from '../style.ts'
+import { band, hang, moreLines, revealed, wrap } from '../layout.ts'
+import { bold, dim, green, type Paint, plain, red, tint, underline } from '../style.ts'
+import { highlighted } from './answer.ts'
 
-const PAINTS: Record<string, Paint> = { '+': green, '-': red }
+interface Line {
+  sign: string
+  number: number
+  text: string
+}
+
+const LOOKS: Record<string, { paint: Paint; shade: 'added' | 'removed' }> = {
+  '+': { paint: green, shade: 'added' },
+  '-': { paint: red, shade: 'removed' },
+}
 const MAX_CHANGED_WORDS = 12
+const MAX_HIGHLIGHTED_LINES = 1000
 
-export function diffRows(hunks: readonly Hunk[], width: number): string[] {
-  const digits = String(
-    Math.max(...hunks.map((hunk) => Math.max(hunk.oldStart, hunk.newStart) + hunk.lines.length)),
-  ).length
-  return hunks.flatMap((hunk, index) => [
-    ...(index > 0 ? [dim('⋮'.padStart(digits))] : []),
-    ...hunkRows(hunk, digits, width),
-  ])
+/** The file's name tells its language. */
+export function diffRows(
+  hunks: readonly Hunk[],
+  file: string,
+  width: number,
+  limit = Number.POSITIVE_INFINITY,
+): string[] {
+  const numbered = hunks.map(linesOf)
+  const digits = String(numbered.at(-1)?.at(-1)?.number ?? 0).length
+  const language = file.split(/[./]/).at(-1) ?? ''
+  let room = limit
+  const rows = numbered.flatMap((lines, index) => {
+    const shown = lines.slice(0, Math.max(0, room))
+    room -= lines.length
+    const gap = index > 0 ? [dim('⋮'.padStart(digits))] : []
+    return shown.length > 0 ? [...gap, ...hunkRows(shown, language, digits, width)] : []
+  })
+  return room < 0 ? [...rows, moreLines(-room)] : rows
 }
 
 export function diffSize(hunks: readonly Hunk[]): string {
@@ -29,29 +51,51 @@ export function newFileHunk(content: string): Hunk {
   return { oldStart: 1, oldLines: 0, newStart: 1, newLines: lines.length, lines }
 }
 
-function hunkRows(hunk: Hunk, digits: number, width: number): string[] {
-  const lines = hunk.lines.filter((line) => line[0] !== '\\').map((line) => revealed(line.replace(/\r$/, '')))
-  let { oldStart: oldNumber, newStart: newNumber } = hunk
-  return lines.flatMap((line, index) => {
-    const sign = line[0] ?? ' '
-    const number = sign === '-' ? oldNumber : newNumber
-    if (sign !== '+') oldNumber++
-    if (sign !== '-') newNumber++
-    const paint = PAINTS[sign] ?? plain
+function linesOf({ lines, oldStart, newStart }: Hunk): Line[] {
+  let [oldNumber, newNumber] = [oldStart, newStart]
+  return lines
+    .filter((line) => line[0] !== '\\')
+    .map((line) => {
+      const sign = line[0] ?? ' '
+      const number = sign === '-' ? oldNumber : newNumber
+      if (sign !== '+') oldNumber++
+      if (sign !== '-') newNumber++
+      return { sign, number, text: revealed(line.slice(1).replace(/\r$/, '')) }
+    })
+}
+
+function hunkRows(lines: readonly Line[], language: string, digits: number, width: number): string[] {
+  // Without tints, the colour of the text is what shows a change.
+  const mayHighlight = tint('added') && lines.length <= MAX_HIGHLIGHTED_LINES
+  const code = mayHighlight ? highlighted(lines.map(({ text }) => text).join('\n'), language) : []
+  const widest = lines.reduce((most, { text }) => Math.max(most, visibleWidth(text)), 0)
+  return lines.flatMap(({ sign, number, text }, index) => {
+    const look = LOOKS[sign]
+    const { paint = plain } = look ?? {}
+    const stress = (look && tint(`${look.shade}Word`)) ?? ((words: string): string => bold(underline(words)))
+    const styled = stressed(code[index] ?? text, changedColumns(lines, index), stress)
     const gutter = `${dim(String(number).padStart(digits))} ${paint(sign)} `
-    return hang(gutter, wrap(paint(withChangedWords(lines, index)), width - digits - 3))
+    const rows = hang(gutter, wrap(mayHighlight ? styled : paint(styled), width - digits - 3))
+    return band(rows, look && tint(look.shade), Math.min(width, digits + widest + 4))
   })
 }
 
-/** Where one line replaces one other, the words that differ stand out. */
-function withChangedWords(lines: readonly string[], index: number): string {
-  const text = lines[index]?.slice(1) ?? ''
-  const isOld = lines[index]?.[0] === '-'
-  const first = isOld ? index : index - 1
-  const signs = [-1, 0, 1, 2].map((offset) => lines[first + offset]?.[0] ?? ' ').join('')
-  if (!/^[^-]-\+[^+]$/.test(signs)) return text
-  const [before = '', after = ''] = lines.slice(first, first + 2).map((line) => line.slice(1))
+/** Where one line replaces one other: from the first word that differs to the last. */
+function changedColumns(lines: readonly Line[], index: number): [start: number, end: number] | undefined {
+  const first = lines[index]?.sign === '-' ? index : index - 1
+  const signs = [-1, 0, 1, 2].map((offset) => lines[first + offset]?.sign ?? ' ').join('')
+  if (!/^[^-]-\+[^+]$/.test(signs)) return undefined
+  const [before = '', after = ''] = lines.slice(first, first + 2).map(({ text }) => text)
   const parts = diffWordsWithSpace(before, after, { maxEditLength: MAX_CHANGED_WORDS })
-  const own = parts?.filter(({ added, removed }) => !(isOld ? added : removed))
-  return own?.map(({ value, added, removed }) => (added || removed ? bold(underline(value)) : value)).join('') ?? text
+  if (!parts) return undefined
+  const [head = 0, tail = 0] = [parts[0], parts.at(-1)].map((part) =>
+    !part || part.added || part.removed ? 0 : visibleWidth(part.value),
+  )
+  return [head, visibleWidth(index === first ? before : after) - tail]
+}
+
+function stressed(styled: string, [start, end]: [number, number] = [0, 0], stress: Paint): string {
+  if (start >= end) return styled
+  const part = (from: number, to: number): string => sliceByColumn(styled, from, to - from)
+  return part(0, start) + stress(part(start, end)) + part(end, visibleWidth(styled))
 }

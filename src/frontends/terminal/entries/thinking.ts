@@ -15,7 +15,7 @@ export function thinkingEntry(text: string): Entry {
         MARK,
         isExpanded
           ? paragraph(text.trim(), width - 2, faint)
-          : [faint(shorten(oneLine(text.slice(0, 2 * width)), width - 2))],
+          : [shorten(faint(oneLine(text.slice(0, 2 * width))), width - 2)],
       ),
   }
 }

@@ -1,3 +1,4 @@
+import { visibleWidth } from '@earendil-works/pi-tui/dist/utils.js'
 import type { SessionStatus } from '../../../engine/status.ts'
 import type { PermissionMode } from '../../../setup/types.ts'
 import { dotted, oneLine, spread } from '../layout.ts'
@@ -21,8 +22,13 @@ export function footerRow(
 ): string {
   const mode = MODES[status.mode]
   const left = `  ${[mode, dim(hint ?? (mode ? 'shift+tab to change' : '? for shortcuts'))].filter(Boolean).join('  ')}`
-  const isCramped = hint !== undefined && width < 100
-  return spread(left, showsFigures && !isCramped ? figures(status) : '', width - 1)
+  const right = showsFigures ? figures(status) : ''
+  // The mode and the next key matter more than the figures, and those more than the standing hint.
+  const fitting = [[left, right], hint ? [left, ''] : [`  ${mode}`, right]].find(
+    (sides) => visibleWidth(sides.join('   ')) < width,
+  )
+  const [start = left, end = ''] = fitting ?? []
+  return spread(start, end, width - 1)
 }
 
 function figures({ model, effort, contextTokens, costUsd, isCostKnown }: SessionStatus): string {

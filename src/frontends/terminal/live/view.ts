@@ -34,6 +34,13 @@ export function chatView(
     const footer = shortcuts.showsHelp
       ? indent(keyHelpRows(width - 2))
       : [...own, footerRow(status, shortcuts.hint, own.length === 0, width)]
-    return [...feed.rows(width, true), '', ...work, ...composer.rows(width), ...(composer.isCompleting ? [] : footer)]
+    return [
+      ...feed.rows(width, true),
+      '',
+      ...work,
+      ...(work.length > 0 ? [''] : []),
+      ...composer.rows(width),
+      ...(composer.isCompleting ? [] : footer),
+    ]
   }
 }

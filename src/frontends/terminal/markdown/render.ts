@@ -28,5 +28,8 @@ const THEME: MarkdownTheme = {
 
 export function renderMarkdown(text: string, width: number): string[] {
   const options = { preserveOrderedListMarkers: true, renderLatex: false }
-  return new Markdown(text, 0, 0, THEME, undefined, options).render(width).map((row) => row.trimEnd())
+  // The library would leave the hashes before a lesser heading.
+  return new Markdown(text.replace(/^#{3,6} /gm, '## '), 0, 0, THEME, undefined, options)
+    .render(width)
+    .map((row) => row.trimEnd())
 }
