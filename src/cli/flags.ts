@@ -71,6 +71,8 @@ const WITHOUT_EFFECT = [
   '--thinking-display <mode>',
   '--exclude-dynamic-system-prompt-sections',
   '--await-initialize',
+  '--initialize-fields <names>',
+  '--managed-settings-in-initialize',
   '--no-chrome',
 ]
 

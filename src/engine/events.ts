@@ -21,6 +21,8 @@ export interface SessionOptions extends SetupOptions {
   appendSystemPrompt?: string
   /** The built-in tools that exist. All of them, if absent or `['default']`. */
   tools?: readonly string[]
+  /** The only skills that the model may choose. All of them, if absent. */
+  skills?: readonly string[]
   /** Runs the whole conversation as this agent. */
   agent?: string
   maxTurns?: number

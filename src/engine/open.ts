@@ -15,7 +15,12 @@ import { Session } from './session.ts'
 
 /** Needs no key and asks no model. Throws `UserError` for anything that the user must put right first. */
 export async function openSession(options: SessionOptions, host: Host): Promise<Session> {
-  const runtime = await openRuntime(options, host)
+  return startSession(await openRuntime(options, host))
+}
+
+/** Starts the servers and fires the opening hooks. */
+export async function startSession(runtime: Runtime): Promise<Session> {
+  const { options } = runtime
   const session = new Session(runtime)
   try {
     await startServices(runtime)

@@ -35,9 +35,10 @@ export async function refreshSetup(runtime: Runtime, kind?: Stamp['kind']): Prom
   await runtime.reloading
 }
 
-export async function reloadSetup(runtime: Runtime): Promise<void> {
+/** `changes` lets a host replace its own hooks, servers or settings. */
+export async function reloadSetup(runtime: Runtime, changes?: Partial<SetupOptions>): Promise<void> {
   const before = runtime.setup
-  runtime.setup = await usableSetup(before.options, runtime.host)
+  runtime.setup = await usableSetup({ ...before.options, ...changes }, runtime.host)
   runtime.childEnv = childEnvOf(runtime.setup, runtime.models)
   reportProblems(runtime)
   await syncServers(runtime, before)

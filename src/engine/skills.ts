@@ -1,10 +1,13 @@
 import { availableSkills } from '../extensions/skills/builtin.ts'
+import { findSkill } from '../extensions/skills/listing.ts'
 import { rulesFrom } from '../setup/rules.ts'
 import type { Rule, Skill } from '../setup/types.ts'
 import type { Agent } from './agent.ts'
 
 export function skillsOf({ runtime, nestedSkills }: Agent): Skill[] {
-  return [...availableSkills(runtime.setup), ...[...nestedSkills.values()].flat()]
+  const all = [...availableSkills(runtime.setup), ...[...nestedSkills.values()].flat()]
+  const chosen = runtime.options.skills?.map((name) => findSkill(all, name))
+  return chosen ? all.map((skill) => (chosen.includes(skill) ? skill : { ...skill, modelInvocable: false })) : all
 }
 
 /** What a skill grants and forbids while it is in use. */
