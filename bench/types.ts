@@ -6,7 +6,7 @@ export type Launch = { args: string[]; env?: Env }
 /** How to drive one agent. What an agent lacks is left out, and so are the rows that need it. */
 export interface Agent {
   /** Points the agent at the model, and returns how to run one headless task. `extra` are further arguments. */
-  headless(world: World, modelUrl: string, extra: string[]): Launch
+  headless(world: World, modelUrl: string, extra: string[], prompt?: string): Launch
   /** Whether it reads Claude Code's hooks, skills, servers and plugins. */
   readsClaudeSetup?: boolean
   shell(command: string): Step

@@ -6,8 +6,8 @@ import type { Agent } from '../types.ts'
 import { anthropicEnv, jsonLines, MODEL } from './common.ts'
 
 export const claude: Agent = {
-  headless: (_, url, extra) => ({
-    args: ['-p', 'go', '--model', MODEL, '--allowedTools', 'Bash,Read,Edit,mcp__s', ...extra],
+  headless: (_, url, extra, prompt = 'go') => ({
+    args: ['-p', prompt, '--model', MODEL, '--allowedTools', 'Bash,Read,Edit,mcp__s', ...extra],
     env: anthropicEnv(url),
   }),
   readsClaudeSetup: true,

@@ -19,9 +19,9 @@ const message = (role: string, type: string, text: string) => ({
 })
 
 export const codex: Agent = {
-  headless(world, url, extra) {
+  headless(world, url, extra, prompt = 'go') {
     world.home({ '.codex/config.toml': config(url) })
-    return { args: ['exec', '--sandbox', 'danger-full-access', ...extra, 'go'] }
+    return { args: ['exec', '--sandbox', 'danger-full-access', ...extra, prompt] }
   },
   shell: (cmd) => call('exec_command', { cmd, login: false }),
   storeConversation(world, turns) {

@@ -4,12 +4,12 @@ import type { Agent } from '../types.ts'
 import { MODEL, PATH_WITH_RIPGREP } from './common.ts'
 
 export const opencode: Agent = {
-  headless(world, url, extra) {
+  headless(world, url, extra, prompt = 'go') {
     const provider = { anthropic: { options: { baseURL: `${url}/v1` } } }
     world.files({ 'opencode.json': { autoupdate: false, provider } })
     const offline = { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' }
     return {
-      args: ['run', '--pure', '--title', 't', '-m', `anthropic/${MODEL}`, ...extra, 'go'],
+      args: ['run', '--pure', '--title', 't', '-m', `anthropic/${MODEL}`, ...extra, prompt],
       env: { ...offline, ANTHROPIC_API_KEY: 'test-key', PWD: world.dir, PATH: PATH_WITH_RIPGREP },
     }
   },

@@ -4,10 +4,10 @@ import type { Agent } from '../types.ts'
 import { anthropicEnv, jsonLines, MODEL, PATH_WITH_RIPGREP } from './common.ts'
 
 export const pi: Agent = {
-  headless(world, url, extra) {
+  headless(world, url, extra, prompt = 'go') {
     world.home({ '.pi/agent/models.json': { providers: { anthropic: { baseUrl: url } } } })
     return {
-      args: ['-p', '--provider', 'anthropic', '--model', MODEL, ...extra, 'go'],
+      args: ['-p', '--provider', 'anthropic', '--model', MODEL, ...extra, prompt],
       env: { ...anthropicEnv(url), PI_OFFLINE: '1', PATH: PATH_WITH_RIPGREP },
     }
   },
