@@ -5,7 +5,7 @@ import { conditionTest } from '../permissions/condition.ts'
 import type { Call } from '../permissions/types.ts'
 import { HOOK_EVENTS, type HookEvent } from '../setup/hook-events.ts'
 import type { Hook } from '../setup/types.ts'
-import { type Agent, lineage } from './agent.ts'
+import { type Agent, lineage, modelOf } from './agent.ts'
 import { modeOf, policyOf } from './gate/policy.ts'
 
 const SILENCE: HookVerdict = Object.freeze({ context: [], output: {} })
@@ -93,6 +93,7 @@ function commonFields(agent: Agent): JsonObject {
     transcript_path: conversation.path,
     cwd: workspace.cwd,
     permission_mode: modeOf(agent),
+    model: modelOf(agent).name,
     prompt_id: runtime.main.turn.id,
     effort: effort && { level: effort },
     agent_id: tag?.id,

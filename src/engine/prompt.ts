@@ -1,8 +1,4 @@
 // Takes a prompt into the main agent's history: hooks, slash commands and mentions come first.
-import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
-import { likelyMeant } from '../base/text.ts'
-import { findSkill } from '../extensions/skills/listing.ts'
 import { textBlock, textOf } from '../models/blocks.ts'
 import type { InputBlock } from '../models/types.ts'
 import type { Agent } from './agent.ts'
@@ -10,7 +6,6 @@ import { brief } from './context/briefing.ts'
 import { deliverNotes } from './context/notes.ts'
 import type { Ending, Prompt } from './events.ts'
 import { fire } from './hooks.ts'
-import { skillsOf } from './skills.ts'
 
 export interface SlashCommand {
   name: string
@@ -45,7 +40,7 @@ export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSign
   const { history, inbox, turn } = agent
   const blocks = blocksOf(prompt)
   const text = textOf(blocks)
-  if (blocks.length === 0) return refusal('The prompt is empty.')
+  if (blocks.length === 0) return { reason: 'local', failed: true, text: 'The prompt is empty.' }
   const { block, halt, context, output } = await fire(agent, 'UserPromptSubmit', { prompt: text }, signal)
   if ((block ?? halt) !== undefined)
     return { reason: 'hook_stopped', text: `A hook blocked the prompt: ${block ?? halt}` }
@@ -55,9 +50,9 @@ export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSign
   deliverNotes(agent)
   if (asksForDeepThought(text)) turn.effort = 'max'
   const command = slashCommandIn(prompt)
-  const expansion = command && (await expand(agent, command, signal))
+  const expansion = command && (await (await import('./expansion.ts')).expand(agent, command, signal))
   if (expansion && expansion.reason !== 'completed') return expansion
-  if (!command && !prompt.verbatim && text.includes('@')) {
+  if (!expansion && !prompt.verbatim && text.includes('@')) {
     const { attachMentions } = await import('./mentions.ts')
     await attachMentions(agent, text, signal, true)
   }
@@ -68,51 +63,4 @@ export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSign
   if (expansion)
     history.addNote({ text: `The command ran in a subagent, and the user has seen its report:\n${expansion.text}` })
   return expansion
-}
-
-async function expand(
-  agent: Agent,
-  { name, args, typed }: SlashCommand,
-  signal: AbortSignal,
-): Promise<Ending | undefined> {
-  const skills = skillsOf(agent).filter(({ userInvocable }) => userInvocable)
-  const skill = findSkill(skills, name)
-  const serverPrompt = agent.runtime.servers?.prompts().find((each) => each.name === name)
-  if (!skill && !serverPrompt) {
-    if (existsSync(`/${name}`)) return undefined
-    const { commandsOf } = await import('./commands.ts')
-    const meant = likelyMeant(
-      name,
-      commandsOf(agent.runtime).map((each) => each.name),
-    )
-    return refusal(`There is no command /${name}.${meant ? ` Did you mean /${meant}?` : ''}`)
-  }
-  const fields = {
-    expansion_type: skill ? 'slash_command' : 'mcp_prompt',
-    command_name: skill?.name ?? name,
-    command_args: args,
-    command_source: skill?.origin.scope ?? 'mcp',
-    prompt: typed,
-  }
-  const { block, halt, context } = await fire(agent, 'UserPromptExpansion', fields, signal)
-  if ((block ?? halt) !== undefined)
-    return { reason: 'hook_stopped', text: `A hook blocked /${name}: ${block ?? halt}` }
-  agent.inbox.addAll(context)
-
-  if (!skill) {
-    const blocks = (await serverPrompt?.expand(args, signal)) ?? []
-    agent.inbox.add({
-      text: `/${name} stands for:\n${textOf(blocks)}`,
-      media: blocks.filter(({ type }) => type !== 'text'),
-    })
-    return undefined
-  }
-  const { useSkill } = await import('./skill-use.ts')
-  const use = await useSkill(agent, skill, args, { callId: `skill_${randomUUID()}`, signal })
-  if (use.kind === 'failed') return refusal(use.text)
-  return use.kind === 'forked' ? { reason: 'completed', text: use.text } : undefined
-}
-
-function refusal(text: string): Ending {
-  return { reason: 'local', failed: true, text }
 }

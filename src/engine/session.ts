@@ -158,7 +158,6 @@ export class Session {
     }
     const { context, output } = await fire(main, 'SessionStart', {
       source,
-      model: main.model.name,
       session_title: conversation.title,
     })
     inbox.addAll(context)

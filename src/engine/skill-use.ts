@@ -6,7 +6,9 @@ import type { Skill } from '../setup/types.ts'
 import { bashTool } from '../tools/bash.ts'
 import { type Agent, modelNamed } from './agent.ts'
 import { judge } from './gate/authorise.ts'
+import { hookFields } from './gate/gate.ts'
 import { withInput } from './gate/prepare.ts'
+import { fire } from './hooks.ts'
 import { attachMentions } from './mentions.ts'
 import { asksForDeepThought } from './prompt.ts'
 import { keepSkill, skillRules } from './skills.ts'
@@ -60,11 +62,13 @@ export function render(agent: Agent, skill: Skill, args: string, signal: AbortSi
   })
 }
 
-/** Nobody is asked about an inline command: what the rules do not allow stops the skill. */
+/** Nobody is asked about an inline command: what a guard refuses or the rules do not allow stops the skill. */
 async function runInline(agent: Agent, command: string, signal: AbortSignal): Promise<{ ok: boolean; text: string }> {
   const id = `inline_${randomUUID()}`
   const prepared = withInput({ id, tool: bashTool, context: toolContext(agent, id, signal) }, { command })
   if ('fault' in prepared) return { ok: false, text: prepared.fault }
+  const { block } = await fire(agent, 'PreToolUse', hookFields(prepared), signal, prepared.call)
+  if (block !== undefined) return { ok: false, text: `A hook refused it: ${block}` }
   const decision = await judge(agent, prepared, {})
   if (decision.behavior !== 'allow') return { ok: false, text: decision.reason }
   if (!decision.readOnly) await beforeChange(agent, prepared.call.access)

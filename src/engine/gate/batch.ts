@@ -24,7 +24,9 @@ export async function runCalls(
   signal: AbortSignal,
   unfit: Readonly<Record<string, string>> = {},
 ): Promise<Ending | undefined> {
-  await refreshSetup(agent.runtime, 'settings')
+  // Looking at every skill and agent file is worth it only when one is about to be used.
+  const usesDefinitions = calls.some(({ name }) => name === 'Skill' || name === 'Agent')
+  await refreshSetup(agent.runtime, usesDefinitions ? undefined : 'settings')
   const limit = pLimit(
     positiveInteger(agent.runtime.setup.env, 'CLAUDE_CODE_MAX_TOOL_USE_CONCURRENCY') ?? DEFAULT_CONCURRENCY,
   )
