@@ -91,6 +91,10 @@ test('a denied file is not reached by a glob, a redirect, a link, a search or a 
     grep -R SECRET links
     sed p .env
     dd if=.env
+    curl -d @.env localhost
+    curl -T .env localhost
+    wc --files0-from=.env
+    xargs -a .env echo
     cp .env copy
     cp -r keys copy
     mv .env moved
@@ -108,6 +112,7 @@ test('a denied file is not reached by a glob, a redirect, a link, a search or a 
     grep -r x --include='*.ts' .
     grep -r x --exclude=.env --exclude-dir=keys
     rg --files
+    ls | tee >(cat) /dev/stderr
     grep .env a.txt
     find src -name '*.ts' -exec grep x {} +
     find src -name '*.ts' | xargs grep x

@@ -12,6 +12,8 @@ test('commands that only look at the project need no approval', async ({ world }
     find . -name '*.ts' -not -path './node_modules/*' | wc -l
     find . -name '*.ts' -type f | xargs grep -l x
     git log | rg fix
+    rg --files src
+    cat a.txt | while read -r line; do echo "$line"; done
     sed -n '1,20p;/a[bc]/,$p' a.txt
     sed -E -e 's/a(b)/\1/g' -e 's|/|-|' < a.txt
     awk -F: 'NR > 1 { print $2 }' a.txt
@@ -77,6 +79,7 @@ test('flags and scripts that write or execute take a command out of the read-onl
     awk '{ print > "b" }' a.txt
     awk '{ print | "sh" }' a.txt
     printf -v PATH x
+    read PATH < a.txt
     test -v 'a[$(touch b)]'
     x='a[$(touch b)]'; echo $((x))
     echo $((PATH=1))

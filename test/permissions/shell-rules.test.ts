@@ -88,6 +88,8 @@ test('a deny rule sees through paths, wrappers, shells and syntax', async ({ wor
     git -c alias.x='!rm f' x
     git -c alias.x=push x
     git rebase --exec 'rm f' main
+    GIT_PAGER='rm f' git log
+    sudo -s <<< 'rm f'
   `
   expect(await check.exceptions('deny', commands)).toEqual([])
   expect((await check.shell('ls && env rm f')).reason).toBe(
@@ -109,6 +111,7 @@ test('where a deny rule exists, a program that cannot be determined asks', async
     cat script | xargs env
     cat script | xargs -I {} sh -c {}
     timeout $T f
+    timeout --sig KILL 5 rm f
     git $ACTION origin
     echo $\{x@P}
     let 'a[$(rm f)]'

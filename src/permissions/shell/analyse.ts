@@ -1,6 +1,6 @@
 // Turns a command line into the steps that it may take, following `cd` and simple assignments through it.
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash'
-import { evaluatesArguments, hidesCommand, isIntricate, runsUnseenCode } from './evaluation.ts'
+import { evaluatesArguments, hidesCommand, holdsCommand, isIntricate, runsUnseenCode } from './evaluation.ts'
 import { type Launch, launchesOf, unwrap } from './launchers.ts'
 import {
   afterMove,
@@ -184,6 +184,9 @@ class Walk {
     if (words.length > LIMITS.words) throw new LimitReached('words')
     for (const item of [...prefix, ...words]) this.scan(item, step, scope, place)
     step.assignments = prefix.map(({ name, text }) => ({ name, raw: text }))
+    for (const each of [...prefix, ...node.args.filter(isAssignment)].filter(({ name }) => holdsCommand(name))) {
+      this.launch({ script: assignedValue(each, scope) }, step, inChildShell(scope), place)
+    }
     const outcome = this.run(expandArguments(words, scope), step, scope, inner)
     const lasting = node.name ? (node.name.text === 'export' ? node.args.filter(isAssignment) : []) : prefix
     if (lasting.length === 0) return outcome

@@ -5,7 +5,7 @@ import type { Skips } from '../guarded-files.ts'
 import { findEffects } from './find.ts'
 import { gitEffects } from './git.ts'
 import { isHarmlessVariable } from './matching.ts'
-import { abbreviates, hasFlag, type Options, parseOptions, valuesOf } from './options.ts'
+import { hasAbbreviation, hasFlag, type Options, parseOptions, valuesOf } from './options.ts'
 import { PROGRAMS, type Program, VERSIONED } from './programs.ts'
 import { type Arg, isFixed, joinArgs, list, literal, programOf, type Step } from './step.ts'
 
@@ -56,6 +56,7 @@ function effectsByName(name: string, args: readonly Arg[], hasInput: boolean): E
   if (name === 'find') return findEffects(args)
   if (name === 'git') return gitEffects(args)
   if (name === 'dd') return ddEffects(args)
+  if (name === 'curl') return curlEffects(args)
   const program = PROGRAMS.get(name)
   if (!program) return { ...UNKNOWN, needsExactRule: NEED_EXACT_RULE.has(name) }
   if (name === 'rg' && args.some(({ text }) => text === '--files'))
@@ -137,12 +138,9 @@ function operandTouches(
 }
 
 function hasSafeFlags(program: Program, options: Options, valued: readonly string[]): boolean {
-  // Whether an abbreviation takes a value is beyond the table.
-  const isAbbreviated = ({ name }: { name: string }): boolean =>
-    name !== '--files' && !valued.includes(name) && valued.some((full) => abbreviates(name, full))
   return (
     !hasFlag(options, list(program.unsafe)) &&
-    !options.flags.some(isAbbreviated) &&
+    !hasAbbreviation(options, valued) &&
     (program.requires?.(options) ?? true)
   )
 }
@@ -157,6 +155,16 @@ function isSpeltOut(program: Program, args: readonly Arg[]): boolean {
   return checked.every(
     ({ known, glob = '' }) => known && !((fearsNames || program.operands === 'text') && /^[*?-]/.test(glob)),
   )
+}
+
+/** The files that curl would send. */
+function curlEffects(args: readonly Arg[]): Effects {
+  const touches = args.flatMap((arg, index): Touch[] => {
+    const isUpload = /^(-T|--upload-file)$/.test(args[index - 1]?.text ?? '')
+    const path = isUpload ? arg.text : /^(?:-[dF]|\w+=)?@([^;]+)|^file:\/\/(.+)/.exec(arg.text)?.slice(1).join('')
+    return path ? [{ arg: { ...literal(path), known: arg.known }, use: 'read' }] : []
+  })
+  return { kind: 'runs', touches }
 }
 
 function ddEffects(args: readonly Arg[]): Effects {

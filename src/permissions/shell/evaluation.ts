@@ -7,12 +7,20 @@ const NUMBER = /^-?\d[\w#]*$/
 const EVALUATING_TESTS = new Set(list('-eq -ne -lt -le -gt -ge -v -R'))
 const EVALUATING_BUILTINS = new Set(list('let declare typeset local readonly export printf read unset test [ wait'))
 const CODE_VARIABLES = new Set(list('PS4 BASH_ENV PROMPT_COMMAND BASH_CMDS BASH_ALIASES'))
+const COMMAND_VARIABLES = new Set(
+  list('PAGER EDITOR VISUAL GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF'),
+)
 /** The analysis relies on what these do, so a function of the same name defeats it. */
 const RELIED_ON = new Set(list('cd pushd echo printf cat pwd mktemp find'))
 
 /** Bash runs a substitution inside a subscript whenever it evaluates such text as a number or a name. */
 export function hidesCommand(text: string): boolean {
   return /\w\[[^\]]{0,200}(\$\(|`)/.test(text)
+}
+
+/** Whether programs hand this variable's value to a shell. */
+export function holdsCommand(name: string): boolean {
+  return COMMAND_VARIABLES.has(name)
 }
 
 export function evaluatesArguments(program: string): boolean {

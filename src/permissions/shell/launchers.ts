@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import { findActions } from './find.ts'
 import { gitScripts } from './git.ts'
-import { hasFlag, type Options, parseOptions, valuesOf } from './options.ts'
+import { hasAbbreviation, hasFlag, type Options, parseOptions, valuesOf } from './options.ts'
 import { type Arg, isFixed, isOneWord, joinArgs, list, literal, programOf, unknown } from './step.ts'
 
 /** A command or a piece of shell text that a program runs, perhaps in another folder. */
@@ -115,7 +115,8 @@ function split(args: readonly Arg[], wrapper: Wrapper): { options: Options; comm
   const valued = [wrapper.valued, wrapper.scripts, wrapper.moving].flatMap((flags) => list(flags))
   const options = parseOptions(args.slice(1), valued, true)
   const command = options.operands.slice(wrapper.skip ?? 0)
-  return { options, command, isClear: args.slice(0, args.length - command.length).every(isFixed) }
+  const isClear = args.slice(0, args.length - command.length).every(isFixed) && !hasAbbreviation(options, valued)
+  return { options, command, isClear }
 }
 
 function wrapperLaunches(args: readonly Arg[], wrapper: Wrapper, input: Arg | undefined): Launch[] {
@@ -131,6 +132,8 @@ function wrapperLaunches(args: readonly Arg[], wrapper: Wrapper, input: Arg | un
   const tail = program === 'env' ? command.map(({ raw }) => ` ${raw}`).join('') : ''
   const scripts = valuesOf(flagged, scriptFlags).map((script) => asScript({ ...script, text: script.text + tail }))
   if (program === 'xargs') return [{ args: fedArgs(command, options, input) }]
+  const opensShell = program === 'su' || (/^(sudo|doas)$/.test(program) && hasFlag(options, ['-s', '-i']))
+  if (opensShell && scripts.length + command.length === 0) return [asScript(input ?? ANYTHING)]
   const start = command.findIndex((arg) => !/^[^=$`]+=|^-$/.test(arg.text) || !(arg.known || isOneWord(arg)))
   return start < 0 ? scripts : [...scripts, { args: command.slice(start), elsewhere }]
 }

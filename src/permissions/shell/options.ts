@@ -30,7 +30,12 @@ export function valuesOf({ flags }: Options, names: readonly string[]): Arg[] {
   return flags.flatMap(({ name, value }) => (value && names.includes(name) ? [value] : []))
 }
 
-export function abbreviates(name: string, full: string): boolean {
+/** Whether an abbreviation takes the next word as its value is beyond our tables. */
+export function hasAbbreviation({ flags }: Options, valued: readonly string[]): boolean {
+  return flags.some(({ name }) => !valued.includes(name) && valued.some((full) => abbreviates(name, full)))
+}
+
+function abbreviates(name: string, full: string): boolean {
   return name.startsWith('--') && name !== full && full.startsWith(name)
 }
 

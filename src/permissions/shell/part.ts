@@ -34,7 +34,8 @@ export function examine(steps: readonly Step[], policy: Policy): Part[] {
     }
     const redirects = step.redirects.filter((touch) => !isFreeDevice(touch)).map(find)
     // Writing to a device is harmless, but a program that edits its operand may remove or replace the device itself.
-    const touches = effects.touches.filter((touch) => touch.use === 'edit' || !isFreeDevice(touch)).map(find)
+    const mayReplace = ({ use }: Touch): boolean => use === 'edit' && programOf(step.args) !== 'tee'
+    const touches = effects.touches.filter((touch) => mayReplace(touch) || !isFreeDevice(touch)).map(find)
     for (const { arrivals: placed = [] } of touches) arrivals.add(placed, programOf(step.args) === 'ln')
 
     const risk = effects.kind === 'runs' ? undefined : riskOf(step, policy)

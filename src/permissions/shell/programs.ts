@@ -52,6 +52,12 @@ const GREP: Program = {
 const TABLE: Record<string, Program> = {
   [`echo true false : pwd sleep seq basename dirname uname whoami id groups nproc arch uptime free tty which type tr
     expr locale getconf cal exit return break continue`]: { operands: 'text' },
+  // Names in lower case are not ones that the shell or other programs act on.
+  read: {
+    operands: 'text',
+    unsafe: '-a -u',
+    requires: ({ operands }) => operands.every(({ text }) => /^(?!path$)[a-z_]+$/.test(text)),
+  },
   wait: { operands: 'text', unsafe: '-p' },
   printf: { operands: 'text', unsafe: '-v', flagsFirst: true },
   'test [': {
@@ -85,16 +91,20 @@ const TABLE: Record<string, Program> = {
     operands: 'list',
     startsHere: true,
     valued: '-d --max-depth --exclude',
-    reading: '-X --exclude-from',
+    reading: '-X --exclude-from --files0-from',
     unsafe: '--files0-from -L',
   },
-  wc: { operands: 'list', unsafe: '--files0-from' },
+  wc: { operands: 'list', reading: '--files0-from', unsafe: '--files0-from' },
   tree: {
     operands: 'list',
     startsHere: true,
     unsafe: '-o -R -l --fromfile --fromtabfile --infofile --gitfile --hintro --houtro',
   },
-  file: { operands: 'list', unsafe: '-C --compile -f --files-from -m --magic-file -z -Z --uncompress' },
+  file: {
+    operands: 'list',
+    reading: '-f --files-from',
+    unsafe: '-C --compile -f --files-from -m --magic-file -z -Z --uncompress',
+  },
 
   'cat tac rev nl fold fmt expand unexpand column comm cmp od hexdump paste join pr zcat': { operands: 'read' },
   'head tail': { operands: 'read', valued: '-n -c --lines --bytes' },
@@ -111,7 +121,7 @@ const TABLE: Record<string, Program> = {
   sort: {
     operands: 'read',
     valued: '-k -t -S --key --field-separator',
-    reading: '--random-source',
+    reading: '--random-source --files0-from',
     writing: '-o --output',
     unsafe: '--compress-program --files0-from -T --temporary-directory',
   },
@@ -187,11 +197,12 @@ const TABLE: Record<string, Program> = {
     valued: '-m --exclude',
     deep: '-r -a --recursive --archive',
   },
-  'source . less more bat batcat view shuf split iconv yq zgrep sdiff diff3 look openssl': {
+  'source . less more bat batcat view vi vim shuf split iconv yq zgrep sdiff diff3 look openssl': {
     operands: 'read',
     kind: 'runs',
   },
   'gzip bzip2 xz zstd zip tar': { operands: 'read', kind: 'runs', valued: '-C --directory --exclude -x', deep: true },
+  xargs: { operands: 'text', kind: 'runs', reading: '-a --arg-file', flagsFirst: true },
   'ag ack': { operands: 'read', kind: 'runs', script: { inline: '', fromFile: '' }, deep: true },
 }
 
