@@ -68,6 +68,14 @@ test('keys that are meant for the prompt never answer a question', async ({ worl
   expect(world.exists('made')).toBe(false)
 })
 
+test('a sentence typed into a question that has just opened does not answer it', async ({ world }) => {
+  const { terminal } = await start(world, [bash('touch made')], { args: ['go'], until: 'esc refuse' })
+  terminal.type('use port 1\r')
+  terminal.press('down')
+  await terminal.waitFor('› 2.')
+  expect(world.exists('made')).toBe(false)
+})
+
 test("a subagent's question says whose it is", async ({ world }) => {
   const routes = { SUBTASK: [bash('touch made'), say('report')] }
   const { terminal } = await start(world, [agent('general-purpose', 'SUBTASK'), say('All done.')], {

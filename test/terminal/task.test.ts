@@ -73,10 +73,6 @@ test('a whole task, with an edit and a command to approve', async ({ world }) =>
       2 +   return a + b
       3   }
 
-    ! A permission change was not made: Cannot find module 'write-file-atomic'
-      Require stack:
-      - /work/wt/terminal/dist/reins.cjs
-
     ● Bash node -p 1+2
       │ 3
 

@@ -15,6 +15,7 @@ import { Transcript } from './transcript.ts'
 import type { Chat, Ui } from './ui.ts'
 
 const INTERRUPTED_EXIT_CODE = 130
+const MAX_DRAIN_MS = 300
 
 export async function runTerminal(
   prompt: string | undefined,
@@ -29,7 +30,11 @@ export async function runTerminal(
   const early = prompt?.trim() ? [prompt] : []
   const keyboard = takeEarlyInput(ui, early)
   let chat: Chat | undefined
-  closeOnSignals(() => chat?.session, ['SIGTERM', 'SIGHUP', 'SIGINT'])
+  closeOnSignals(() => chat?.session, ['SIGTERM', 'SIGHUP'])
+  // While an editor has the terminal, Ctrl+C is meant for that.
+  process.on('SIGINT', () => process.stdin.isRaw && exit())
+  // A terminal that has gone away sends SIGHUP too.
+  process.stdin.on('error', () => {})
   process.on('exit', () => ui.screen.stop())
   ui.transcript.add(welcomeEntry(options.cwd, options.env.HOME))
   ui.screen.start()
@@ -42,6 +47,8 @@ export async function runTerminal(
     sayGoodbye(chat)
     return 0
   } finally {
+    // Key releases and the terminal's answers to our questions would otherwise turn up in the shell.
+    await ui.screen.terminal.drainInput(MAX_DRAIN_MS)
     ui.screen.stop()
   }
 }

@@ -12,12 +12,17 @@ import type { Chat } from '../ui.ts'
 
 type Action = (signal: AbortSignal, report: (text: string) => void) => Promise<unknown>
 
+/** After this, a slow server is listed as pending. */
+const PATIENCE_MS = 5000
+
 export async function run(chat: Chat): Promise<string | undefined> {
   const { dialogs, session } = chat
   const { servers: hub, setup } = session.runtime
   if (!hub?.statuses().length) return 'There are no MCP servers. `reins mcp add` adds one.'
   for (let selected = 0; ; ) {
-    await whileWorking(dialogs, 'Connecting…', (signal) => unlessAborted(hub.ready(signal), signal))
+    await whileWorking(dialogs, 'Connecting…', (signal) =>
+      unlessAborted(hub.ready(AbortSignal.timeout(PATIENCE_MS)), signal),
+    )
     const statuses = hub.statuses()
     const choices = statuses.map((value) => ({ label: value.name, detail: summaryOf(value), value }))
     const server = await choose(dialogs, {

@@ -1,13 +1,16 @@
 import { createReadStream, statSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
+import { clip } from '../../../base/text.ts'
 import type { Task } from '../../../tools/tasks.ts'
 import { choose } from '../dialogs/menu.ts'
 import { outputRows } from '../entries/call.ts'
 import { ago } from '../format.ts'
+import { oneLine } from '../layout.ts'
 import type { Chat } from '../ui.ts'
 
 const TAIL_BYTES = 4096
 const TAIL_LINES = 10
+const MAX_TITLE = 200
 
 export async function run({ session, dialogs }: Chat): Promise<string | undefined> {
   const { tasks } = session.runtime.main
@@ -27,7 +30,7 @@ export async function run({ session, dialogs }: Chat): Promise<string | undefine
     if (!task) return undefined
     const lines = (await latestOutput(task)).trimEnd().split('\n').slice(-TAIL_LINES)
     const stops = await choose(dialogs, {
-      title: task.description,
+      title: clip(oneLine(task.description), MAX_TITLE),
       body: (width) => outputRows(lines, width),
       choices: [
         { label: 'Back', value: false },

@@ -13,6 +13,10 @@ import { askText } from './text-field.ts'
 
 export const STOP: ApprovalAnswer = { behavior: 'deny', message: 'The user refused this call.', interrupt: true }
 
+/** A longer rule would crowd the call itself off the screen, and never match again. */
+const MAX_RULE_CHARACTERS = 300
+
+const MAX_REASONS = 4
 const DESTINATIONS: Record<PermissionUpdate['destination'], string> = {
   session: 'for this session',
   cliArg: 'for this session',
@@ -42,7 +46,7 @@ export function askApproval(
   return askOrRefuse(
     dialogs,
     question,
-    suggestions.length > 0 ? [once, always] : [once],
+    suggestions.length > 0 && always.label.length <= MAX_RULE_CHARACTERS ? [once, always] : [once],
     'No, and say what to do instead',
   )
 }
@@ -99,7 +103,10 @@ function argumentsOf(input: ApprovalRequest['input']): string {
 
 function reasonRows({ decision }: ApprovalRequest, { launchDir }: Places, width: number): string[] {
   const parts = decision.parts?.filter(({ behavior }) => behavior === 'ask').map(({ reason }) => reason) ?? []
-  const reasons = [...new Set([decision.reason, ...parts])].join('\n').replaceAll(`${launchDir}/`, '')
+  const reasons = [...new Set([decision.reason, ...parts])]
+    .slice(0, MAX_REASONS)
+    .join('\n')
+    .replaceAll(`${launchDir}/`, '')
   return paragraph(reasons, width, decision.rule || decision.insistent ? yellow : dim)
 }
 

@@ -9,7 +9,7 @@ export interface Dialog {
 }
 
 /** A key that was meant for the prompt must never answer a question. */
-const TYPING_PAUSE_MS = 800
+export const TYPING_PAUSE_MS = 800
 
 export class Dialogs {
   /** The latest word on slow work. */

@@ -3,7 +3,7 @@ import { decodePrintableKey } from '@earendil-works/pi-tui/dist/keys.js'
 import { visibleWidth } from '@earendil-works/pi-tui/dist/utils.js'
 import { clean, dotted, hang, oneLine, pad, shorten, wrap } from '../layout.ts'
 import { accent, dim, plain } from '../style.ts'
-import type { Dialog, Dialogs } from './dialogs.ts'
+import { type Dialog, type Dialogs, TYPING_PAUSE_MS } from './dialogs.ts'
 import { Frame, type Framed, isCancel, isKey } from './frame.ts'
 
 export interface Choice<T> {
@@ -17,6 +17,7 @@ export interface Menu<T> extends Framed {
   /** For a list of any length: typing narrows it, and each choice keeps to one row. */
   isSearchable?: boolean
   selected?: number
+  picksWithSpace?: boolean
   /** What Esc does, if not `cancel`. */
   escape?: string
 }
@@ -40,6 +41,7 @@ class MenuDialog<T> implements Dialog {
   private readonly search?: Input
   private matches: readonly Choice<T>[]
   private selected: number
+  private strayLetterAt = 0
 
   constructor(
     private readonly menu: Menu<T>,
@@ -57,11 +59,11 @@ class MenuDialog<T> implements Dialog {
     const { length } = this.matches
     if (this.frame.scroll(key)) return
     if (isCancel(key)) this.close()
-    else if (isKey(key, 'enter')) this.pick(this.selected)
+    else if (isKey(key, 'enter') || (this.menu.picksWithSpace && isKey(key, 'space'))) this.pick(this.selected)
     else if (isKey(key, 'up', 'ctrl+p')) this.selected = (this.selected + length - 1) % length || 0
     else if (isKey(key, 'down', 'ctrl+n', 'ctrl+r')) this.selected = (this.selected + 1) % length || 0
     else if (this.search) this.narrow(this.search, key)
-    else this.pick(Number(decodePrintableKey(key) ?? key) - 1)
+    else this.type(decodePrintableKey(key) ?? key)
   }
 
   rows(width: number, height: number): string[] {
@@ -73,9 +75,15 @@ class MenuDialog<T> implements Dialog {
     return this.frame.rows(controls, keys, width, height)
   }
 
+  private type(character: string): void {
+    if (/^\d$/.test(character)) this.pick(Number(character) - 1)
+    else if (/^\p{L}$/u.test(character)) this.strayLetterAt = Date.now()
+  }
+
+  /** Someone who is typing words has not seen the menu open, so their digits and their Enter are no answer. */
   private pick(index: number): void {
     const choice = this.matches[index]
-    if (choice) this.close(choice.value)
+    if (choice && Date.now() - this.strayLetterAt > TYPING_PAUSE_MS) this.close(choice.value)
   }
 
   private narrow(search: Input, key: string): void {

@@ -60,7 +60,7 @@ export async function chooseSeveral(
       ...(takesOthers ? [{ label: 'Something else…', value: OTHER }] : []),
       { label: 'Done', value: DONE },
     ]
-    const answer = await choose(dialogs, { ...framed, choices, selected })
+    const answer = await choose(dialogs, { ...framed, choices, selected, picksWithSpace: true })
     if (answer === undefined || answer === DONE) return answer && [...ticked]
     selected = choices.findIndex(({ value }) => value === answer)
     const value = typeof answer === 'string' ? answer : await askText(dialogs, framed)

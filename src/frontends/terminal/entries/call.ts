@@ -101,12 +101,16 @@ function success(call: ToolUseBlock, result: ToolResult): Outcome {
     case 'TodoWrite':
       return todoProgress(call.input.todos as Todo[])
     case 'AskUserQuestion':
-      return { body: (width) => paragraph(Object.values(details.answers ?? {}).join('\n'), width, dim) }
+      return answers(Object.values(details.answers ?? {}).join('\n'))
     case 'ExitPlanMode':
       return { summary: 'approved' }
     default:
       return { body: call.name.startsWith('mcp__') ? commandOutput(call, text) : folded }
   }
+}
+
+function answers(text: string): Outcome {
+  return { body: (width) => (text ? paragraph(text, width, dim) : []) }
 }
 
 function amountOf(amount: unknown, noun: string): string | undefined {

@@ -13,6 +13,7 @@ export interface Piece {
 const MAX_LINES = 8
 /** Highlighting a piece reads the code before it again, up to this much. */
 const MAX_CONTEXT = 20_000
+const MAX_SHOWN = { lines: 60, characters: 10_000 }
 const OPENING_FENCE = /^(`{3,}(?!.*`)|~{3,})\s*(\S*)/
 const LIST_ITEM = /^([-*+]|\d+[.)])\s/
 const HEADING_UNDERLINE = /^(=+|-+)\s*$/
@@ -27,7 +28,8 @@ export class Pieces {
   constructor(private readonly onPiece: (piece: Piece) => void) {}
 
   add(text: string): void {
-    const lines = (this.partial + text).split('\n')
+    const lines = text.split('\n')
+    lines[0] = this.partial + lines[0]
     this.partial = lines.pop() ?? ''
     for (const line of lines.map((each) => each.replace(/\r$/, ''))) {
       if (this.fence) this.addCode(line, this.fence.mark)
@@ -45,7 +47,10 @@ export class Pieces {
 
   /** What may still change. A line that could yet become a fence is held back. */
   get unsettled(): Piece | undefined {
-    return this.pieceOf(/^(`*$|~*$|```|~~~)/.test(this.partial) ? this.lines : [...this.lines, this.partial])
+    const { lines, partial } = this
+    // Only the end of a long block is in sight. A table needs its two first lines to be one.
+    const shown = lines.length > MAX_SHOWN.lines ? [...lines.slice(0, 2), ...lines.slice(2 - MAX_SHOWN.lines)] : lines
+    return this.pieceOf(/^(`*$|~*$|```|~~~)/.test(partial) ? shown : [...shown, partial.slice(-MAX_SHOWN.characters)])
   }
 
   private addProse(line: string): void {
