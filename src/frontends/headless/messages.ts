@@ -1,15 +1,17 @@
 // Engine events as the messages of stream-json, which the Agent SDK's programs also read.
 import { randomUUID } from 'node:crypto'
-import type { JsonObject } from '../../base/schema.ts'
 import { VERSION } from '../../base/version.ts'
 import { commandsOf } from '../../engine/commands.ts'
 import type { EngineEvent } from '../../engine/events.ts'
+import type { Runtime } from '../../engine/runtime.ts'
 import type { Session } from '../../engine/session.ts'
 import { skillsOf } from '../../engine/skills.ts'
 import { errorName } from '../../engine/turn.ts'
 import { availableAgents } from '../../extensions/agents/builtin.ts'
 import type { HookRun } from '../../extensions/hooks/types.ts'
 import type { Task } from '../../tools/tasks.ts'
+import type { Tool } from '../../tools/types.ts'
+import type { SDKMessage, StreamEvent } from '../sdk/types/messages.ts'
 import { resultMessage } from './result.ts'
 
 export interface StreamOptions {
@@ -19,12 +21,21 @@ export interface StreamOptions {
   replayUserMessages?: boolean
 }
 
-export async function initMessage(session: Session): Promise<JsonObject> {
-  const tools = await session.tools()
+type Unstamped<Message> = Message extends unknown ? Omit<Message, 'uuid' | 'session_id'> & { uuid?: string } : never
+type Body = Unstamped<SDKMessage>
+
+/** Hosts switch features on by Claude Code's version, so this is the release whose protocol we speak. */
+export const PROTOCOL_VERSION = '2.1.358'
+const CAPABILITIES = ['interrupt_receipt_v1', 'interrupt_cancel_queued_v1']
+
+export async function initMessage(session: Session): Promise<SDKMessage> {
+  return initMessageWith(session, await session.tools())
+}
+
+export function initMessageWith(session: Session, tools: readonly Tool[]): SDKMessage {
   const { runtime } = session
-  const { setup, models, servers } = runtime
+  const { setup, servers } = runtime
   const status = session.status()
-  const credentials = models.credentials(status.model)
   const names = [...tools, ...(servers?.tools() ?? [])].map(({ name }) => (name === 'Agent' ? 'Task' : name))
   return stamped(session, {
     type: 'system',
@@ -42,33 +53,40 @@ export async function initMessage(session: Session): Promise<JsonObject> {
     agents: availableAgents(setup).map(({ name }) => name),
     plugins: setup.plugins.map(({ name, root }) => ({ name, path: root })),
     output_style: setup.settings.outputStyle ?? 'default',
-    apiKeySource: credentials.ok ? credentials.source : 'none',
-    claude_code_version: VERSION,
+    apiKeySource: keySource(runtime),
+    capabilities: CAPABILITIES,
+    claude_code_version: PROTOCOL_VERSION,
+    reins_version: VERSION,
   })
 }
 
+export function keySource({ models, main }: Runtime): string {
+  const credentials = models.credentials(main.model)
+  return credentials.ok ? credentials.source : 'none'
+}
+
 /** `undefined` for an event that has no message, or that was not asked for. */
-export function messageFor(session: Session, event: EngineEvent, options: StreamOptions): JsonObject | undefined {
+export function messageFor(session: Session, event: EngineEvent, options: StreamOptions): SDKMessage | undefined {
   const body = bodyOf(session, event, options)
   return body && stamped(session, body)
 }
 
-function stamped(session: Session, body: JsonObject): JsonObject {
+export function stamped(session: Session, body: Body): SDKMessage {
   return { ...body, uuid: body.uuid ?? randomUUID(), session_id: session.runtime.main.conversation.id }
 }
 
-function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): JsonObject | undefined {
+function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): Body | undefined {
   const parent_tool_use_id = event.subagent?.callId ?? null
   switch (event.type) {
     case 'prompt': {
-      const message = { role: 'user', content: event.content }
+      const message = { role: 'user', content: event.content } as const
       return options.replayUserMessages
         ? { type: 'user', message, parent_tool_use_id, uuid: event.uuid, isReplay: true }
         : undefined
     }
     case 'stream':
       return options.includePartialMessages && !event.subagent
-        ? { type: 'stream_event', event: event.event, parent_tool_use_id }
+        ? { type: 'stream_event', event: event.event as StreamEvent, parent_tool_use_id }
         : undefined
     case 'reply': {
       const { id, model, stopReason, usage } = event.reply
@@ -84,16 +102,19 @@ function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): J
         stop_reason: stopReason,
         stop_sequence: null,
         usage,
-      }
+      } as const
       return content.length > 0 ? { type: 'assistant', message, parent_tool_use_id, uuid: event.uuid } : undefined
     }
     case 'tool_end': {
       const { content, details, isError = false } = event.result
-      const message = {
-        role: 'user',
-        content: [{ type: 'tool_result', tool_use_id: event.call.id, content, is_error: isError }],
+      const block = { type: 'tool_result', tool_use_id: event.call.id, content, is_error: isError } as const
+      return {
+        type: 'user',
+        message: { role: 'user', content: [block] },
+        parent_tool_use_id,
+        tool_use_result: details,
+        uuid: event.uuid,
       }
-      return { type: 'user', message, parent_tool_use_id, tool_use_result: details, uuid: event.uuid }
     }
     case 'retry': {
       const { attempt, maxRetries, delayMs, failure } = event
@@ -134,11 +155,14 @@ function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): J
   }
 }
 
-function system(subtype: string, fields: JsonObject): JsonObject {
+function system<const Subtype, const Fields>(
+  subtype: Subtype,
+  fields: Fields,
+): { type: 'system'; subtype: Subtype } & Fields {
   return { type: 'system', subtype, ...fields }
 }
 
-function hookMessage({ id, event, subject, result }: HookRun): JsonObject {
+function hookMessage({ id, event, subject, result }: HookRun): Body {
   const hook = { hook_id: id, hook_name: subject ? `${event}:${subject}` : event, hook_event: event }
   if (!result) return system('hook_started', hook)
   const { stdout, stderr, exitCode, verdict } = result
@@ -147,7 +171,7 @@ function hookMessage({ id, event, subject, result }: HookRun): JsonObject {
   return system('hook_response', { ...hook, stdout, stderr, output: stdout + stderr, exit_code: exitCode, outcome })
 }
 
-function taskMessage({ id, type, description, callId, status, outputFile = '', summary }: Task): JsonObject {
+function taskMessage({ id, type, description, callId, status, outputFile = '', summary = '' }: Task): Body {
   const task = { task_id: id, tool_use_id: callId }
   return status === 'running'
     ? system('task_started', { ...task, description, task_type: type, is_backgrounded: true })

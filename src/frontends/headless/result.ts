@@ -1,12 +1,12 @@
 // The `result` message that ends each turn, and whether the turn counts as a success.
 import { randomUUID } from 'node:crypto'
-import type { JsonObject } from '../../base/schema.ts'
 import type { Ending, TurnResult } from '../../engine/events.ts'
 import type { Ledger } from '../../engine/ledger.ts'
 import type { Session } from '../../engine/session.ts'
+import type { ModelUsage, SDKResultError, SDKResultMessage, SDKResultSuccess } from '../sdk/types/messages.ts'
 
 /** Endings that are not listed have the subtype `success`, even those that are errors. */
-const ERROR_SUBTYPES: Partial<Record<Ending['reason'], string>> = {
+const ERROR_SUBTYPES: Partial<Record<Ending['reason'], SDKResultError['subtype']>> = {
   max_turns: 'error_max_turns',
   budget_exhausted: 'error_max_budget_usd',
   structured_output_retry_exhausted: 'error_max_structured_output_retries',
@@ -25,15 +25,14 @@ export function isFailure(ending: Ending): boolean {
   return ending.reason !== 'completed' && ending.reason !== 'tool_deferred' && ending.reason !== 'hook_stopped'
 }
 
-export function resultMessage(session: Session, result: TurnResult): JsonObject {
+export function resultMessage(session: Session, result: TurnResult): SDKResultMessage {
   const { ending, steps, stopReason, usage, denials, durationMs, apiDurationMs } = result
   const { id, ledger } = session.runtime.main.conversation
   const errorSubtype = ERROR_SUBTYPES[ending.reason]
   return {
     type: 'result',
-    subtype: errorSubtype ?? 'success',
+    ...(errorSubtype ? { subtype: errorSubtype, errors: [ending.text] } : { subtype: 'success', result: ending.text }),
     is_error: isFailure(ending),
-    ...(errorSubtype ? { errors: [ending.text] } : { result: ending.text }),
     stop_reason: stopReason ?? null,
     ...particularsOf(ending),
     terminal_reason: TERMINAL_REASONS[ending.reason] ?? ending.reason,
@@ -49,7 +48,9 @@ export function resultMessage(session: Session, result: TurnResult): JsonObject 
   }
 }
 
-function particularsOf(ending: Ending): JsonObject {
+function particularsOf(
+  ending: Ending,
+): Partial<Pick<SDKResultSuccess, 'structured_output' | 'api_error_status' | 'stop_reason' | 'deferred_tool_use'>> {
   switch (ending.reason) {
     case 'completed':
       return { structured_output: ending.structuredOutput }
@@ -64,7 +65,7 @@ function particularsOf(ending: Ending): JsonObject {
   }
 }
 
-function modelUsageOf({ accounts }: Ledger): JsonObject {
+function modelUsageOf({ accounts }: Ledger): Record<string, ModelUsage> {
   const entries = [...accounts.values()].map(({ model, usage, costUsd }) => [
     model.name,
     {

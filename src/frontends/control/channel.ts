@@ -1,0 +1,72 @@
+// Our end of the pipe to a host: messages, replies to its requests, and questions that wait for its answer.
+import { type Env, positiveInteger } from '../../base/env.ts'
+import { messageOf } from '../../base/errors.ts'
+import type { JsonObject } from '../../base/schema.ts'
+import { lineOf } from './lines.ts'
+import type { Ask } from './questions.ts'
+
+/** The Python SDK gives up on a longer line. */
+const PYTHON_LINE_BYTES = 1024 * 1024
+const PROBE_INTERVAL_MS = 500
+const INPUT_CLOSED = 'The host has closed its end of the stream.'
+
+export class Channel {
+  private readonly maxLineBytes: number | undefined
+  private readonly waiting = new Map<unknown, (response: JsonObject) => void>()
+  private readonly parent = process.ppid
+  private asked = 0
+  private isInputOpen = true
+
+  constructor(env: Env) {
+    const isPython = env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-py')
+    this.maxLineBytes = positiveInteger(env, 'REINS_MAX_LINE_BYTES') ?? (isPython ? PYTHON_LINE_BYTES : undefined)
+  }
+
+  readonly send = (message: object): void => {
+    process.stdout.write(`${lineOf(message, this.maxLineBytes)}\n`)
+  }
+
+  succeed(request_id: unknown, response: unknown = {}): void {
+    this.send({ type: 'control_response', response: { subtype: 'success', request_id, response } })
+  }
+
+  fail(request_id: unknown, error: unknown): void {
+    this.send({ type: 'control_response', response: { subtype: 'error', request_id, error: messageOf(error) } })
+  }
+
+  readonly ask: Ask = (request, signal) =>
+    new Promise((resolve, reject) => {
+      signal?.throwIfAborted()
+      if (!this.isInputOpen) throw new Error(INPUT_CLOSED)
+      const request_id = `reins_${++this.asked}`
+      const cancel = (): void => {
+        this.send({ type: 'control_cancel_request', request_id })
+        this.settle({ request_id, error: 'The question was withdrawn.' })
+      }
+      this.waiting.set(request_id, ({ subtype, response, error }) => {
+        signal?.removeEventListener('abort', cancel)
+        if (subtype === 'success') resolve(response)
+        else reject(new Error(String(error)))
+      })
+      signal?.addEventListener('abort', cancel)
+      this.send({ type: 'control_request', request_id, request })
+    })
+
+  /** An answer that comes too late is dropped. */
+  settle(response: JsonObject): void {
+    this.waiting.get(response.request_id)?.(response)
+    this.waiting.delete(response.request_id)
+  }
+
+  /**
+   * The host may be waiting for the rest of the work, or it may be dead. Only a failed write can tell, and a long
+   * command gives no cause to write. An empty write fails on a socket; a pipe needs bytes.
+   */
+  inputEnded(): void {
+    this.isInputOpen = false
+    for (const request_id of this.waiting.keys()) this.settle({ request_id, error: INPUT_CLOSED })
+    const probe = (): unknown =>
+      process.ppid === this.parent ? process.stdout.write('') : this.send({ type: 'keep_alive' })
+    setInterval(probe, PROBE_INTERVAL_MS).unref()
+  }
+}

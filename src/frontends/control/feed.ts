@@ -1,0 +1,80 @@
+// A session's events as the messages that its host reads.
+import { type Env, isOn } from '../../base/env.ts'
+import { newTurn } from '../../engine/agent.ts'
+import type { EngineEvent } from '../../engine/events.ts'
+import type { Session } from '../../engine/session.ts'
+import type { PermissionMode } from '../../setup/types.ts'
+import type { Tool } from '../../tools/types.ts'
+import { initMessageWith, messageFor, type StreamOptions, stamped } from '../headless/messages.ts'
+import type { SDKMessage, SessionState } from '../sdk/types/messages.ts'
+
+export class Feed {
+  private state: SessionState = 'idle'
+  /** For the `init` message that opens each turn. */
+  tools?: readonly Tool[]
+  private mode: PermissionMode
+  private openQuestions = 0
+  private readonly waitingForIdle: (() => void)[] = []
+
+  constructor(
+    private readonly session: Session,
+    private readonly send: (message: SDKMessage) => void,
+    private readonly options: StreamOptions & { env: Env },
+  ) {
+    this.mode = session.runtime.grants.mode
+  }
+
+  report(event: EngineEvent): void {
+    const { session } = this
+    const { mode } = session.runtime.grants
+    if (mode !== this.mode)
+      this.send(stamped(session, { type: 'system', subtype: 'status', status: null, permissionMode: mode }))
+    this.mode = mode
+    if (event.type === 'turn_start' && !event.subagent) {
+      this.updateState()
+      this.send(initMessageWith(session, this.tools ?? []))
+    }
+    const message = messageFor(session, event, this.options)
+    if (message) this.send(message)
+    // A task's report starts a turn just after its event.
+    if (event.type === 'turn_end' || event.type === 'task') queueMicrotask(() => this.updateState())
+  }
+
+  /** Hosts wait for one result for each prompt, also for one that could not be taken. */
+  refusePrompt(text: string): void {
+    const nothing = { steps: 0, usage: newTurn().usage, durationMs: 0, apiDurationMs: 0, denials: [] }
+    this.report({ type: 'turn_end', result: { ...nothing, ending: { reason: 'local', failed: true, text } } })
+  }
+
+  async whileAsking<Answer>(asking: () => Promise<Answer>): Promise<Answer> {
+    this.openQuestions++
+    this.updateState()
+    try {
+      return await asking()
+    } finally {
+      this.openQuestions--
+      this.updateState()
+    }
+  }
+
+  /** Resolves when no turn is running, and none will follow from a background agent. */
+  idle(): Promise<void> {
+    const reached = new Promise<void>((resolve) => this.waitingForIdle.push(resolve))
+    this.updateState()
+    return reached
+  }
+
+  private updateState(): void {
+    const { session, options } = this
+    const isWorking = session.isBusy || session.runtime.main.tasks.running().some(({ type }) => type !== 'local_bash')
+    const state = !isWorking ? 'idle' : this.openQuestions > 0 ? 'requires_action' : 'running'
+    // The official SDKs keep our input open until they hear `idle`, and hide these messages from their callers.
+    const isForCaller = isOn(options.env, 'CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS')
+    if (state !== this.state && (isForCaller || isOn(options.env, 'CLAUDE_CODE_SDK_READS_SESSION_STATE')))
+      this.send(
+        stamped(session, { type: 'system', subtype: 'session_state_changed', state, sdk_host_only: !isForCaller }),
+      )
+    this.state = state
+    if (state === 'idle') for (const resolve of this.waitingForIdle.splice(0)) resolve()
+  }
+}

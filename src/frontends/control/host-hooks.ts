@@ -1,0 +1,43 @@
+import { UserError } from '../../base/errors.ts'
+import { HOOK_EVENTS, type HookEvent } from '../../setup/hook-events.ts'
+import { readMatcher } from '../../setup/hook-matcher.ts'
+import { eventNamed } from '../../setup/hooks.ts'
+import { valuePart } from '../../setup/json-part.ts'
+import { findPlaces } from '../../setup/places.ts'
+import { didYouMean } from '../../setup/problems.ts'
+import type { Hook, HookCallback, Problem, SetupOptions } from '../../setup/types.ts'
+import type { Declaration } from './declaration.ts'
+import type { Ask } from './questions.ts'
+
+/** Throws for a hook that could never run: the host would count on a guard that is not there. */
+export function hostHooks(declared: Declaration['hooks'], options: SetupOptions, ask: Ask): Hook[] {
+  return Object.entries(declared ?? {}).flatMap(([name, groups]) => {
+    const event = eventNamed(name)
+    if (!event)
+      throw new UserError(`"${name}" is not a hook event. ${didYouMean(name, Object.keys(HOOK_EVENTS)) ?? ''}`)
+    return groups.flatMap(({ matcher, hookCallbackIds, timeout, onFailure }) =>
+      hookCallbackIds.map(
+        (id): Hook => ({
+          event,
+          matcher: usableMatcher(matcher, event, options),
+          handler: { type: 'callback', callback: callbackFor(id, ask) },
+          timeoutSeconds: timeout,
+          onFailure: onFailure === undefined || onFailure === 'continue' ? onFailure : 'block',
+          origin: { scope: 'flag', file: 'the host program' },
+        }),
+      ),
+    )
+  })
+}
+
+function callbackFor(id: string, ask: Ask): HookCallback {
+  return (input, tool_use_id, signal) => ask({ subtype: 'hook_callback', callback_id: id, input, tool_use_id }, signal)
+}
+
+function usableMatcher(written: unknown, event: HookEvent, { cwd, env }: SetupOptions): string | undefined {
+  const problems: Problem[] = []
+  const reader = { scope: 'flag', places: findPlaces(cwd, env), env, problems } as const
+  const read = readMatcher(valuePart(written, 'hooks'), event, reader)
+  if (problems.every(({ severity }) => severity === 'note')) return read?.matcher
+  throw new UserError(`The ${event} matcher "${written}" can never match. Write a name, or a regular expression.`)
+}

@@ -1,0 +1,139 @@
+// A session that another program drives. The control protocol and the in-process SDK differ only in their `Peer`.
+import { messageOf, UserError } from '../../base/errors.ts'
+import type { JsonObject } from '../../base/schema.ts'
+import type { EngineEvent, Host, SessionOptions } from '../../engine/events.ts'
+import { openRuntime, startSession } from '../../engine/open.ts'
+import type { Session } from '../../engine/session.ts'
+import type { InputBlock } from '../../models/types.ts'
+import type { StreamOptions } from '../headless/messages.ts'
+import { approveWithTool } from '../headless/prompt-tool.ts'
+import type { SDKMessage } from '../sdk/types/messages.ts'
+import { checked } from './checked.ts'
+import { DECLARATION, withDeclaration } from './declaration.ts'
+import { Feed } from './feed.ts'
+import { hostHooks } from './host-hooks.ts'
+import { HostServers } from './host-servers.ts'
+import { describeSession, type Operand, operate } from './operations.ts'
+import { type Ask, approvalIn, approvalQuestion, elicitFrom } from './questions.ts'
+import { readUserMessage } from './user-message.ts'
+
+export interface Peer extends StreamOptions {
+  /** `stdio` if the host answers permission questions, or else the MCP tool that does. */
+  permissionPromptTool?: string
+  /** Whether the host expects servers' questions for the user. */
+  elicits: boolean
+  ask: Ask
+  send(message: SDKMessage): void
+  observe(event: EngineEvent): void
+  /** Called before any hook or server starts. */
+  onInitialized(description: JsonObject): void
+}
+
+export class HostedSession {
+  /** Rejects if the session cannot start. */
+  readonly opened: Promise<Operand & { feed: Feed }>
+  private session?: Session
+  private feed?: Feed
+  private isClosed = false
+  private readonly earlyEvents: EngineEvent[] = []
+  private readonly heldContent: InputBlock[] = []
+  /** Requests and prompts take effect in the order of their arrival, but no request waits for another. */
+  private lastPrompt: Promise<unknown>
+  private allArrivals: Promise<unknown> = Promise.resolve()
+
+  constructor(
+    options: SessionOptions,
+    declaration: unknown,
+    private readonly peer: Peer,
+  ) {
+    this.opened = this.open(options, declaration)
+    this.lastPrompt = this.opened.catch(() => {})
+  }
+
+  /** A message that cannot be used is answered with a failed result. */
+  prompt(message: unknown): void {
+    this.lastPrompt = this.allArrivals
+      .then(() => this.admit(message))
+      .catch((error) => this.feed?.refusePrompt(messageOf(error)))
+    this.allArrivals = this.lastPrompt
+  }
+
+  request(request: JsonObject): Promise<unknown> {
+    const reply = this.lastPrompt.then(async () => {
+      const operand = await this.opened
+      if (this.isClosed) throw new UserError('The conversation has ended.')
+      return operate(operand, request)
+    })
+    const earlier = this.allArrivals
+    this.allArrivals = reply.then(
+      () => earlier,
+      () => earlier,
+    )
+    return reply
+  }
+
+  /** No more input will come: lets the work that was asked for end, and closes. */
+  async finish(): Promise<void> {
+    const { feed } = await this.opened
+    await this.allArrivals
+    await feed.idle()
+    await this.close()
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true
+    await (await this.opened.catch(() => undefined))?.session.close()
+  }
+
+  private async open(base: SessionOptions, declaration: unknown): HostedSession['opened'] {
+    const { peer } = this
+    const declared = checked(DECLARATION, declaration, 'initialize')
+    const options = await withDeclaration(base, declared)
+    const servers = new HostServers(options, declared.sdkMcpServers ?? [], peer.ask)
+    const ofHost = { ...servers.optionsFor(servers.entries), hostHooks: hostHooks(declared.hooks, options, peer.ask) }
+    const runtime = await openRuntime({ ...options, ...ofHost }, this.host())
+    peer.onInitialized(describeSession(runtime))
+
+    const session = await startSession(runtime)
+    const forwardSubagentText = declared.forwardSubagentText ?? peer.forwardSubagentText
+    const feed = new Feed(session, peer.send, { ...peer, forwardSubagentText, env: options.env })
+    this.session = session
+    this.feed = feed
+    for (const event of this.earlyEvents.splice(0)) feed.report(event)
+    if (session.openingPrompt) {
+      feed.tools = await session.tools()
+      session.send({ content: session.openingPrompt })
+    }
+    return { session, feed, servers, ask: peer.ask }
+  }
+
+  private async admit(message: unknown): Promise<void> {
+    const { session, feed } = await this.opened
+    const { content, priority, shouldQuery, ...rest } = readUserMessage(message)
+    this.heldContent.push(...content)
+    if (shouldQuery === false) return
+    feed.tools ??= await session.tools()
+    if (priority === 'now') session.interrupt()
+    session.send({ ...rest, content: this.heldContent.splice(0), steer: priority === 'next' })
+  }
+
+  private host(): Host {
+    const { peer } = this
+    const emit = (event: EngineEvent): void => {
+      peer.observe(event)
+      if (this.feed) this.feed.report(event)
+      else this.earlyEvents.push(event)
+    }
+    const askHost: Host['approve'] = async (request, signal) => {
+      const asking = (): Promise<unknown> => peer.ask(approvalQuestion(request), signal)
+      const reply = await (this.feed?.whileAsking(asking) ?? asking())
+      return approvalIn(reply, (text) => emit({ type: 'notice', level: 'warning', text }))
+    }
+    const tool = peer.permissionPromptTool
+    return {
+      emit,
+      approve: tool === 'stdio' ? askHost : tool ? approveWithTool(tool, () => this.session) : undefined,
+      elicit: peer.elicits ? (request, signal) => elicitFrom(peer.ask, request, signal) : undefined,
+    }
+  }
+}
