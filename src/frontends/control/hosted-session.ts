@@ -8,6 +8,7 @@ import type { InputBlock } from '../../models/types.ts'
 import type { StreamOptions } from '../headless/messages.ts'
 import { approveWithTool } from '../headless/prompt-tool.ts'
 import type { SDKMessage } from '../sdk/types/messages.ts'
+import type { InitializationResult } from '../sdk/types/query.ts'
 import { checked } from './checked.ts'
 import { DECLARATION, withDeclaration } from './declaration.ts'
 import { Feed } from './feed.ts'
@@ -26,7 +27,7 @@ export interface Peer extends StreamOptions {
   send(message: SDKMessage): void
   observe(event: EngineEvent): void
   /** Called before any hook or server starts. */
-  onInitialized(description: JsonObject): void
+  onInitialized(description: InitializationResult): void
 }
 
 export class HostedSession {
@@ -72,12 +73,13 @@ export class HostedSession {
     return reply
   }
 
-  /** No more input will come: lets the work that was asked for end, and closes. */
-  async finish(): Promise<void> {
+  /** Resolves when all the work that was asked for is done. */
+  async idle(): Promise<void> {
     const { feed } = await this.opened
-    await this.allArrivals
-    await feed.idle()
-    await this.close()
+    for (let awaited: unknown; awaited !== this.allArrivals; await feed.idle()) {
+      awaited = this.allArrivals
+      await awaited
+    }
   }
 
   async close(): Promise<void> {
@@ -113,6 +115,7 @@ export class HostedSession {
     this.heldContent.push(...content)
     if (shouldQuery === false) return
     feed.tools ??= await session.tools()
+    if (this.isClosed) return
     if (priority === 'now') session.interrupt()
     session.send({ ...rest, content: this.heldContent.splice(0), steer: priority === 'next' })
   }

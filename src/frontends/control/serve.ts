@@ -38,7 +38,8 @@ class Server {
     let number = 0
     for await (const line of readLines(process.stdin)) this.receiveLine(line, ++number)
     this.channel.inputEnded()
-    await this.hosted?.finish()
+    await this.hosted?.idle()
+    await this.hosted?.close()
     // A signal's handler is about to exit with its own code.
     return isEnding() ? new Promise(() => {}) : Number(this.hasFailed)
   }

@@ -37,6 +37,9 @@ export interface Options {
   abortController?: AbortController
   /** Gets the warnings that the command line would print. They also come as `informational` messages. */
   stderr?: (text: string) => void
+  /** Logs calls, hooks and requests to the process's stderr, or to `debugFile`. */
+  debug?: boolean
+  debugFile?: string
 
   /** An alias, an id, or `provider/id`. */
   model?: string

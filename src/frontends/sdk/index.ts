@@ -1,0 +1,10 @@
+// What `import … from 'reins'` gives. Names follow the Claude Agent SDK, so that a program moves by changing its import.
+export { AbortError, query, startup } from './query.ts'
+export { getSessionInfo, getSessionMessages, listSessions } from './sessions.ts'
+export { createSdkMcpServer, tool } from './tools.ts'
+export type * from './types/hooks.ts'
+export type * from './types/mcp.ts'
+export type * from './types/messages.ts'
+export type * from './types/options.ts'
+export type * from './types/permissions.ts'
+export type * from './types/query.ts'
