@@ -1,12 +1,15 @@
 // Bundles src/ into dist/. Each `import()` in the source becomes a chunk that loads only when it is reached.
 import { chmodSync, cpSync, rmSync } from 'node:fs'
 import { build } from 'rolldown'
+import { collectNotices, writeNotices } from './notices.mjs'
+import { writeSdkEntry } from './sdk-entry.mjs'
 
 const shared = {
   platform: 'node',
   external: [/^@vscode\/ripgrep/],
   resolve: { mainFields: ['module', 'main'] },
   transform: { target: 'node20' },
+  plugins: [collectNotices],
 }
 // CommonJS, because Node 20 has no code cache for ES modules.
 const output = { format: 'cjs', dynamicImportInCjs: false, minify: true, comments: false }
@@ -14,14 +17,15 @@ const output = { format: 'cjs', dynamicImportInCjs: false, minify: true, comment
 rmSync('dist', { recursive: true, force: true })
 const program = await build({
   ...shared,
-  input: { main: 'src/cli/main.ts' },
+  input: { main: 'src/cli/main.ts', sdk: 'src/frontends/sdk/index.ts' },
   output: { ...output, dir: 'dist/chunks', entryFileNames: '[name]-[hash].cjs', chunkFileNames: '[name]-[hash].cjs' },
 })
-const mainChunk = program.output.find((chunk) => chunk.isEntry && chunk.name === 'main').fileName
+const entry = (name) => program.output.find((chunk) => chunk.isEntry && chunk.name === name)
+writeSdkEntry(entry('sdk'))
 await build({
   ...shared,
   input: 'src/cli/launcher.ts',
-  transform: { ...shared.transform, define: { MAIN_CHUNK: JSON.stringify(mainChunk) } },
+  transform: { ...shared.transform, define: { MAIN_CHUNK: JSON.stringify(entry('main').fileName) } },
   output: { ...output, file: 'dist/reins.cjs' },
 })
 chmodSync('dist/reins.cjs', 0o755)
@@ -38,3 +42,4 @@ for (const arch of ['x64', 'arm64']) {
     `dist/sandbox/apply-seccomp-${arch}`,
   )
 }
+writeNotices('dist/THIRD-PARTY-NOTICES.txt')
