@@ -1,6 +1,7 @@
 // Bundles src/ into dist/. Each `import()` in the source becomes a chunk that loads only when it is reached.
 import { chmodSync, cpSync, rmSync } from 'node:fs'
 import { build } from 'rolldown'
+import { deferUnicode } from './defer-unicode.mjs'
 import { collectNotices, writeNotices } from './notices.mjs'
 import { writeSdkEntry } from './sdk-entry.mjs'
 
@@ -18,6 +19,7 @@ rmSync('dist', { recursive: true, force: true })
 const program = await build({
   ...shared,
   input: { main: 'src/cli/main.ts', sdk: 'src/frontends/sdk/index.ts' },
+  plugins: [...shared.plugins, deferUnicode],
   output: { ...output, dir: 'dist/chunks', entryFileNames: '[name]-[hash].cjs', chunkFileNames: '[name]-[hash].cjs' },
 })
 const entry = (name) => program.output.find((chunk) => chunk.isEntry && chunk.name === name)

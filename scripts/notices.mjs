@@ -16,7 +16,9 @@ export const collectNotices = licensePlugin({
   failOnUnlicensed: true,
   done(packages) {
     for (const { name, version, license, licenseText } of packages) {
-      const text = licenseText.replaceAll('\r', '').trim() || `The package ships no licence file. See https://spdx.org/licenses/${license}`
+      const text =
+        licenseText.replaceAll('\r', '').trim() ||
+        `The package ships no licence file. See https://spdx.org/licenses/${license}`
       notices.set(`${name} ${version}${license && ` (${license})`}`, text)
     }
   },
