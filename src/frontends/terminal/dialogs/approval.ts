@@ -101,13 +101,13 @@ function argumentsOf(input: ApprovalRequest['input']): string {
   )
 }
 
-function reasonRows({ decision }: ApprovalRequest, { launchDir }: Places, width: number): string[] {
-  const parts = decision.parts?.filter(({ behavior }) => behavior === 'ask').map(({ reason }) => reason) ?? []
-  const reasons = [...new Set([decision.reason, ...parts])]
-    .slice(0, MAX_REASONS)
-    .join('\n')
-    .replaceAll(`${launchDir}/`, '')
-  return paragraph(reasons, width, decision.rule || decision.insistent ? yellow : dim)
+function reasonRows({ decision }: ApprovalRequest, places: Places, width: number): string[] {
+  const verdicts = [decision, ...(decision.parts ?? [])].filter(({ behavior }) => behavior === 'ask')
+  const reasons = verdicts.map(({ reason, rule }) =>
+    rule ? reason.replace(rule.origin.file, () => shortPath(rule.origin.file, places)) : reason,
+  )
+  const text = [...new Set(reasons)].slice(0, MAX_REASONS).join('\n')
+  return paragraph(text, width, decision.rule || decision.insistent ? yellow : dim)
 }
 
 function describeUpdate(update: PermissionUpdate): string {

@@ -1,7 +1,7 @@
 import { sliceByColumn, visibleWidth } from '@earendil-works/pi-tui/dist/utils.js'
 import { diffWordsWithSpace } from 'diff'
 import type { Hunk } from '../../../tools/types.ts'
-import { band, hang, moreLines, revealed, wrap } from '../layout.ts'
+import { band, clean, hang, moreLines, revealed, wrap } from '../layout.ts'
 import { bold, dim, green, type Paint, plain, red, tint, underline } from '../style.ts'
 import { highlighted } from './answer.ts'
 
@@ -15,6 +15,8 @@ const LOOKS: Record<string, { paint: Paint; shade: 'added' | 'removed' }> = {
   '+': { paint: green, shade: 'added' },
   '-': { paint: red, shade: 'removed' },
 }
+/** The one colour that stays readable on a strong tint. */
+const DEFAULT_COLOUR = '\x1b[39m'
 const MAX_CHANGED_WORDS = 12
 const MAX_HIGHLIGHTED_LINES = 1000
 
@@ -72,7 +74,7 @@ function hunkRows(lines: readonly Line[], language: string, digits: number, widt
   return lines.flatMap(({ sign, number, text }, index) => {
     const look = LOOKS[sign]
     const { paint = plain } = look ?? {}
-    const stress = (look && tint(`${look.shade}Word`)) ?? ((words: string): string => bold(underline(words)))
+    const stress = look && tint(`${look.shade}Word`)
     const styled = stressed(code[index] ?? text, changedColumns(lines, index), stress)
     const gutter = `${dim(String(number).padStart(digits))} ${paint(sign)} `
     const rows = hang(gutter, wrap(mayHighlight ? styled : paint(styled), width - digits - 3))
@@ -94,8 +96,11 @@ function changedColumns(lines: readonly Line[], index: number): [start: number, 
   return [head, visibleWidth(index === first ? before : after) - tail]
 }
 
-function stressed(styled: string, [start, end]: [number, number] = [0, 0], stress: Paint): string {
+function stressed(styled: string, [start, end]: [number, number] = [0, 0], shade: Paint | undefined): string {
   if (start >= end) return styled
   const part = (from: number, to: number): string => sliceByColumn(styled, from, to - from)
-  return part(0, start) + stress(part(start, end)) + part(end, visibleWidth(styled))
+  const words = clean(part(start, end))
+  return (
+    part(0, start) + (shade ? shade(DEFAULT_COLOUR + words) : bold(underline(words))) + part(end, visibleWidth(styled))
+  )
 }
