@@ -6,13 +6,14 @@ import { isNearlyFull, mayCompact } from './context/window.ts'
 import { ABORTED, type Ending } from './events.ts'
 import { fire } from './hooks.ts'
 import { addUsage } from './ledger.ts'
+import { waiting } from './undo.ts'
 
 /** Each one trims harder than the last. */
 const MAX_COMPACTIONS = 3
 
 export async function nextReply(agent: Agent, signal: AbortSignal): Promise<Reply | Ending> {
   if (isNearlyFull(agent)) await compactBy(agent, 0, signal)
-  let outcome = await send(agent, signal)
+  let outcome = await waiting(agent, send(agent, signal))
   for (
     let attempt = 0;
     attempt < MAX_COMPACTIONS && !outcome.ok && outcome.failure.kind === 'context_overflow';

@@ -176,6 +176,6 @@ function tokensInBlock(block: Block): number {
   }
 }
 
-function reminder(text: string): TextBlock {
+export function reminder(text: string): TextBlock {
   return textBlock(`<system-reminder>\n${text}\n</system-reminder>`)
 }

@@ -1,11 +1,12 @@
 // Turns a stored transcript, ours or Claude Code's, back into a history that every provider accepts.
 import { randomUUID } from 'node:crypto'
 import { UserError } from '../base/errors.ts'
-import { isObject } from '../base/schema.ts'
+import { isObject, type JsonObject } from '../base/schema.ts'
 import { callsOf, textBlock } from '../models/blocks.ts'
 import type { Block, ToolResultBlock, ToolSpec, ToolUseBlock, Usage } from '../models/types.ts'
+import { withBranches } from '../store/transcript-branches.ts'
 import { chainTo, type Entry, readEntries } from '../store/transcript-reader.ts'
-import { type Item, type Prefix, TRANSCRIPT_FORMAT, withoutThinking } from './history.ts'
+import { type Item, type Prefix, reminder, TRANSCRIPT_FORMAT, withoutThinking } from './history.ts'
 
 export interface Restored {
   prefix?: Prefix
@@ -16,6 +17,8 @@ export interface Restored {
   model?: string
   tokens: number
   costUsd: number
+  /** When each call that succeeded was answered, by its id. */
+  answeredAt: ReadonlyMap<string, number>
 }
 
 const UNKNOWN_OUTCOME =
@@ -24,7 +27,7 @@ const REPLAYABLE = new Set(['text', 'image', 'document', 'tool_use', 'tool_resul
 
 export function restore(path: string, upTo?: string): Restored {
   const entries = readEntries(path)
-  const chain = chainTo(entries, upTo)
+  const chain = withBranches(chainTo(entries, upTo), entries)
   if (upTo && chain.length === 0) throw new UserError(`${path} has no message with the id ${upTo}.`)
   const prefixAt = chain.findLastIndex((entry) => entry.subtype === 'prefix')
   const stored = chain[prefixAt]
@@ -34,7 +37,7 @@ export function restore(path: string, upTo?: string): Restored {
   const bound = stored ? prefixAt : chain.length
   const items = [...withoutThinking(chain.slice(0, bound).flatMap(itemOf)), ...chain.slice(bound).flatMap(itemOf)]
   const deferredId = chain.at(-1)?.subtype === 'deferred' ? chain.at(-1)?.callId : undefined
-  const lastReply = chain.findLast((entry) => entry.type === 'assistant')
+  const lastReply = chain.findLast((entry) => entry.type === 'assistant' && !entry.isApiErrorMessage)
   return {
     prefix: stored && { system: String(stored.system), tools: stored.tools as ToolSpec[] },
     items: withResults(items, resultsIn(entries), deferredId),
@@ -42,7 +45,8 @@ export function restore(path: string, upTo?: string): Restored {
     deferred: items
       .flatMap(({ message }) => (deferredId ? callsOf(message.content) : []))
       .find(({ id }) => id === deferredId),
-    model: lastReply?.author as string | undefined,
+    model: lastReply && authorOf(lastReply),
+    answeredAt: answerTimes(entries),
     tokens: tokensAt(lastReply),
     costUsd: entries.reduce((sum, { costUSD }) => sum + (typeof costUSD === 'number' ? costUSD : 0), 0),
   }
@@ -51,6 +55,7 @@ export function restore(path: string, upTo?: string): Restored {
 /** Results are left out here and put back by id: Claude Code writes those of parallel calls on side branches. */
 function itemOf(entry: Entry): Item[] {
   const { type, uuid, topic, trigger, author, message, requestId, costUSD } = entry
+  if (type === 'attachment') return attachedIn(entry)
   if ((type !== 'user' && type !== 'assistant') || entry.isApiErrorMessage) return []
   const content = blocksOf(entry).filter((block) => block.type !== 'tool_result')
   if (type === 'assistant') {
@@ -60,6 +65,30 @@ function itemOf(entry: Entry): Item[] {
   const kind = entry.isCompactSummary ? 'summary' : entry.isMeta ? 'note' : 'prompt'
   const marks = { topic, trigger } as Pick<Item, 'topic' | 'trigger'>
   return content.length > 0 ? [{ uuid, kind, message: { role: type, content }, ...marks }] : []
+}
+
+/** What Claude Code attached to a prompt and we cannot find again: a mentioned file as it was, and a hook's context. */
+function attachedIn({ uuid, attachment }: Entry): Item[] {
+  const { type, filename, content } = isObject(attachment) ? attachment : ({} as JsonObject)
+  const file = type === 'file' && isObject(content) && isObject(content.file) ? content.file.content : undefined
+  const context = type === 'hook_additional_context' ? [content].flat().join('\n') : ''
+  const text = typeof file === 'string' ? `@${filename}:\n${file}` : context
+  return text ? [{ uuid, kind: 'note', message: { role: 'user', content: [reminder(text)] } }] : []
+}
+
+function authorOf({ author, message }: Entry): string | undefined {
+  const name = author ?? (isObject(message) ? message.model : undefined)
+  return typeof name === 'string' && name !== '<synthetic>' ? name : undefined
+}
+
+function answerTimes(entries: readonly Entry[]): Map<string, number> {
+  const times = new Map<string, number>()
+  for (const entry of entries) {
+    for (const block of blocksOf(entry))
+      if (block.type === 'tool_result' && !block.is_error)
+        times.set(block.tool_use_id, Date.parse(String(entry.timestamp)))
+  }
+  return times
 }
 
 function blocksOf({ message }: Entry): Block[] {

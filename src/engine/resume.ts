@@ -1,11 +1,12 @@
 // Opens a stored conversation: in place when it is ours and free, and otherwise as a copy.
 import { resolve } from 'node:path'
 import { UserError } from '../base/errors.ts'
-import { isInside } from '../base/paths.ts'
+import { absolutePath, isInside } from '../base/paths.ts'
 import { callsOf } from '../models/blocks.ts'
 import type { Places } from '../setup/types.ts'
 import { isConversationId, isOpen } from '../store/conversations.ts'
 import { findConversation, listConversations, type StoredConversation } from '../store/transcript-reader.ts'
+import { markSeenAt } from '../tools/files/inspect.ts'
 import type { Todo } from '../tools/workspace.ts'
 import type { Agent } from './agent.ts'
 import { Conversation } from './conversation.ts'
@@ -49,6 +50,7 @@ export async function resumeConversation(runtime: Runtime, key: string | true, b
     : undefined
   installMain(runtime, conversation, history, model ?? beginning.model)
   recall(runtime.main)
+  recallFiles(runtime.main, restored.answeredAt)
 }
 
 export function storedConversations({ reinsDir, claudeDir, launchDir }: Places): StoredConversation[] {
@@ -80,4 +82,16 @@ function recall(agent: Agent): void {
   const todos = history.messages.flatMap(({ content }) => callsOf(content)).findLast(({ name }) => name === 'TodoWrite')
     ?.input.todos
   if (Array.isArray(todos)) workspace.todos = todos as Todo[]
+}
+
+/** Without this, a Write would go over what someone changed between the two runs. */
+function recallFiles({ history, workspace, runtime }: Agent, answeredAt: ReadonlyMap<string, number>): void {
+  const lastSeen = new Map<string, number>()
+  for (const { id, name, input } of history.messages.flatMap(({ content }) => callsOf(content))) {
+    const file = input.file_path ?? input.notebook_path
+    const time = answeredAt.get(id)
+    if (time && typeof file === 'string' && !name.startsWith('mcp__'))
+      lastSeen.set(absolutePath(file, workspace.cwd, runtime.setup.places.home), time)
+  }
+  for (const [path, time] of lastSeen) markSeenAt(path, time, workspace)
 }

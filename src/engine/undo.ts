@@ -36,3 +36,12 @@ export async function beforeChange(agent: Agent, access: Access): Promise<void> 
 export async function afterChanges({ conversation }: Agent): Promise<void> {
   await (await conversation.checkpoints)?.endTurn()
 }
+
+/** While the main agent waits and nothing of its own runs, files change only by another's hand, and undo spares those. */
+export async function waiting<Result>(agent: Agent, pending: Promise<Result>): Promise<Result> {
+  const checkpoints = agent.parent || agent.tasks.running().length > 0 ? undefined : agent.conversation.checkpoints
+  const from = Date.now()
+  const result = await pending
+  if (checkpoints) (await checkpoints).waitedSince(from)
+  return result
+}

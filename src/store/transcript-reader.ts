@@ -20,16 +20,16 @@ export interface StoredConversation {
 const PREVIEW_BYTES = 256 * 1024
 const NEWLINE = 10
 
-/** Newest first. Where two folders hold the same id, the earlier of `configDirs` wins. */
+/** Newest first. Where two folders hold the same id, the one written last wins. */
 export function listConversations(configDirs: readonly string[], cwd: string): StoredConversation[] {
-  const found = new Map<string, StoredConversation>()
-  for (const folder of configDirs.map((dir) => projectFolder(dir, cwd))) {
-    for (const name of namesIn(folder)) {
-      const id = basename(name, '.jsonl')
-      if (id !== name && isConversationId(id) && !found.has(id)) found.set(id, storedAt(join(folder, name)))
-    }
-  }
-  return [...found.values()].filter(({ bytes }) => bytes > 0).sort((a, b) => b.modifiedAt - a.modifiedAt)
+  const listed = new Set<string>()
+  return configDirs
+    .map((dir) => projectFolder(dir, cwd))
+    .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
+    .filter((path) => path.endsWith('.jsonl') && isConversationId(basename(path, '.jsonl')))
+    .map(storedAt)
+    .sort((a, b) => b.modifiedAt - a.modifiedAt)
+    .filter(({ id, bytes }) => bytes > 0 && !listed.has(id) && listed.add(id))
 }
 
 /** By id (in this project, then in any), by title, or by the path of a transcript. */

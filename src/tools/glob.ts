@@ -3,9 +3,17 @@ import { absolutePath } from '../base/paths.ts'
 import { resolvePath } from './paths.ts'
 import { defineTool, type ToolContext } from './types.ts'
 
+export interface Scope {
+  /** The folder that was asked for, and the one that the pattern leads to from there. */
+  start: string
+  folder: string
+  glob: string
+}
+
 export const globTool = defineTool({
   name: 'Glob',
-  description: 'Find files by name, like "src/**/*.{ts,tsx}". Lists the 100 newest, git-ignored ones included.',
+  description:
+    'Find files by name, like "src/**/*.{ts,tsx}". Lists the 100 newest, newest last, git-ignored ones included.',
   inputSchema: {
     type: 'object',
     properties: { pattern: { type: 'string' }, path: { type: 'string', description: 'Folder to search' } },
@@ -23,11 +31,12 @@ export const globTool = defineTool({
 })
 
 /** A pattern's leading folders say where it searches, which the permission check must know: `../x/*`, `/etc/*`. */
-function scopeOf(input: { pattern: string; path?: string }, context: ToolContext): { folder: string; glob: string } {
+function scopeOf(input: { pattern: string; path?: string }, context: ToolContext): Scope {
   const start = resolvePath(input.path || '.', context)
   const lead = /^[^*?[{\\]*\//.exec(input.pattern)?.[0]
-  if (!lead) return { folder: start, glob: input.pattern }
+  if (!lead) return { start, folder: start, glob: input.pattern }
   return {
+    start,
     folder: resolve(absolutePath(lead, start, context.home)),
     glob: `/${input.pattern.slice(lead.length) || '**'}`,
   }

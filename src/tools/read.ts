@@ -27,7 +27,7 @@ export const readTool = defineTool({
   },
   render(details) {
     if (!isObject(details) || !isObject(details.file) || typeof details.file.content !== 'string') return undefined
-    return numberLines(details.file.content.split('\n'), Number(details.file.startLine) || 1)
+    return numberLines(details.file.content.replace(/\n$/, '').split('\n'), Number(details.file.startLine) || 1)
   },
 })
 

@@ -41,6 +41,8 @@ export interface ToolResult {
   /** What hooks, hosts and screens get, in the shape that Claude Code's tool of the same name gives. */
   details?: unknown
   isError?: boolean
+  /** A file that the call printed, though its input names no path. */
+  shownFile?: string
 }
 
 export interface Hunk {
@@ -58,6 +60,8 @@ export interface ToolContext {
   /** Limits are read from it and children start with it. It holds no provider key. */
   env: Env
   home: string
+  /** Of the model that made the call. */
+  modelId: string
   /** A private folder of this conversation, made on first use, which the model may read. */
   outputDir(): string
   /** A script to run before each shell command, if hooks have written one. */

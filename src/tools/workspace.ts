@@ -7,6 +7,8 @@ export interface Todo {
 export interface Sighting {
   /** Changes whenever the file does. */
   version: string
+  /** All of it, where that is known and short: a file that was only touched has not changed. */
+  text?: string
   /** A limit cut the view short, so the model may take a part for the whole. */
   partial: boolean
   /** How many lines, from the top, have been shown without a gap. */

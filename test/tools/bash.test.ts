@@ -16,7 +16,7 @@ test('both streams come in the order they were written, by name too', async ({ w
   expect(run.results[0]).toMatchObject({ error: true, text: 'Exit code 3\n1\n2\n3\n4\n4' })
 })
 
-test('the shell reads no start-up file and no input, and keeps no variable', async ({ world }) => {
+test('the shell reads no input, and keeps no variable', async ({ world }) => {
   world.home({ '.bashrc': 'echo RC', '.bash_profile': 'echo PROFILE' })
   const run = await world.run([bash('cat; export A=1; echo $CLAUDECODE'), bash('echo "[$A]" # it\'s a comment')], BASH)
   expect(texts(run)).toEqual(['1', '[]'])

@@ -77,14 +77,14 @@ test('a bad pattern or path is an error', async ({ world }) => {
   expect(run.results[0].text).toMention('unclosed group')
 })
 
-test('Glob lists the newest first, with hidden and ignored files', async ({ world }) => {
+test('Glob lists the newest last, with hidden and ignored files', async ({ world }) => {
   world.files({ 'src/old.ts': '', 'src/deep/new.ts': '', 'out/.hidden.ts': '', '.gitignore': 'out\n' })
   for (const [time, name] of ['src/old.ts', 'out/.hidden.ts', 'src/deep/new.ts'].entries()) {
     fs.utimesSync(world.path(name), time + 1, time + 1)
   }
   const run = await world.run([glob('**/*.ts'), glob('src/*.ts'), glob(world.path('src/deep/*')), glob('**/HEAD')])
   expect(texts(run)).toEqual([
-    'src/deep/new.ts\nout/.hidden.ts\nsrc/old.ts',
+    'src/old.ts\nout/.hidden.ts\nsrc/deep/new.ts',
     'src/old.ts',
     'src/deep/new.ts',
     'No files found',

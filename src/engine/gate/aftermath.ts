@@ -33,6 +33,7 @@ export async function followUp(
 
   if (workspace.cwd !== before.cwd)
     await fire(agent, 'CwdChanged', { old_cwd: before.cwd, new_cwd: workspace.cwd }, signal)
+  if (result.shownFile) await learnAround(agent, result.shownFile)
   if ('path' in call.access && !result.isError && call.tool !== 'Grep' && call.tool !== 'Glob') {
     await learnAround(agent, call.access.path)
     const diagnostics =

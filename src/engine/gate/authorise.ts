@@ -10,6 +10,7 @@ import type { Agent } from '../agent.ts'
 import { ABORTED, type ApprovalAnswer, type Ending, type PermissionUpdate } from '../events.ts'
 import { applyUpdates } from '../grants.ts'
 import { fire } from '../hooks.ts'
+import { waiting } from '../undo.ts'
 import { modeOf, policyOf, workingDirs } from './policy.ts'
 import { type PreparedCall, withInput } from './prepare.ts'
 
@@ -108,7 +109,7 @@ async function ask(
   const answer = host
     .approve(request, signal)
     .catch((error): ApprovalAnswer => ({ behavior: 'deny', message: `The approval failed: ${messageOf(error)}` }))
-  return (await unlessAborted(answer, signal)) ?? { behavior: 'deny' }
+  return (await waiting(agent, unlessAborted(answer, signal))) ?? { behavior: 'deny' }
 }
 
 /** A server may insist that a person approves each call of a tool. */

@@ -5,6 +5,7 @@ import { likelyMeant } from '../../base/text.ts'
 import type { ToolUseBlock } from '../../models/types.ts'
 import type { Call } from '../../permissions/types.ts'
 import type { Tool, ToolContext } from '../../tools/types.ts'
+import { unquoted } from '../../tools/unquote.ts'
 import type { Agent } from '../agent.ts'
 import { toolContext } from '../tools/context.ts'
 import { findTool } from '../tools/toolset.ts'
@@ -33,10 +34,11 @@ export function withInput(
   given: JsonObject,
 ): Preparation {
   try {
-    const faults = tool.checksOwnInput ? [] : schemaFaults(tool.inputSchema, given)
+    const typed = tool.checksOwnInput ? given : unquoted(given, tool.inputSchema)
+    const faults = tool.checksOwnInput ? [] : schemaFaults(tool.inputSchema, typed)
     if (faults.length > 0)
       return { fault: `The input does not fit the schema of ${tool.name}.\n${describeFaults(faults)}` }
-    const input = tool.normalise?.(given, context) ?? given
+    const input = tool.normalise?.(typed, context) ?? typed
     const { title, access } = tool.describe(input, context)
     return { id, tool, context, title, call: { tool: tool.name, input, access } }
   } catch (error) {

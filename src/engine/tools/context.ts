@@ -22,6 +22,7 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
     workspace,
     tasks,
     env: commandEnvOf(agent),
+    modelId: modelOf(agent).id,
     home: runtime.setup.places.home,
     outputDir: () => conversation.outputDir(),
     envFile: () => runtime.envFile?.(),

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { FACTS_FILE, Facts } from './facts.ts'
 import { takeSnapshot } from './snapshot.ts'
 import { itemsOf, type Store } from './store.ts'
-import { HEARTBEAT_MS, isRunning, lastAliveAt, type TurnRecord } from './turns.ts'
+import { HEARTBEAT_MS, isRunning, lastAliveAt, type TurnRecord, type Wait } from './turns.ts'
 import { isSame, look, type Version, versionAt } from './versions.ts'
 
 export interface FileChange {
@@ -34,12 +34,21 @@ export async function changesOf(store: Store, turn: TurnRecord): Promise<TurnCha
     ({ before, after }) => !isSame(before, after),
   )
   const unsaved = whole.unsaved.filter((path) => !turn.files[path])
-  if (turn.ended || isRunning(store, turn)) return { changes, unsaved }
+  const absences = absencesOf(store, turn)
+  const isForeign = ({ path, after }: FileChange): boolean => {
+    const writtenAt = after && absences.length > 0 ? (look(path)?.ctimeMs ?? 0) : 0
+    // A file system that keeps whole seconds cannot tell a wait from the work that follows it.
+    const isExact = writtenAt % 1000 !== 0 || !turn.ended
+    return isExact && absences.some(([from, to]) => from < writtenAt && writtenAt < to)
+  }
+  return { changes: changes.map((change) => (isForeign(change) ? { ...change, after: undefined } : change)), unsaved }
+}
 
+/** Times at which a file can only have been written by someone else. */
+function absencesOf(store: Store, turn: TurnRecord): Wait[] {
+  if (turn.ended || isRunning(store, turn)) return turn.waits ?? []
   // A killed turn took no last snapshot, so the present stands in, except for files written since it died.
-  const diedAt = lastAliveAt(store, turn) + 1.5 * HEARTBEAT_MS
-  const isLater = ({ path, after }: FileChange): boolean => !!after && (look(path)?.ctimeMs ?? 0) > diedAt
-  return { changes: changes.map((change) => (isLater(change) ? { ...change, after: undefined } : change)), unsaved }
+  return [[lastAliveAt(store, turn) + 1.5 * HEARTBEAT_MS, Infinity]]
 }
 
 async function betweenSnapshots(

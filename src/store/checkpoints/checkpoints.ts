@@ -59,10 +59,17 @@ export class Checkpoints {
     return this.guarded(async () => {
       if (this.turn?.record.id !== turnId) await this.closeTurn()
       this.turn ??= this.openTurn(turnId, label)
+      this.turn.noteWork()
       if (path === undefined) return this.coverFolder(this.turn)
       if (this.turn.coverFiles([realPath(path)]).length === 0) return
       this.warnOnce(`Undo does not cover ${path}: it is not a readable file of at most ${MAX_FILE_MIB} MiB.`)
     })
+  }
+
+  /** Nothing of the agent's has run since that time. */
+  waitedSince(from: number): void {
+    // `Date.now()` rounds down, and files' times do not.
+    this.turn?.noteWait([from + 1, Date.now() + 1])
   }
 
   /** Never rejects. */

@@ -4,12 +4,16 @@ import { isAbsolute } from 'node:path'
 import type { Facts } from './facts.ts'
 import { takeSnapshot } from './snapshot.ts'
 import { type Store, uniqueName } from './store.ts'
-import { HEARTBEAT_MS, saveTurn, type Turn, type TurnRecord } from './turns.ts'
+import { HEARTBEAT_MS, saveTurn, type Turn, type TurnRecord, type Wait } from './turns.ts'
 import { attempt, isSame, type Version, versionAt } from './versions.ts'
+
+/** The clock that stamps files may be this far behind ours. */
+const FILE_CLOCK_LAG_MS = 12
 
 export class OpenTurn {
   readonly record: TurnRecord
   private facts: Facts | undefined
+  private readonly waits: Wait[] = []
   private readonly heartbeat: NodeJS.Timeout
 
   constructor(
@@ -44,6 +48,17 @@ export class OpenTurn {
     return uncovered.filter((path) => !this.record.files[path])
   }
 
+  noteWait(wait: Wait): void {
+    this.waits.push(wait)
+  }
+
+  /** What the agent writes next must not seem to date from the wait that has just ended. */
+  noteWork(): void {
+    const last = this.waits.at(-1)
+    if (last) last[1] = Math.min(last[1], Date.now() - FILE_CLOCK_LAG_MS)
+    if (last && last[1] <= last[0]) this.waits.pop()
+  }
+
   /** A turn that changed nothing leaves no record. One that fails here stays as if it had been killed. */
   async end(): Promise<void> {
     const { record, store } = this
@@ -51,7 +66,7 @@ export class OpenTurn {
       for (const [path, file] of Object.entries(record.files)) file.after = this.save(path)
       if (record.before) record.after = (await takeSnapshot(store)).tree
       const changedFiles = Object.values(record.files).some(({ before, after }) => !isSame(before, after))
-      if (changedFiles || record.before !== record.after) saveTurn(store, { ...record, ended: true })
+      if (changedFiles || record.before !== record.after) saveTurn(store, { ...record, waits: this.waits, ended: true })
       else rmSync(store.path('turns', record.file), { force: true })
     } finally {
       clearInterval(this.heartbeat)

@@ -40,10 +40,14 @@ export async function planUndo(store: Store, turns: readonly TurnRecord[]): Prom
     for (const { path, before, after } of changes) {
       const file = files.get(path) ?? presentState(path)
       files.set(path, file)
-      if (conflicts.has(path) || isSame(file.to, before)) continue
-      if (after === undefined) conflicts.set(path, 'what the turn left in it is not known')
-      else if (isSame(file.to, after)) file.to = before
-      else conflicts.set(path, CHANGED_SINCE)
+      if (conflicts.get(path) === CHANGED_SINCE || isSame(file.to, before)) continue
+      if (after === undefined) conflicts.set(path, 'someone else may have written it last')
+      else if (!isSame(file.to, after)) conflicts.set(path, CHANGED_SINCE)
+      else {
+        file.to = before
+        // Turns of several processes overlap, so "someone else" can turn out to be this turn.
+        conflicts.delete(path)
+      }
     }
     for (const path of unsaved) notes.add(`${store.nameOf(path)} was too large to save, so undo leaves it as it is.`)
     if (!turn.ended) notes.add('The turn was cut off. Its changes are told from later ones by their times.')

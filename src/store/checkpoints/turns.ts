@@ -12,6 +12,8 @@ export interface Turn {
   startedAt: number
 }
 
+export type Wait = [from: number, to: number]
+
 export interface TurnRecord extends Turn {
   /** Its name in the store. */
   file: string
@@ -21,6 +23,8 @@ export interface TurnRecord extends Turn {
   /** Snapshots of the whole folder, taken only if the turn ran something that could change any file. */
   before?: string
   after?: string
+  /** When the agent was only waiting, for its model or for the user. Whatever was written then is not its work. */
+  waits?: Wait[]
   /** Files saved one by one, by absolute path. These outrank the snapshots. */
   files: Record<string, { before: Version; after?: Version }>
 }

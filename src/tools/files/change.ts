@@ -5,7 +5,8 @@ import { realPath } from '../../base/paths.ts'
 import { replaceFile } from '../../store/replace-file.ts'
 import type { Hunk, ToolResult } from '../types.ts'
 import type { Workspace } from '../workspace.ts'
-import { type Knowledge, MIB, shownText, versionOf } from './inspect.ts'
+import { commonEnds } from './common-ends.ts'
+import { type Knowledge, MAX_REMEMBERED_BYTES, MIB, shownText, versionOf } from './inspect.ts'
 
 export interface Change {
   path: string
@@ -27,8 +28,10 @@ export function applyChange(change: Change, workspace: Workspace): ToolResult {
   const { path, before, after, known } = change
   replaceFile(path, after)
   // The model still has not seen what someone else changed.
-  if (known !== 'stale')
-    workspace.seen.set(realPath(path), { version: versionOf(statSync(path)), partial: known === 'partial' })
+  if (known !== 'stale') {
+    const text = after.length <= MAX_REMEMBERED_BYTES ? shownText(after) : undefined
+    workspace.seen.set(realPath(path), { version: versionOf(statSync(path)), partial: known === 'partial', text })
+  }
   const originalFile = before && before.length <= MAX_ORIGINAL_BYTES ? before.toString() : null
   return change.result({ structuredPatch: before ? hunksOf(change) : [], originalFile })
 }
@@ -46,11 +49,7 @@ function linesOf(text: string): string[] {
 
 /** Everything from the first line that differs to the last. */
 function oneHunk(oldLines: string[], newLines: string[]): Hunk {
-  const shortest = Math.min(oldLines.length, newLines.length)
-  let head = 0
-  while (head < shortest && oldLines[head] === newLines[head]) head++
-  let tail = 0
-  while (head + tail < shortest && oldLines.at(-1 - tail) === newLines.at(-1 - tail)) tail++
+  const { head, tail } = commonEnds(oldLines, newLines)
   const removed = oldLines.slice(head, oldLines.length - tail).map((line) => `-${line}`)
   const added = newLines.slice(head, newLines.length - tail).map((line) => `+${line}`)
   const start = head + 1

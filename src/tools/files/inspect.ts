@@ -7,6 +7,8 @@ import type { ToolContext } from '../types.ts'
 import type { Sighting, Workspace } from '../workspace.ts'
 
 export const MIB = 1024 * 1024
+export const MAX_REMEMBERED_BYTES = 128 * 1024
+const RASH_MODELS = /claude-(?:3|haiku-4|opus-4(?!-[78])|sonnet-4(?!-6))/
 
 /** `undefined` if nothing is there. Refuses what is not a regular file, since opening a FIFO or device can hang. */
 export function statFile(path: string): Stats | undefined {
@@ -58,8 +60,17 @@ export type Knowledge = 'unread' | 'stale' | 'partial' | 'current'
 export function knowledgeOf(path: string, stats: Stats, { seen }: Workspace): Knowledge {
   const sighting = seen.get(realPath(path))
   if (!sighting) return 'unread'
-  if (sighting.version !== versionOf(stats)) return 'stale'
+  if (sighting.version !== versionOf(stats) && !stillHolds(path, stats, sighting.text)) return 'stale'
   return sighting.partial ? 'partial' : 'current'
+}
+
+function stillHolds(path: string, { size }: Stats, text: string | undefined): boolean {
+  return text !== undefined && size <= MAX_REMEMBERED_BYTES && shownText(readFileSync(path)) === text
+}
+
+/** Whether the model may change a file without having read it. Claude's older models are known to do so rashly. */
+export function mayChangeUnread(path: string, context: ToolContext): boolean {
+  return !RASH_MODELS.test(context.modelId) && context.mayRead(path)
 }
 
 /** Pages add up: a long file that was read from top to bottom in several calls has been seen whole. */
@@ -67,18 +78,32 @@ export function markSeen(
   path: string,
   stats: Stats,
   { seen }: Workspace,
-  page?: { first: number; last: number; cut: boolean; reachedEnd: boolean },
+  page?: { first: number; last: number; cut: boolean; reachedEnd: boolean; wholeText?: string },
 ): void {
   const key = realPath(path)
   const version = versionOf(stats)
   const earlier = seen.get(key)
   const sighting: Sighting = earlier?.version === version ? earlier : { version, partial: false }
+  sighting.text ??= page?.wholeText
   if (page?.cut) sighting.partial = true
   if (page && page.first <= (sighting.lines ?? 0) + 1) {
     sighting.lines = Math.max(sighting.lines ?? 0, page.last)
     if (page.reachedEnd && !page.cut) sighting.partial = false
   }
   seen.set(key, sighting)
+}
+
+/** For a file that was seen at that time, by an earlier process. */
+export function markSeenAt(path: string, time: number, { seen }: Workspace): void {
+  try {
+    const stats = statSync(path)
+    seen.set(realPath(path), {
+      version: Math.floor(stats.mtimeMs) <= time ? versionOf(stats) : 'older',
+      partial: false,
+    })
+  } catch {
+    // It is gone, so there is nothing to protect.
+  }
 }
 
 export function mustRead(path: string, knowledge: Exclude<Knowledge, 'current'>): Error {

@@ -2,7 +2,17 @@ import { count } from '../../base/text.ts'
 import type { EditInput } from '../edit.ts'
 import type { ToolContext } from '../types.ts'
 import { type Change, MAX_CHANGED_MIB } from './change.ts'
-import { knowledgeOf, mustRead, notFound, readWhole, refuseUtf16, shownText, statFile } from './inspect.ts'
+import { withCurlyQuotes } from './curly-quotes.ts'
+import {
+  knowledgeOf,
+  mayChangeUnread,
+  mustRead,
+  notFound,
+  readWhole,
+  refuseUtf16,
+  shownText,
+  statFile,
+} from './inspect.ts'
 import { explainMiss } from './nearest-text.ts'
 import { findText } from './replace-text.ts'
 
@@ -18,13 +28,17 @@ export function planEdit(path: string, input: EditInput, context: ToolContext): 
     return { path, after: Buffer.from(newString), known: 'current', result: reporting(`Created ${path}.`) }
   }
   if (!stats) throw notFound(path, context)
+  if (path.endsWith('.ipynb')) throw new Error(`${path} is a notebook. Change it with NotebookEdit.`)
 
   const knowledge = knowledgeOf(path, stats, context.workspace)
+  if (knowledge === 'unread' && !mayChangeUnread(path, context)) throw mustRead(path, knowledge)
   // Even a miss tells something of what a file holds.
-  if ((knowledge === 'unread' || knowledge === 'stale') && !context.mayRead(path)) throw mustRead(path, knowledge)
+  if (knowledge === 'stale' && !context.mayRead(path)) throw mustRead(path, knowledge)
   const before = readWhole(path, stats, MAX_CHANGED_MIB)
   refuseUtf16(path, before)
-  const matches = findText(before, oldString)
+  const exact = findText(before, oldString)
+  const curled = exact.count === 0 ? withCurlyQuotes(shownText(before), oldString, newString) : undefined
+  const matches = curled ? findText(before, curled.oldText) : exact
   if (matches.count === 0) {
     const cause = knowledge === 'stale' ? ', which has been modified since it was read' : ''
     throw new Error(`old_string was not found in ${path}${cause}. ${explainMiss(shownText(before), oldString)}`)
@@ -39,7 +53,7 @@ export function planEdit(path: string, input: EditInput, context: ToolContext): 
   return {
     path,
     before,
-    after: matches.replaceWith(newString),
+    after: matches.replaceWith(curled?.newText ?? newString),
     known: knowledge,
     result: reporting(`Updated ${path}: ${count(matches.count, 'replacement')}.${note}`),
   }

@@ -1,11 +1,11 @@
 import type { ToolContext } from '../types.ts'
 import { type Change, MAX_CHANGED_MIB } from './change.ts'
-import { knowledgeOf, mustRead, readWhole, statFile } from './inspect.ts'
+import { knowledgeOf, mayChangeUnread, mustRead, readWhole, statFile } from './inspect.ts'
 
 export function planWrite(path: string, content: string, context: ToolContext): Change {
   const stats = statFile(path)
   const knowledge = stats?.size ? knowledgeOf(path, stats, context.workspace) : 'current'
-  const mayGoUnread = knowledge === 'unread' && context.mayRead(path) && !path.endsWith('.ipynb')
+  const mayGoUnread = knowledge === 'unread' && mayChangeUnread(path, context) && !path.endsWith('.ipynb')
   if (knowledge !== 'current' && !mayGoUnread) throw mustRead(path, knowledge)
   const before = stats && readWhole(path, stats, MAX_CHANGED_MIB)
   const text = inStyleOf(before?.toString() ?? '', content)

@@ -32,18 +32,19 @@ export async function readFile(
 
 async function readText(path: string, stats: Stats, request: PageRequest, context: ToolContext): Promise<ToolResult> {
   const { first, limit } = request
-  const { lines, totalLines, more, full, clipped } = await readPage(path, stats.size, request, context.signal)
+  const { lines, text, totalLines, more, full, clipped } = await readPage(path, stats.size, request, context.signal)
   if (full && limit !== undefined) {
     throw new Error(`That range exceeds the token limit of one Read. From this offset, ${lines.length} lines fit.`)
   }
   const last = first + lines.length - 1
   const isPastEnd = lines.length === 0 && totalLines > 0
-  markSeen(path, stats, context.workspace, { first, last, cut: full || clipped, reachedEnd: !more })
+  const wholeText = first === 1 && !more && !clipped ? text : undefined
+  markSeen(path, stats, context.workspace, { first, last, cut: full || clipped, reachedEnd: !more, wholeText })
 
   let content = numberLines(lines, first)
   if (isPastEnd) content = `The file has ${count(totalLines, 'line')}, so offset ${first} is past its end.`
   else if (lines.length === 0) content = 'The file is empty.'
   else if (full) content += `\n\n[PARTIAL view: lines ${first}-${last}. Go on with offset ${last + 1}, or use Grep.]`
-  const file = { filePath: path, content: lines.join('\n'), numLines: lines.length, startLine: first, totalLines }
+  const file = { filePath: path, content: text, numLines: lines.length, startLine: first, totalLines }
   return { content, details: { type: 'text', file: full ? { ...file, truncatedByTokenCap: true } : file } }
 }

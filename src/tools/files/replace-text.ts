@@ -1,5 +1,6 @@
 // Finds and replaces text among a file's bytes. Strings here are latin1, a character to a byte, so that
 // bytes which are not UTF-8 come through unchanged.
+import { commonEnds } from './common-ends.ts'
 
 export interface Matches {
   /** Overlapping matches count, since they make an edit ambiguous too. */
@@ -36,11 +37,7 @@ function asBytes(text: string): string {
 
 /** Only the part of a match that differs is rewritten, so lines quoted as context keep their own line ends. */
 function splice(raw: string, starts: readonly number[], needle: string, replacement: string): string {
-  const shortest = Math.min(needle.length, replacement.length)
-  let head = 0
-  while (head < shortest && needle[head] === replacement[head]) head++
-  let tail = 0
-  while (head + tail < shortest && needle.at(-1 - tail) === replacement.at(-1 - tail)) tail++
+  const { head, tail } = commonEnds(needle, replacement)
   const withLf = replacement.slice(head, replacement.length - tail)
   const withCrlf = withLf.replaceAll('\n', '\r\n')
 

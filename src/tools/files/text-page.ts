@@ -19,6 +19,8 @@ export interface Page {
   full: boolean
   /** Whether a line was too long to show whole. */
   clipped: boolean
+  /** The lines, with the line end that closes the file if the page reaches it. */
+  text: string
 }
 
 const NEWLINE = 10
@@ -47,7 +49,8 @@ export async function readPage(path: string, size: number, request: PageRequest,
 
 function pageOf(bytes: Buffer, { limit = Infinity, maxChars }: PageRequest): Omit<Page, 'totalLines'> {
   const all = shownText(bytes).split('\n')
-  if (all.at(-1) === '') all.pop()
+  const isClosed = all.at(-1) === ''
+  if (isClosed) all.pop()
   const maxLine = Math.min(MAX_LINE_CHARS, maxChars)
   const lines: string[] = []
   let room = maxChars
@@ -59,7 +62,8 @@ function pageOf(bytes: Buffer, { limit = Infinity, maxChars }: PageRequest): Omi
     lines.push(line.length > maxLine ? `${line.slice(0, maxLine).toWellFormed()}… [rest of this line left out]` : line)
   }
   const more = lines.length < all.length || bytes.length === maxChars * MAX_UTF8_BYTES
-  return { lines, more, full: more && lines.length < limit, clipped }
+  const text = lines.join('\n') + (isClosed && !more && lines.length > 0 ? '\n' : '')
+  return { lines, text, more, full: more && lines.length < limit, clipped }
 }
 
 class Scanner {

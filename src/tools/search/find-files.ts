@@ -1,22 +1,21 @@
 import { statSync } from 'node:fs'
 import { type Env, isOn } from '../../base/env.ts'
+import type { Scope } from '../glob.ts'
 import { shownPath } from '../paths.ts'
 import type { ToolContext, ToolResult } from '../types.ts'
 import { newestFirst, pathsIn, ripgrep, SKIP_VERSION_CONTROL } from './ripgrep.ts'
 
 const MAX_FILES = 100
 
-export async function findFiles(
-  { folder, glob }: { folder: string; glob: string },
-  context: ToolContext,
-): Promise<ToolResult> {
+export async function findFiles({ start, folder, glob }: Scope, context: ToolContext): Promise<ToolResult> {
   const started = Date.now()
-  const exists = statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+  if (!isFolder(start)) throw new Error(`There is no folder ${start}.`)
   const args = ['--files', '--null', '--glob', glob, ...SKIP_VERSION_CONTROL, ...reach(context.env), '.']
-  const found = exists ? await ripgrep(args, folder, context) : { text: '', caveat: `There is no folder ${folder}.` }
+  const found = isFolder(folder) ? await ripgrep(args, folder, context) : { text: '' }
   const matches = pathsIn(found, folder).filter((path) => context.mayRead(path))
   const filenames = newestFirst(matches)
     .slice(0, MAX_FILES)
+    .reverse()
     .map((path) => shownPath(path, context))
   const truncated = matches.length > MAX_FILES
   const more = truncated && `[The newest ${MAX_FILES} of ${matches.length} files. Narrow the pattern or the path.]`
@@ -28,9 +27,13 @@ export async function findFiles(
       truncated,
       durationMs: Date.now() - started,
       totalMatches: matches.length,
-      countIsComplete: !exists || !found.caveat,
+      countIsComplete: !found.caveat,
     },
   }
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true
 }
 
 function reach(env: Env): string[] {

@@ -75,7 +75,7 @@ async function startConfined(
   onData: (chunk: Buffer) => void,
   context: ToolContext,
 ): Promise<Shell> {
-  const { text, reportsFolder } = scriptFor(command, context)
+  const { text, reportsFolder } = await scriptFor(command, context)
   let end = (): void => {}
   const ended = new Promise<void>((resolve) => {
     end = () => resolve()
@@ -125,7 +125,7 @@ function resultOf({ input, output, stopped }: Job, { code, folder }: Exit, conte
     MAX_OUTPUT_CHARS,
   )
   const stdout = output.text(failed ? Math.min(limit, EXCERPT_CHARS) : limit, EXCERPT_CHARS).trimEnd()
-  if (code === 0) noteShownFile(input.command, context)
+  const shownFile = code === 0 ? noteShownFile(input.command, context) : undefined
   const stderr = stopped ?? (folder ? moveTo(folder, context) : '')
   const status = failed ? `Exit code ${code}` : ''
   const returnCodeInterpretation = isAnswer ? 'Exit code 1: no match, or a difference' : undefined
@@ -134,6 +134,7 @@ function resultOf({ input, output, stopped }: Job, { code, folder }: Exit, conte
     content: [status, stdout, stderr].filter(Boolean).join('\n') || (returnCodeInterpretation ?? '(no output)'),
     details: { stdout, stderr, interrupted: stopped !== undefined, isImage: false, returnCodeInterpretation, ...saved },
     isError: failed,
+    shownFile,
   }
 }
 
@@ -167,7 +168,15 @@ function sendToBackground(job: Job, { tasks, callId }: ToolContext, timedOutAfte
   const cause = timedOutAfterMs ? `The command timed out after ${timedOutAfterMs} ms and goes on` : 'The command runs'
   return {
     content: `${cause} in the background with ID: ${id}. You will be told when it ends. ${output.whereabouts()}`,
-    details: { stdout: '', stderr: '', interrupted: false, isImage: false, backgroundTaskId: id, timedOutAfterMs },
+    details: {
+      stdout: '',
+      stderr: '',
+      interrupted: false,
+      isImage: false,
+      backgroundTaskId: id,
+      backgroundOutputPath: output.path,
+      timedOutAfterMs,
+    },
   }
 }
 

@@ -3,6 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Env } from '../../base/env.ts'
 import type { ToolContext } from '../types.ts'
+import { definitionsFor } from './definitions.ts'
 
 export interface Script {
   text: string
@@ -18,16 +19,17 @@ const DEFAULT_SHELL = process.platform === 'linux' && existsSync('/bin/bash') ? 
 
 const environments = new WeakMap<Env, Env>()
 
-export function scriptFor(command: string, context: ToolContext): Script {
-  const envFile = context.envFile()
+export async function scriptFor(command: string, context: ToolContext): Promise<Script> {
+  const definitions = await definitionsFor(command, shellOf(context.env), context)
+  const sourced = [definitions && saved(definitions, 'rc', context), context.envFile()]
   const prefix = context.env.CLAUDE_CODE_SHELL_PREFIX
-  const setUp = envFile ? `. ${quote(envFile)}; ` : ''
-  const reportsFolder = MAY_CHANGE_FOLDER.test(command)
+  const setUp = sourced.map((file) => (file ? `. ${quote(file)}; ` : '')).join('')
+  const reportsFolder = definitions !== undefined || MAY_CHANGE_FOLDER.test(command)
   const isLong = Buffer.byteLength(command) > MAX_INLINE_BYTES
   // Most commands need no wrapping, which lets bash become the program instead of forking it.
   if (!setUp && !reportsFolder && !isLong && !prefix) return { text: command, reportsFolder }
 
-  const body = isLong ? `. ${quote(saved(command, context))}` : `eval ${quote(` ${command}`)}`
+  const body = isLong ? `. ${quote(saved(command, 'sh', context))}` : `eval ${quote(` ${command}`)}`
   const report = '{ reins_status=$?; set +x; } 2>/dev/null; builtin pwd -P >&3; exit $reins_status'
   const text = reportsFolder ? `${setUp}{ ${body}; } 3>&-; ${report}` : setUp + body
   return { text: prefix ? `${prefix} ${quote(text)}` : text, reportsFolder }
@@ -49,9 +51,9 @@ export function fileForCall({ callId, outputDir }: ToolContext, extension: strin
   return join(outputDir(), `${callId.replace(/\W/g, '_').slice(0, 64)}-${Date.now().toString(36)}.${extension}`)
 }
 
-function saved(command: string, context: ToolContext): string {
-  const file = fileForCall(context, 'sh')
-  writeFileSync(file, command, { mode: 0o600 })
+function saved(text: string, extension: string, context: ToolContext): string {
+  const file = fileForCall(context, extension)
+  writeFileSync(file, text, { mode: 0o600 })
   return file
 }
 
