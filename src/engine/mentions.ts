@@ -12,7 +12,7 @@ import { readTool } from '../tools/read.ts'
 import type { Agent } from './agent.ts'
 import { learnAround } from './context/nearby.ts'
 import { capped } from './gate/cap.ts'
-import { policyOf } from './gate/policy.ts'
+import { deniesServer, policyOf } from './gate/policy.ts'
 import { warn } from './runtime.ts'
 import { toolContext } from './tools/context.ts'
 
@@ -46,8 +46,10 @@ function agentRequest({ runtime }: Agent, mention: string): string | undefined {
   return isKnown ? `Hand this task to the agent type "${name}", with the Agent tool.` : undefined
 }
 
-function resource({ runtime }: Agent, mention: string, signal: AbortSignal): Promise<InputBlock[]> | undefined {
+function resource(agent: Agent, mention: string, signal: AbortSignal): Promise<InputBlock[]> | undefined {
+  const { runtime } = agent
   const server = runtime.servers?.statuses().find(({ name }) => mention.startsWith(`${name}:`))?.name
+  if (server && deniesServer(agent, server)) throw new Error('a permission rule denies that server.')
   return server ? runtime.servers?.readResource(server, mention.slice(server.length + 1), signal) : undefined
 }
 

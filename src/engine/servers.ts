@@ -4,6 +4,7 @@ import type { Elicitation, ElicitationAnswer, McpHub } from '../extensions/mcp/t
 import type { McpServer, Setup } from '../setup/types.ts'
 import { fire } from './hooks.ts'
 import { type Runtime, warn } from './runtime.ts'
+import { commandEnvOf } from './tools/context.ts'
 
 /** Brings the running servers into line with the set-up. */
 export async function syncServers(runtime: Runtime, before?: Setup): Promise<void> {
@@ -28,7 +29,7 @@ export async function openHub(runtime: Runtime, servers: readonly McpServer[]): 
   const { createMcpHub } = await import('../extensions/mcp/hub.ts')
   const hub = createMcpHub({
     places: runtime.setup.places,
-    env: runtime.childEnv,
+    env: commandEnvOf(runtime.main),
     roots: () => [runtime.setup.places.launchDir, ...runtime.setup.extraDirs, ...runtime.grants.directories],
     elicit: (request, signal) => elicit(runtime, request, signal),
     onChange: () => runtime.host.emit({ type: 'status' }),
@@ -50,6 +51,6 @@ async function elicit(runtime: Runtime, request: Elicitation, signal: AbortSigna
     return output.action ? ({ action: output.action, content: output.content } as ElicitationAnswer) : undefined
   }
   const answer = (await byHook('Elicitation', { message, url, requested_schema: requestedSchema })) ??
-    (await runtime.host.elicit?.(request, signal)) ?? { action: 'decline' }
+    (await runtime.host.elicit?.(request, signal)) ?? { action: 'cancel' }
   return (await byHook('ElicitationResult', { ...answer })) ?? answer
 }

@@ -45,10 +45,12 @@ export function gatherServers(loading: Loading, fromPlugins: McpServer[], policy
     ...(options.strictMcpConfig ? [] : fromPlugins),
   ]
   const servers = configured
+    // Dropped first, since a project's server that the user has refused must not hide their own of that name.
+    .filter(
+      (server) => server.origin.scope !== 'project' || !isChosen('disabled', server.name, policy.settings, loading),
+    )
     .filter((server) => passesPolicy(server, policy, loading))
     .map((server) => ({ ...server, state: stateOf(server, policy.settings, loading) }))
-    // A project's server that the user has refused must not hide their own of that name.
-    .sort((a, b) => Number(isRefused(a)) - Number(isRefused(b)))
   return withoutPluginTwins(loading.winners('MCP server', [...(options.hostServers ?? []), ...servers]), loading)
 }
 
@@ -97,17 +99,15 @@ function fitsAddress(address: string, pattern: string): boolean {
 }
 
 function stateOf({ name, origin, state }: McpServer, settings: Settings, loading: Loading): McpServer['state'] {
-  const listed = (key: 'enabledMcpjsonServers' | 'disabledMcpjsonServers'): boolean =>
-    [...(settings[key] ?? []), ...remembered(loading.state, key)].includes(name)
   if (state === 'disabled' || remembered(loading.state, 'disabledMcpServers').includes(name)) return 'disabled'
   if (origin.scope !== 'project') return 'enabled'
-  if (listed('disabledMcpjsonServers')) return 'disabled'
-  const isApproved = settings.enableAllProjectMcpServers || listed('enabledMcpjsonServers')
+  const isApproved = settings.enableAllProjectMcpServers || isChosen('enabled', name, settings, loading)
   return isApproved || !loading.options.interactive ? 'enabled' : 'unapproved'
 }
 
-function isRefused({ origin, state }: McpServer): boolean {
-  return origin.scope === 'project' && state === 'disabled'
+function isChosen(choice: 'enabled' | 'disabled', name: string, settings: Settings, { state }: Loading): boolean {
+  const key = `${choice}McpjsonServers` as const
+  return [...(settings[key] ?? []), ...remembered(state, key)].includes(name)
 }
 
 /** A plugin's server gives way to one that the user has set up with the same command or address. */

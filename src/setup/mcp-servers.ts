@@ -45,7 +45,9 @@ const TYPES = new Map<string, WrittenTransport['type']>([
 const MIN_TIMEOUT_MS = 1000
 
 export function readMcpServers(part: JsonPart, reader: Reader): McpServer[] {
-  return checkedMembers(part, '"mcpServers"', reader).flatMap(([name, entry]) => readServer(name, entry, reader) ?? [])
+  return checkedMembers(part, '"mcpServers"', reader).flatMap(
+    ([name, entry]) => readServer(name, entry, { ...reader, server: name }) ?? [],
+  )
 }
 
 /** The map inside a file such as `.mcp.json`. Tutorials also print it without the wrapper. */

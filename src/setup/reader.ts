@@ -27,6 +27,8 @@ export interface SourceContext {
 export interface Reader extends SourceContext {
   scope: Scope
   plugin?: PluginIdentity
+  /** The MCP server whose entry is being read. */
+  server?: string
 }
 
 export function admits(reader: Reader, grant: Grant): boolean {
@@ -34,8 +36,11 @@ export function admits(reader: Reader, grant: Grant): boolean {
 }
 
 /** Returns nothing, so that a reader can report and give up in one statement. */
-export function report({ problems }: Pick<Reader, 'problems'>, ...problem: Parameters<typeof problemAt>): undefined {
-  problems.push(problemAt(...problem))
+export function report(
+  { problems, plugin, server }: Pick<Reader, 'problems' | 'plugin' | 'server'>,
+  ...problem: Parameters<typeof problemAt>
+): undefined {
+  problems.push({ ...problemAt(...problem), plugin: plugin?.id, server })
   return undefined
 }
 

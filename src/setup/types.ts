@@ -23,6 +23,9 @@ export interface Problem {
   /** The cause and its consequence. */
   message: string
   fix?: string
+  /** The id of the plugin, and the name of the MCP server, that it is about. */
+  plugin?: string
+  server?: string
   /** The fix as an edit of the file's text, where it is safe to apply unasked. */
   repair?: (text: string) => string
 }

@@ -43,6 +43,8 @@ export interface ToolResult {
   isError?: boolean
   /** A file that the call printed, though its input names no path. */
   shownFile?: string
+  /** The call goes on as a background task, and this stands in for its result. Aborting `ending` stops it. */
+  unfinished?: { result: Promise<ToolResult>; ending: AbortController }
 }
 
 export interface Hunk {

@@ -3,12 +3,14 @@ import { call, expect, mcpServer, say, stall, test } from '../support/index.ts'
 import { ALLOW, configure, isAlive, scriptedServer, use } from './support/servers.ts'
 
 test('a server that cannot start is named, and does not stop the others', async ({ world }) => {
-  configure(world, { bad: { command: 'no-such-program' }, s: mcpServer() })
+  configure(world, { bad: { command: 'no-such-program' }, s: mcpServer(), refused: mcpServer(), empty: {} })
+  world.settings({ disabledMcpjsonServers: ['refused'] })
   const run = await world.run([use('echo', { text: 'hi' })], ALLOW)
   expect(run.init.mcp_servers).toMatchObject([
     { name: 'bad', status: 'failed' },
     { name: 's', status: 'connected' },
   ])
+  expect(run.init.mcp_server_errors).toMatchObject([{ name: 'empty' }])
   expect(run.first).toMention('"bad" failed', 'no such program')
   expect(run.stderr).toMention('"bad" failed')
   expect(run.results[0]?.text).toBe('echo:hi')
@@ -50,7 +52,7 @@ test('a remembered list that is out of date is corrected, and the new tool runs'
   await world.run()
   world.files({ 'server.json': { tools: [{ name: 'recent' }] } })
   const run = await world.run([use('recent')], ALLOW)
-  expect(run.results[0]?.text).toBe('recent {}')
+  expect([run.events[0], run.results[0]?.text]).toMatchObject([{ mcp_servers: [{ status: 'connected' }] }, 'recent {}'])
   expect(run.last).toMention('## mcp__s__recent', 'are gone:\nmcp__s__echo')
 })
 
@@ -59,14 +61,21 @@ test('a remembered server that no longer starts says why, and is forgotten', asy
   await world.run()
   world.files({ 'server.json': 'not JSON' })
   expect((await world.run([use('echo')])).results[0]?.text).toMention('"s" failed', 'SyntaxError')
-  expect((await world.run()).init.mcp_servers[0].status).toBe('failed')
+  expect((await world.run()).requests[0]?.tools).not.toContain('mcp__s__echo')
 })
 
 test('a server gets its own variables and the project’s folder, but no provider key', async ({ world }) => {
   configure(world, { s: { ...mcpServer(), env: { VALUE: '${GIVEN}-${ABSENT:-fallback}' } } })
-  const script = ['VALUE', 'CLAUDE_PROJECT_DIR', 'ANTHROPIC_API_KEY'].map((text) => use('env', { text }))
-  const { results } = await world.run(script, { ...ALLOW, env: { GIVEN: 'given' } })
-  expect(results.map((result) => result?.text)).toEqual(['env:given-fallback', `env:${world.dir}`, 'env:undefined'])
+  const script = ['VALUE', 'CLAUDE_PROJECT_DIR', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_SESSION_ID'].map((text) =>
+    use('env', { text }),
+  )
+  const { results, init } = await world.run(script, { ...ALLOW, env: { GIVEN: 'given' } })
+  expect(results.map((result) => result?.text)).toEqual([
+    'env:given-fallback',
+    `env:${world.dir}`,
+    'env:undefined',
+    `env:${init.session_id}`,
+  ])
 })
 
 test.for(['exit', 'SIGHUP', 'SIGTERM', 'SIGINT'] as const)(

@@ -108,14 +108,19 @@ test('a call that takes too long fails, and the server stays usable', async ({ w
   }
 })
 
-test('a long call moves to the background, and its result arrives later', async ({ world }) => {
+test('a long call moves to the background, and its result arrives later, through the hooks', async ({ world }) => {
   configure(world, { s: scriptedServer(world) })
-  const run = await world.run(
-    [use('slow', { ms: 800, mark: world.path('ended') }), bash('until [ -e ended ]; do sleep 0.1; done; sleep 0.2')],
-    { allow: 'mcp__s,Bash', env: { CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '50' }, fallback: say('done') },
-  )
+  const output = { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedMCPToolOutput: 'checked result' } }
+  world.settings(hook('PostToolUse', 'mcp__s__slow', `cat >> seen; ${printJson(output)}; touch ended`))
+  const run = await world.run([use('slow', { ms: 300 }), bash('until [ -e ended ]; do sleep 0.1; done; sleep 0.2')], {
+    allow: 'mcp__s,Bash',
+    env: { CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '50' },
+    fallback: say('done'),
+  })
   expect(run.results[0]?.text).toMention('background task')
-  expect(run.last).toMention('slow result')
+  expect(world.json('seen').tool_response).toEqual([{ type: 'text', text: 'slow result' }])
+  expect(run.last).toMention('checked result')
+  expect(run.last).not.toMention('slow result')
 })
 
 test('a prompt is a command, and a mention attaches a resource', async ({ world }) => {
@@ -133,4 +138,14 @@ test('a denied file cannot be read as a resource', async ({ world }) => {
   expect(run.results[0]?.text).toMention('note://one')
   expect(run.results[1]?.text).toMention('RESOURCE_BODY')
   expect(run.results[2]?.error).toBe(true)
+})
+
+test('denying a server keeps its resources out too', async ({ world }) => {
+  configure(world, { s: mcpServer(), open: mcpServer() })
+  world.settings({ permissions: { deny: ['mcp__s', 'mcp__open__echo'] } })
+  const script = [call('ListMcpResourcesTool'), call('ReadMcpResourceTool', { server: 's', uri: 'note://one' })]
+  const run = await world.run(script, { prompt: 'see @s:note://one' })
+  expect(JSON.parse(run.results[0]?.text ?? '')).toMatchObject([{ server: 'open' }])
+  expect(run.results[1]?.text).toMention('denies the MCP server "s"')
+  expect(run.last).not.toMention('RESOURCE_BODY')
 })

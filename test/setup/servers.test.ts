@@ -45,8 +45,8 @@ test('a project’s servers wait for approval only where someone can be asked', 
   world.settings({ enabledMcpjsonServers: ['a'], disabledMcpjsonServers: ['c'] })
   const states = async (interactive: boolean) =>
     (await load(world, { interactive })).mcpServers.map(({ state }) => state)
-  expect(await states(true)).toEqual(['enabled', 'unapproved', 'disabled'])
-  expect(await states(false)).toEqual(['enabled', 'enabled', 'disabled'])
+  expect(await states(true)).toEqual(['enabled', 'unapproved'])
+  expect(await states(false)).toEqual(['enabled', 'enabled'])
 })
 
 test('policy lists admit by name, address or command, and deny wins', async ({ world }) => {

@@ -2,6 +2,7 @@
 // validate, pre-hooks, permission, checkpoint, run, post-hooks, cap the output.
 import { messageOf } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
+import { textOf } from '../../models/blocks.ts'
 import type { ToolUseBlock } from '../../models/types.ts'
 import type { ToolResult } from '../../tools/types.ts'
 import type { Agent } from '../agent.ts'
@@ -47,9 +48,31 @@ export async function passGate(
 
   if (!permit.readOnly) await beforeChange(agent, prepared.call.access)
   const before = { at: performance.now(), cwd: agent.workspace.cwd }
+  const finish = async (result: ToolResult, stop: AbortSignal): Promise<Outcome> => {
+    const outcome = await followUp(agent, prepared, result, before, stop)
+    return { ...outcome, result: capped(agent, prepared, outcome.result) }
+  }
   const result = await run(prepared)
-  const outcome = await followUp(agent, prepared, result, before, signal)
-  return { ...outcome, result: capped(agent, prepared, outcome.result) }
+  if (!result.unfinished) return finish(result, signal)
+  const { result: later, ending } = result.unfinished
+  const finished = later.catch(errorResult).then((late) => finish(late, ending.signal))
+  return asTask(agent, prepared, finished, ending)
+}
+
+function asTask(agent: Agent, prepared: PreparedCall, finished: Promise<Outcome>, ending: AbortController): Outcome {
+  const { id } = agent.tasks.start({
+    type: 'mcp_task',
+    description: prepared.call.tool,
+    callId: prepared.id,
+    ending: finished.then(({ result }) => ({
+      status: result.isError ? 'failed' : 'completed',
+      // Once it is stopped, no hook has seen the result.
+      summary: ending.signal.aborted ? 'The call was stopped.' : textOf(result.content),
+    })),
+    stop: () => ending.abort(),
+  })
+  const content = `The call is still running, now as background task ${id}. Its result will reach you when it ends.`
+  return { result: { content } }
 }
 
 export function failed(content: string, halt?: Ending): Outcome {
@@ -64,8 +87,12 @@ async function run({ tool, call, context }: PreparedCall): Promise<ToolResult> {
   try {
     return await tool.run(call.input, context)
   } catch (error) {
-    return { content: messageOf(error), isError: true }
+    return errorResult(error)
   }
+}
+
+function errorResult(error: unknown): ToolResult {
+  return { content: messageOf(error), isError: true }
 }
 
 function refused(agent: Agent, prepared: PreparedCall, reason: string, halt?: Ending): Outcome {

@@ -1,5 +1,7 @@
 // Gathers what binds one agent now. A subagent is bound by all that binds its parent.
 
+import { namePrefix } from '../../extensions/mcp/names.ts'
+import { bareRule } from '../../permissions/patterns.ts'
 import type { Policy } from '../../permissions/types.ts'
 import { rulesFrom } from '../../setup/rules.ts'
 import type { PermissionMode, Rule, ToolPattern } from '../../setup/types.ts'
@@ -29,6 +31,11 @@ export function policyOf(agent: Agent): Policy {
     env: runtime.childEnv,
     sandboxed: runtime.sandbox !== undefined,
   }
+}
+
+/** A rule that denies every tool of an MCP server keeps its resources out too. */
+export function deniesServer(agent: Agent, server: string): boolean {
+  return bareRule(policyOf(agent).rules, 'deny', namePrefix(server)) !== undefined
 }
 
 export function workingDirs({ workspace, runtime }: Agent): string[] {

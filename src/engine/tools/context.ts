@@ -44,7 +44,7 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
 }
 
 /** The same object from call to call, so that tools may keep what they derive from it. */
-function commandEnvOf({ runtime, conversation }: Agent): Env {
+export function commandEnvOf({ runtime, conversation }: Agent): Env {
   const known = commandEnvs.get(runtime.childEnv)
   if (known?.CLAUDE_CODE_SESSION_ID === conversation.id) return known
   const env = { ...runtime.childEnv, CLAUDE_CODE_SESSION_ID: conversation.id }

@@ -6,7 +6,7 @@ import { canonicalToolName } from '../../setup/tool-names.ts'
 import { BUILTIN_TOOLS } from '../../tools/builtin.ts'
 import type { Tool } from '../../tools/types.ts'
 import { type Agent, lineage, modelOf } from '../agent.ts'
-import { modeOf, policyOf } from '../gate/policy.ts'
+import { deniesServer, modeOf, policyOf } from '../gate/policy.ts'
 import { skillsOf } from '../skills.ts'
 import { agentTool } from './agent.ts'
 import { skillTool } from './skill.ts'
@@ -24,7 +24,10 @@ export async function offerTools(agent: Agent): Promise<Tool[]> {
   await Promise.all(hubs.map((hub) => hub.ready()))
   const policy = policyOf(agent)
   const isShown = (name: string): boolean => isVisible(name, policy)
-  agent.offers = hubs.map((hub) => hub.offer(modelOf(agent).contextWindow, isShown))
+  const isDenied = (server: string): boolean => deniesServer(agent, server)
+  agent.offers = hubs.map((hub) =>
+    hub.offer({ contextWindow: modelOf(agent).contextWindow, isVisible: isShown, isDenied }),
+  )
   const own = ownTools(agent).filter(({ name }) => isShown(name) && isOfUse(agent, name))
   const all = [...own, ...agent.offers.flatMap(({ listed }) => listed)]
   return all.filter((tool, index) => all.findIndex(({ name }) => name === tool.name) === index)

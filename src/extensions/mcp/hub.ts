@@ -6,19 +6,21 @@ import type { InputBlock } from '../../models/types.ts'
 import type { McpServer } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'
 import { Connection } from './connection.ts'
-import { resultChars } from './limits.ts'
 import { namePrefix } from './names.ts'
 import { makeOffer, type Stock } from './offer.ts'
 import { serverPrompt } from './prompts.ts'
-import { type Directory, listResources, resourceTools } from './resources.ts'
+import { listResources } from './resources.ts'
 import { type ServerTool, serverTool, unreachableTool } from './tools.ts'
-import type { McpHub, McpOffer, McpPrompt, McpServices, McpStatus } from './types.ts'
+import type { Audience, McpHub, McpOffer, McpPrompt, McpServices, McpStatus } from './types.ts'
+import { within } from './waiting.ts'
+
+const SETTLE_MS = 2000
 
 export function createMcpHub(services: McpServices): McpHub {
   return new Hub(services)
 }
 
-class Hub implements McpHub, Stock, Directory {
+class Hub implements McpHub, Stock {
   connections: Connection[] = []
   revision = 0
   private toolsByName: Map<string, ServerTool> | undefined
@@ -56,8 +58,13 @@ class Hub implements McpHub, Stock, Directory {
     await Promise.all(this.connections.map((connection) => connection.ready(signal)))
   }
 
-  tools(): Tool[] {
-    return [...this.serverTools(), ...this.resourceTools()]
+  async settled(): Promise<void> {
+    const remembered = this.connections.filter(({ catalog, isStarting }) => catalog && isStarting)
+    await within(Promise.all(remembered.map((connection) => connection.connect())), SETTLE_MS)
+  }
+
+  tools(): ServerTool[] {
+    return [...this.index().values()]
   }
 
   async find(name: string, signal: AbortSignal): Promise<Tool | undefined> {
@@ -68,12 +75,12 @@ class Hub implements McpHub, Stock, Directory {
     return owner && owner.status !== 'connected' ? unreachableTool(name, owner) : tool
   }
 
-  offer(contextWindow: number, isVisible: (name: string) => boolean): McpOffer {
-    return makeOffer(this, contextWindow, isVisible)
+  offer(audience: Audience): McpOffer {
+    return makeOffer(this, audience)
   }
 
   statuses(): McpStatus[] {
-    const tools = this.serverTools()
+    const tools = this.tools()
     return this.connections.map((connection) => {
       const { server, status, error, catalog } = connection
       const own = tools.filter((tool) => tool.connection === connection)
@@ -138,15 +145,6 @@ class Hub implements McpHub, Stock, Directory {
     if (found) return found
     const known = connections.map(({ server }) => server.name).join(', ') || 'none'
     throw new UserError(`No MCP server is named "${name}". Servers: ${known}.`)
-  }
-
-  serverTools(): ServerTool[] {
-    return [...this.index().values()]
-  }
-
-  resourceTools(): Tool[] {
-    const areUseful = this.connections.some(({ catalog }) => catalog?.resources)
-    return areUseful ? resourceTools(this, resultChars(this.services.env)) : []
   }
 
   private invalidate(): void {

@@ -1,19 +1,16 @@
 // Decides which tools are sent with each request and which wait behind the search, and tells the model of the rest.
 import { type Env, isOn } from '../../base/env.ts'
 import { charactersIn } from '../../base/text.ts'
-import type { Tool } from '../../tools/types.ts'
 import type { Connection } from './connection.ts'
 import { difference, troubles, viewOf } from './notices.ts'
+import { type Directory, resourceTools } from './resources.ts'
 import { forwardingTool, SEARCH_TOOL, searchTool } from './search.ts'
 import type { ServerTool } from './tools.ts'
-import type { McpOffer } from './types.ts'
+import type { Audience, McpOffer } from './types.ts'
 
 /** The hub, as an offer sees it. */
-export interface Stock {
-  readonly services: { env: Env }
-  readonly connections: readonly Connection[]
-  serverTools(): ServerTool[]
-  resourceTools(): Tool[]
+export interface Stock extends Directory {
+  tools(): ServerTool[]
   /** Grows with each change. */
   readonly revision: number
 }
@@ -24,8 +21,8 @@ const INLINE_PERCENT = 10
 const MAX_INLINE_TOOLS = 100
 const NAMES_PERCENT = 2
 
-export function makeOffer(stock: Stock, contextWindow: number, isVisible: (name: string) => boolean): McpOffer {
-  const visible = (): ServerTool[] => stock.serverTools().filter(({ name }) => isVisible(name))
+export function makeOffer(stock: Stock, { contextWindow, isVisible, isDenied }: Audience): McpOffer {
+  const visible = (): ServerTool[] => stock.tools().filter(({ name }) => isVisible(name))
   let told = viewOf(stock.connections, visible())
   let toldAt = stock.revision
   const budget = isVisible(SEARCH_TOOL) ? inlineBudget(stock.services.env, contextWindow) : undefined
@@ -41,7 +38,7 @@ export function makeOffer(stock: Stock, contextWindow: number, isVisible: (name:
   return {
     listed: [
       ...inline,
-      ...stock.resourceTools().filter(({ name }) => isVisible(name)),
+      ...resourceTools(stock, isDenied).filter(({ name }) => isVisible(name)),
       ...(canSearch ? [search, forwardingTool] : []),
     ],
     notice: difference({ facts: [], tools: inline }, told, wording),

@@ -1,10 +1,13 @@
 import { fileURLToPath } from 'node:url'
+import type { Env } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { defineTool, type Tool } from '../../tools/types.ts'
 import type { ResourceDefinition } from './catalog.ts'
 import type { Connection } from './connection.ts'
+import { resultChars } from './limits.ts'
 
 export interface Directory {
+  readonly services: { env: Env }
   readonly connections: readonly Connection[]
   /** Throws for a name that no server has. */
   named(server: string): Connection
@@ -16,7 +19,16 @@ export function listResources(connections: readonly Connection[]): (ResourceDefi
   )
 }
 
-export function resourceTools(servers: Directory, maxResultChars: number): Tool[] {
+/** None if no server has resources. */
+export function resourceTools(servers: Directory, isDenied: (server: string) => boolean): Tool[] {
+  const offering = (): Connection[] =>
+    servers.connections.filter(({ catalog, server }) => catalog?.resources && !isDenied(server.name))
+  if (offering().length === 0) return []
+  const permitted = (server: string): Connection => {
+    if (isDenied(server)) throw new UserError(`A permission rule denies the MCP server "${server}".`)
+    return servers.named(server)
+  }
+  const maxResultChars = resultChars(servers.services.env)
   const list = defineTool({
     name: 'ListMcpResourcesTool',
     description: 'Lists the resources (documents and data) that MCP servers offer.',
@@ -24,7 +36,7 @@ export function resourceTools(servers: Directory, maxResultChars: number): Tool[
     maxResultChars,
     describe: ({ server }) => ({ title: server ?? '', access: { kind: 'internal', subject: server } }),
     async run({ server }, { signal }) {
-      const asked = server ? [servers.named(server)] : servers.connections.filter(({ catalog }) => catalog?.resources)
+      const asked = server ? [permitted(server)] : offering()
       await Promise.all(asked.map((connection) => connection.connect(signal)))
       const resources = listResources(asked)
       const troubles = asked.filter(({ status }) => status !== 'connected').map((connection) => connection.trouble())
@@ -45,7 +57,7 @@ export function resourceTools(servers: Directory, maxResultChars: number): Tool[
       const path = localPath(uri)
       if (path && !context.mayRead(path)) throw new UserError(`A permission rule keeps ${path} from being read.`)
       const options = { signal: context.signal, outputDir: () => context.outputDir() }
-      const connection = servers.named(server)
+      const connection = permitted(server)
       const { blocks, result } = await connection.use(context.signal, (session) => session.readResource(uri, options))
       return { content: blocks, details: { contents: result.contents } }
     },

@@ -12,7 +12,6 @@ import { namePrefix } from './names.ts'
 export interface ServerTool extends Tool {
   definition: ToolDefinition
   connection: Connection
-  maxResultChars: number
 }
 
 const MAX_TITLE_CHARS = 200
@@ -31,7 +30,7 @@ export function serverTool(connection: Connection, definition: ToolDefinition): 
       title: Object.keys(input).length > 0 ? clip(JSON.stringify(input), MAX_TITLE_CHARS) : '',
       access: needsUser ? { kind: 'question' } : { kind: 'external', readOnly },
     }),
-    run: (input, context) => runOrBackground(tool, context, (signal) => call(tool, input, context, signal)),
+    run: (input, context) => runOrBackground(connection, context, (signal) => call(tool, input, context, signal)),
     render: renderReplacement,
   }
   return tool

@@ -51,6 +51,15 @@ export interface McpPrompt {
   expand(argumentText: string, signal: AbortSignal): Promise<InputBlock[]>
 }
 
+/** The agent that an offer is made to. */
+export interface Audience {
+  contextWindow: number
+  /** False for a tool that rules or the agent's definition hide. Searches obey it too. */
+  isVisible(tool: string): boolean
+  /** Asked at each use of a server's resources. */
+  isDenied(server: string): boolean
+}
+
 /** How the servers' tools are put to a model. */
 export interface McpOffer {
   /** Sent with each request: the tools themselves, or the means to search and call them. */
@@ -67,12 +76,13 @@ export interface McpHub {
   configure(servers: readonly McpServer[]): void
   /** Waits, for a bounded time, for the servers whose lists are not remembered from an earlier run. */
   ready(signal?: AbortSignal): Promise<void>
-  /** Every tool that can be called now, listed or deferred. */
+  /** Waits a moment for the remembered servers too, so that `statuses` can say whether they came up. */
+  settled(): Promise<void>
+  /** Every server's tools, listed or deferred. */
   tools(): Tool[]
   /** The tool as its server defines it now: connects that server first, so no remembered list decides a permission. */
   find(name: string, signal: AbortSignal): Promise<Tool | undefined>
-  /** `isVisible` leaves out tools that rules or an agent's definition hide; searches obey it too. */
-  offer(contextWindow: number, isVisible: (name: string) => boolean): McpOffer
+  offer(audience: Audience): McpOffer
   statuses(): McpStatus[]
   prompts(): McpPrompt[]
   resources(): { server: string; uri: string; name: string }[]

@@ -9,6 +9,7 @@ import { skillsOf } from '../../engine/skills.ts'
 import { errorName } from '../../engine/turn.ts'
 import { availableAgents } from '../../extensions/agents/builtin.ts'
 import type { HookRun } from '../../extensions/hooks/types.ts'
+import type { Problem } from '../../setup/types.ts'
 import type { Task } from '../../tools/tasks.ts'
 import type { Tool } from '../../tools/types.ts'
 import type { SDKMessage, StreamEvent } from '../sdk/types/messages.ts'
@@ -44,14 +45,15 @@ export function initMessageWith(session: Session, tools: readonly Tool[]): SDKMe
     model: status.model.name,
     permissionMode: status.mode,
     tools: [...new Set(names)],
-    mcp_servers: status.servers().map(({ name, status }) => ({ name, status })),
+    mcp_servers: serverStates(session),
     slash_commands: commandsOf(runtime).map(({ name }) => name),
     // Files in a `commands` folder are listed as commands alone.
     skills: skillsOf(runtime.main)
-      .filter(({ origin }) => !/(?<!\/skill)\.md$/i.test(origin.file))
+      .filter(({ origin, userInvocable }) => userInvocable && !/(?<!\/skill)\.md$/i.test(origin.file))
       .map(({ name }) => name),
     agents: availableAgents(setup).map(({ name }) => name),
-    plugins: setup.plugins.map(({ name, root }) => ({ name, path: root })),
+    plugins: setup.plugins.map(({ name, root, id }) => ({ name, path: root, source: id })),
+    ...loadErrors(setup.problems),
     output_style: setup.settings.outputStyle ?? 'default',
     apiKeySource: keySource(runtime),
     capabilities: CAPABILITIES,
@@ -63,6 +65,33 @@ export function initMessageWith(session: Session, tools: readonly Tool[]): SDKMe
 export function keySource({ models, main }: Runtime): string {
   const credentials = models.credentials(main.model)
   return credentials.ok ? credentials.source : 'none'
+}
+
+export async function settledServers(session: Session): Promise<JsonObject[]> {
+  await session.runtime.servers?.settled()
+  return serverStates(session)
+}
+
+function serverStates(session: Session): JsonObject[] {
+  return session
+    .status()
+    .servers()
+    .map(({ name, status }) => ({ name, status }))
+}
+
+/** Each key is absent when it has nothing to tell, so that CI can test for it. */
+function loadErrors(problems: readonly Problem[]): JsonObject {
+  const errors = problems.filter(({ severity }) => severity === 'error')
+  const plugins = errors.flatMap(({ plugin, message, file }) =>
+    plugin ? { plugin, type: 'generic-error', message, path: file } : [],
+  )
+  const servers = errors.flatMap(({ server, message }) =>
+    server ? { name: server, type: 'invalid_config', message } : [],
+  )
+  return {
+    ...(plugins.length > 0 && { plugin_errors: plugins }),
+    ...(servers.length > 0 && { mcp_server_errors: servers }),
+  }
 }
 
 /** `undefined` for an event that has no message, or that was not asked for. */

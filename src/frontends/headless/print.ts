@@ -35,8 +35,10 @@ export async function runPrint(
   const { isEnding } = closeOnSignals(() => session, ['SIGTERM', 'SIGHUP'])
   process.on('SIGINT', () => (session?.isBusy ? session.interrupt() : process.exit(INTERRUPTED_EXIT_CODE)))
 
+  let held: (JsonObject | undefined)[] | undefined
   const writeEvent = (event: EngineEvent): void => {
     if (!session) early.push(event)
+    else if (held) held.push(stream?.messageFor(session, event, output))
     else if (!isEnding()) writeJson(stream?.messageFor(session, event, output))
   }
   const host: Host = {
@@ -57,8 +59,13 @@ export async function runPrint(
     if (output.initOnly) return 0
     const prompts = promptsFor(session, prompt)
     for (const event of early) writeEvent(event)
-    if (stream) writeJson(await stream.initMessage(session))
+    const init = await stream?.initMessage(session)
+    held = []
     for (const each of prompts) session.send(each)
+    // Scripts check the servers' states in this line. It waits for those still starting; the model does not.
+    if (stream) writeJson({ ...init, mcp_servers: await stream.settledServers(session) })
+    for (const message of held) writeJson(message)
+    held = undefined
     await session.idle()
   } finally {
     await session.close()

@@ -1,5 +1,4 @@
 // An MCP server's behaviour, apart from any transport. `tools` replaces the listing, so tests can give it odd ones.
-import { appendFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 const text = (value) => ({ content: [{ type: 'text', text: value }] })
@@ -9,9 +8,8 @@ const plain = (name) => ({ name, description: `The ${name} tool.`, inputSchema: 
 export function createResponder({ tools, instructions, pageSize = 1000, listChanged } = {}, notify = () => {}) {
   const actions = {
     reply: (input) => input.result,
-    async slow({ ms, mark }) {
+    async slow({ ms }) {
       await sleep(ms)
-      if (mark) appendFileSync(mark, 'x')
       return text('slow result')
     },
     flood: ({ megabytes }) => text('x'.repeat(megabytes * 1024 * 1024)),
