@@ -1,4 +1,5 @@
 // Gets the agent's next reply into its history, making room first if the window is nearly full.
+import { messageOf } from '../base/errors.ts'
 import { textOf } from '../models/blocks.ts'
 import type { ModelOutcome, ModelProgress, Reply } from '../models/types.ts'
 import { type Agent, modelOf } from './agent.ts'
@@ -52,7 +53,7 @@ async function record(agent: Agent, reply: Reply, signal: AbortSignal): Promise<
   turn.steps++
   turn.stopReason = reply.stopReason
   addUsage(turn.usage, reply.usage)
-  const uuid = history.addReply(reply)
+  const uuid = history.addReply(reply, agent.model.name)
   const delta = textOf(reply.content)
   const fields = { turn_id: turn.id, message_id: reply.id, index: 0, final: true, delta }
   const shown =
@@ -63,7 +64,7 @@ async function record(agent: Agent, reply: Reply, signal: AbortSignal): Promise<
 
 async function compactBy(agent: Agent, overflows: number, signal: AbortSignal): Promise<boolean> {
   const { compact } = await import('./context/compaction.ts')
-  const refusal = await compact(agent, { trigger: 'auto', overflows }, signal)
+  const refusal = await compact(agent, { trigger: 'auto', overflows }, signal).catch(messageOf)
   if (refusal && !signal.aborted) agent.emit({ type: 'notice', level: 'warning', text: refusal })
   return refusal === undefined
 }

@@ -14,6 +14,7 @@ export class Closing {
   /** The start of an answer that hit the output limit. */
   private pieces: string[] = []
   private stopBlocks = 0
+  private wasNudged = false
 
   constructor(
     private readonly agent: Agent,
@@ -23,7 +24,7 @@ export class Closing {
   /** `undefined` to go round again. */
   async after(reply: Reply): Promise<Ending | undefined> {
     const { turn, outputSchema, inbox } = this.agent
-    const text = [...this.pieces, textOf(reply.content)].join('')
+    const text = [...this.pieces, textOf(reply.content, '')].join('')
     if (reply.stopReason === 'refusal') return { reason: 'refusal', text: text || 'The model declined to answer.' }
     if (turn.output) return this.stop(JSON.stringify(turn.output.value))
     if (callsOf(reply.content).length > 0) {
@@ -35,10 +36,16 @@ export class Closing {
       return this.cutOff(reply, text)
     this.pieces = []
     if (await this.hasNews()) return undefined
-    if (!outputSchema) return this.stop(text)
+    if (!outputSchema) return text === '' && !this.wasNudged ? this.nudge() : this.stop(text)
     turn.outputAttempts++
     inbox.add({ text: 'Hand over your answer now, by calling StructuredOutput.' })
     return this.outOfAttempts()
+  }
+
+  private nudge(): undefined {
+    this.wasNudged = true
+    this.agent.inbox.add({ text: 'Your reply was empty. Go on, or give your answer.' })
+    return undefined
   }
 
   private cutOff(reply: Reply, text: string): Ending | undefined {
@@ -46,7 +53,7 @@ export class Closing {
       const message = `The answer kept hitting the model's output limit. So far:\n${text}`
       return { reason: 'api_error', failure: { kind: 'unknown', message }, text: message }
     }
-    this.pieces.push(textOf(reply.content))
+    this.pieces.push(textOf(reply.content, ''))
     if (reply.stopReason === 'model_context_window_exceeded') this.agent.history.tokens = Number.POSITIVE_INFINITY
     this.agent.inbox.add({
       text: 'Your reply hit the output limit, and any unfinished tool call in it was dropped. Go on from where it stopped, in smaller pieces.',

@@ -37,8 +37,7 @@ const BUILT_INS: BuiltIn[] = [
         { trigger: 'manual', focus: focus || undefined, overflows: 0 },
         signal,
       )
-      if (refusal) throw new UserError(refusal)
-      return 'Compacted.'
+      return refusal ?? 'Compacted.'
     },
   },
   {

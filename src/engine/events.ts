@@ -19,6 +19,7 @@ export interface SessionOptions extends SetupOptions {
   allowBypass?: boolean
   systemPrompt?: string
   appendSystemPrompt?: string
+  appendSubagentPrompt?: string
   /** The built-in tools that exist. All of them, if absent or `['default']`. */
   tools?: readonly string[]
   /** The only skills that the model may choose. All of them, if absent. */
@@ -162,6 +163,7 @@ export interface TurnResult {
   ending: Ending
   /** Requests that the main agent made. */
   steps: number
+  toolCalls: number
   stopReason?: Reply['stopReason']
   /** Of the main agent, in this turn. */
   usage: Usage

@@ -12,6 +12,7 @@ import { commandsOf } from './commands.ts'
 import type { Ending } from './events.ts'
 import { fire } from './hooks.ts'
 import { type SlashCommand, slashCommandIn } from './prompt.ts'
+import { warn } from './runtime.ts'
 import { useSkill } from './skill-use.ts'
 import { skillsOf } from './skills.ts'
 
@@ -44,7 +45,12 @@ export async function expand(agent: Agent, command: SlashCommand, signal: AbortS
     command.name,
     commandsOf(agent.runtime).map(({ name }) => name),
   )
-  throw new UserError(`There is no command /${command.name}.${meant ? ` Did you mean /${meant}?` : ''}`)
+  const missing = `There is no command /${command.name}.${meant ? ` Did you mean /${meant}?` : ''}`
+  const isHidden = findSkill(skillsOf(agent), command.name) !== undefined
+  if (isHidden) throw new UserError(`Only the model may use the skill "${command.name}".`)
+  if (agent.runtime.options.interactive) throw new UserError(missing)
+  warn(agent.runtime, `${missing} It goes to the model as text.`)
+  return undefined
 }
 
 /** In `/a /b text`, both skills get `text`. A forked skill does not stack. */

@@ -80,10 +80,11 @@ export class History {
     return topic !== undefined && this.topics.get(topic) === reminder(text).text
   }
 
-  addReply({ id, model, content, stopReason, usage, costUsd, requestId }: Reply): string {
+  /** `sessionModel` is the one to resume with, where a skill's model or a fallback wrote the reply. */
+  addReply({ id, model, content, stopReason, usage, costUsd, requestId }: Reply, sessionModel: string): string {
     const message: Message = { role: 'assistant', content, author: model.name }
     const stored = { id, type: 'message', role: 'assistant', model: model.id, content, stop_reason: stopReason, usage }
-    const record = { message: stored, author: model.name, requestId: requestId ?? id, costUSD: costUsd }
+    const record = { message: stored, author: model.name, sessionModel, requestId: requestId ?? id, costUSD: costUsd }
     const uuid = this.add({ kind: 'reply', message, record })
     const counted = usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
     if (counted > 0) this.tokens = counted + usage.output_tokens

@@ -1,5 +1,4 @@
 // The one loop: ask the model, run its calls, and go round until it has nothing more to do.
-import { count } from '../base/text.ts'
 import { callsOf } from '../models/blocks.ts'
 import type { Reply } from '../models/types.ts'
 import type { Agent } from './agent.ts'
@@ -19,7 +18,8 @@ export interface LoopOptions {
 export async function runLoop(agent: Agent, { signal, maxTurns, steer }: LoopOptions): Promise<Ending> {
   const closing = new Closing(agent, signal)
   for (;;) {
-    const limit = signal.aborted ? ABORTED : limitReached(agent, maxTurns)
+    if (signal.aborted) return ABORTED
+    const limit = outOfTurns(agent, maxTurns) ?? overBudget(agent)
     if (limit) return limit
 
     await steer?.()
@@ -27,9 +27,11 @@ export async function runLoop(agent: Agent, { signal, maxTurns, steer }: LoopOpt
     const reply = await nextReply(agent, signal)
     if ('reason' in reply) return reply
 
+    const overspent = overBudget(agent)
     const calls = callsOf(reply.content)
-    const halt = calls.length > 0 ? await runCalls(agent, calls, signal, unfitCalls(reply)) : undefined
+    const halt = calls.length > 0 ? await runCalls(agent, calls, signal, unfitCalls(reply, overspent)) : undefined
     if (halt) return halt
+    if (overspent) return overspent
 
     const ending = await closing.after(reply)
     if (ending) return signal.aborted ? ABORTED : ending
@@ -37,19 +39,24 @@ export async function runLoop(agent: Agent, { signal, maxTurns, steer }: LoopOpt
 }
 
 /** Why a call must not run, by its id. */
-function unfitCalls({ stopReason, content, malformedCalls }: Reply): Record<string, string> | undefined {
-  if (stopReason !== 'refusal') return malformedCalls
-  return Object.fromEntries(callsOf(content).map(({ id }) => [id, 'Not run: the reply ended in a refusal.']))
+function unfitCalls(
+  { stopReason, content, malformedCalls }: Reply,
+  overspent?: Ending,
+): Record<string, string> | undefined {
+  const cause = stopReason === 'refusal' ? 'The reply ended in a refusal.' : overspent?.text
+  return cause ? Object.fromEntries(callsOf(content).map(({ id }) => [id, `Not run. ${cause}`])) : malformedCalls
 }
 
-function limitReached({ turn, conversation, runtime }: Agent, maxTurns: number | undefined): Ending | undefined {
-  if (maxTurns !== undefined && turn.steps >= maxTurns) {
-    return { reason: 'max_turns', text: `Reached the limit of ${count(maxTurns, 'turn')}.` }
-  }
+function outOfTurns({ turn }: Agent, maxTurns = Number.POSITIVE_INFINITY): Ending | undefined {
+  return turn.steps >= maxTurns ? { reason: 'max_turns', text: `Reached max turns (${maxTurns}).` } : undefined
+}
+
+function overBudget({ conversation, runtime }: Agent): Ending | undefined {
   const budget = runtime.options.maxBudgetUsd
   if (budget === undefined) return undefined
   const { spentUsd, unpriced } = conversation.ledger
-  if (unpriced)
-    return { reason: 'budget_exhausted', text: `The budget cannot be kept: the price of ${unpriced.name} is unknown.` }
-  return spentUsd >= budget ? { reason: 'budget_exhausted', text: `Reached the budget of $${budget}.` } : undefined
+  const text = unpriced
+    ? `The budget cannot be kept: the price of ${unpriced.name} is unknown.`
+    : `Exceeded the budget of $${budget}.`
+  return unpriced || spentUsd >= budget ? { reason: 'budget_exhausted', text } : undefined
 }

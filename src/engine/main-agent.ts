@@ -50,8 +50,10 @@ export function mainDefinition(options: SessionOptions, setup: Setup): AgentDefi
 
 export function agentNamed(setup: Setup, name: string | undefined): AgentDefinition {
   const definitions = availableAgents(setup)
+  const wanted = name?.toLowerCase()
   const found =
-    definitions.find((each) => each.name === name) ?? definitions.find((each) => each.name.endsWith(`:${name}`))
+    definitions.find((each) => each.name === name) ??
+    definitions.find((each) => each.name.toLowerCase() === wanted || each.name.endsWith(`:${name}`))
   if (found) return found
   throw new UserError(
     `There is no agent type "${name}". Choose from: ${definitions.map((each) => each.name).join(', ')}.`,

@@ -70,7 +70,11 @@ async function runInline(agent: Agent, command: string, signal: AbortSignal): Pr
   const { block } = await fire(agent, 'PreToolUse', hookFields(prepared), signal, prepared.call)
   if (block !== undefined) return { ok: false, text: `A hook refused it: ${block}` }
   const decision = await judge(agent, prepared, {})
-  if (decision.behavior !== 'allow') return { ok: false, text: decision.reason }
+  if (decision.behavior !== 'allow') {
+    const rules = decision.suggestions.map(({ text }) => text).join(', ')
+    const cure = rules && ` Nobody is asked about a skill's commands: add "allowed-tools: ${rules}" to it.`
+    return { ok: false, text: decision.reason + cure }
+  }
   if (!decision.readOnly) await beforeChange(agent, prepared.call.access)
   const { content, isError } = await bashTool.run(prepared.call.input, prepared.context)
   return { ok: !isError, text: textOf(content) }

@@ -66,11 +66,7 @@ async function live(parent: Agent, task: SubagentTask, tag: SubagentTag, signal:
   const began = performance.now()
   const { runtime, conversation, thinkingBudget } = parent
   const { definition, outputSchema, isJudge } = task
-  const override = runtime.setup.env.CLAUDE_CODE_SUBAGENT_MODEL
-  const model = await modelNamed(
-    parent,
-    override && override !== 'inherit' ? override : (task.model ?? definition.model),
-  )
+  const model = await modelNamed(parent, task.model ?? definition.model ?? runtime.setup.env.CLAUDE_CODE_SUBAGENT_MODEL)
   const worktree = task.isolated ? await isolate(parent, `agent-${tag.id}`) : undefined
   const history = new History(conversation.subagentTranscript(tag.id))
   const effort = definition.effort ?? parent.effort

@@ -30,9 +30,18 @@ export async function runTurn(session: Session, prompt: Prompt | undefined, sign
   if (ending.reason === 'api_error')
     await fire(agent, 'StopFailure', { error: errorName(ending.failure), error_details: ending.text })
   await afterChanges(agent)
-  const { steps, stopReason, usage, denials } = agent.turn
+  const { steps, toolCalls, stopReason, usage, denials } = agent.turn
   const apiDurationMs = Math.round(ledger.apiDurationMs - apiBefore)
-  return { ending, steps, stopReason, usage, denials, apiDurationMs, durationMs: Math.round(performance.now() - began) }
+  return {
+    ending,
+    steps,
+    toolCalls,
+    stopReason,
+    usage,
+    denials,
+    apiDurationMs,
+    durationMs: Math.round(performance.now() - began),
+  }
 }
 
 /** The name that hooks and hosts know a failure by. */

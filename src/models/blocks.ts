@@ -4,9 +4,9 @@ export function textBlock(text: string): TextBlock {
   return { type: 'text', text: text.toWellFormed() }
 }
 
-export function textOf(content: string | readonly Block[]): string {
+export function textOf(content: string | readonly Block[], separator = '\n'): string {
   if (typeof content === 'string') return content
-  return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
+  return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join(separator)
 }
 
 export function callsOf(content: readonly Block[]): ToolUseBlock[] {

@@ -80,7 +80,7 @@ test('a failed or blocked compaction loses nothing', async ({ world }) => {
   const failed = await world.run([httpError(400)], { prompt: '/compact', args: ['--continue'] })
   world.settings(hook('PreCompact', '', 'echo NOT_NOW >&2; exit 2'))
   const blocked = await world.run([], { prompt: '/compact', args: ['--continue'] })
-  expect([failed.code, blocked.code]).toEqual([1, 1])
+  expect([failed.code, blocked.code]).toEqual([1, 0])
   expect(blocked.result.result).toMention('NOT_NOW')
   expect((await world.run([], { args: ['--continue'] })).first).toMention('KEPT_ANSWER')
 })

@@ -127,8 +127,8 @@ test('a refusal is an error, and its calls do not run', async ({ world }) => {
   expect((await world.run([], { args: ['--continue'] })).code).toBe(0)
 })
 
-test('an empty reply ends the turn, and the conversation goes on', async ({ world }) => {
-  expect((await world.run([{ blocks: [] }])).result.result).toBe('')
+test('an empty reply is asked for again, once, and the conversation goes on', async ({ world }) => {
+  expect((await world.run([{ blocks: [] }, { blocks: [] }])).result.result).toBe('')
   expect((await world.run([], { args: ['--continue'] })).code).toBe(0)
 })
 
@@ -192,10 +192,10 @@ test('ultrathink raises the effort for its turn', async ({ world }) => {
   expect(run.requests[0].body.output_config.effort).toBe('max')
 })
 
-test('an unknown command is refused, but a path is a prompt', async ({ world }) => {
+test('an unknown command is named and sent as text, and a path is a prompt', async ({ world }) => {
   const unknown = await world.run([], { prompt: '/compat' })
-  expect([unknown.code, unknown.requests.length]).toEqual([1, 0])
-  expect(unknown.result.result).toMention('/compact')
+  expect([unknown.code, unknown.requests.length]).toEqual([0, 1])
+  expect(unknown.stderr).toMention('/compact')
   expect((await world.run([], { prompt: '/etc/hosts looks odd' })).requests).toHaveLength(1)
 })
 

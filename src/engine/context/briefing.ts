@@ -10,6 +10,7 @@ import { warn } from '../runtime.ts'
 import { skillsOf } from '../skills.ts'
 import { offerTools } from '../tools/toolset.ts'
 import { addInstructions } from './notes.ts'
+import { describeRepository } from './repository.ts'
 import { systemPromptOf } from './system-prompt.ts'
 
 export async function brief(agent: Agent, loadReason?: InstructionFile['loadReason']): Promise<void> {
@@ -75,7 +76,7 @@ function environment({ workspace, runtime }: Agent): string {
   const { extraDirs } = runtime.setup
   const folders = extraDirs.length > 0 ? `\nFurther working folders: ${extraDirs.join(', ')}` : ''
   const today = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
-  return `Working folder: ${workspace.root}${folders}\nPlatform: ${process.platform}. Today is ${today}.`
+  return `Working folder: ${workspace.root} (${describeRepository(workspace.root)})${folders}\nPlatform: ${process.platform}. Today is ${today}.`
 }
 
 function listAgents({ runtime }: Agent): string {

@@ -1,5 +1,6 @@
 // Replaces a history with its summary, and brings back whole what a summary must not paraphrase.
 import { isOn } from '../../base/env.ts'
+import { UserError } from '../../base/errors.ts'
 import { headAndTail } from '../../base/text.ts'
 import { textBlock } from '../../models/blocks.ts'
 import type { Agent } from '../agent.ts'
@@ -18,7 +19,7 @@ export interface CompactionRequest {
   overflows: number
 }
 
-/** Resolves to the reason, if the history was left as it was. */
+/** Resolves to the reason if it was not to be done, and throws `UserError` if it failed. The history is then as it was. */
 export async function compact(
   agent: Agent,
   request: CompactionRequest,
@@ -33,7 +34,7 @@ export async function compact(
 
   agent.emit({ type: 'compacting' })
   const summary = await summarise(agent, { focus, fitsWindow: overflows === 0 }, signal)
-  if (!summary.ok) return `Compaction failed: ${summary.reason}`
+  if (!summary.ok) throw new UserError(`Compaction failed: ${summary.reason}`)
 
   const { items } = history
   const tokensBefore = Number.isFinite(history.tokens)

@@ -24,7 +24,7 @@ Be brief and exact. Lead with the result, then say what you checked, and what fa
 const DELEGATED = `You are working for another agent, which sees only your last message. Put all that it needs there, briefly, with absolute paths.`
 
 export function systemPromptOf({ runtime, definition, parent, memory }: Agent): string {
-  if (parent) return paragraphs(definition?.prompt, memory?.prompt, DELEGATED)
+  if (parent) return paragraphs(definition?.prompt, memory?.prompt, DELEGATED, runtime.options.appendSubagentPrompt)
   const { options, setup } = runtime
   const style = activeOutputStyle(setup)
   const standard = paragraphs(ROLE, !style || style.keepCodingInstructions ? ENGINEERING : undefined, CONDUCT)

@@ -56,6 +56,16 @@ function ownRules({ parent, definition, turn, workspace }: Agent): Rule[] {
 }
 
 function limitsOf({ parent, definition, memory }: Agent): ToolPattern[][] {
-  const own = definition?.tools ? [[...definition.tools, ...CARRIERS, ...(memory ? MEMORY_TOOLS : [])]] : []
-  return parent ? [...limitsOf(parent), ...own] : own
+  const inherited = parent && !(definition?.tools && coordinates(parent, definition.name)) ? limitsOf(parent) : []
+  if (!definition?.tools) return inherited
+  const ownServers = definition.mcpServers.map(({ name }) => toolNamed(`mcp__${name}`))
+  return [...inherited, [...definition.tools, ...CARRIERS, ...ownServers, ...(memory ? MEMORY_TOOLS : [])]]
+}
+
+/** A main agent whose `tools` say `Agent(worker)` has been given the worker's tools, to use through it. */
+function coordinates({ parent, definition }: Agent, type: string): boolean {
+  const named = definition?.tools?.flatMap(
+    ({ tool, specifier }) => (tool === 'Agent' && specifier?.split(/\s*,\s*/)) || [],
+  )
+  return !parent && named?.includes(type) === true
 }
