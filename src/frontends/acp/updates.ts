@@ -1,0 +1,93 @@
+// The engine's events, and a stored conversation, as the protocol's updates.
+import type { SessionUpdate } from '@agentclientprotocol/sdk'
+import type { EngineEvent } from '../../engine/events.ts'
+import type { Item } from '../../engine/history.ts'
+import type { Block, StreamEvent, ToolUseBlock } from '../../models/types.ts'
+import type { ToolResult } from '../../tools/types.ts'
+import { isFailure } from '../headless/result.ts'
+import { describeCall, resultContent } from './calls.ts'
+
+type Speaker = 'user_message_chunk' | 'agent_message_chunk' | 'agent_thought_chunk'
+
+export class Updates {
+  /** The calls under way, as their tools have put them: with absolute paths. */
+  private readonly running = new Map<string, ToolUseBlock>()
+  private hasReplied = false
+
+  of(event: EngineEvent): SessionUpdate[] {
+    switch (event.type) {
+      case 'stream':
+        return event.subagent ? [] : streamed(event.event)
+      case 'tool_start':
+        this.running.set(event.call.id, event.call)
+        return [started(event.call, event.title)]
+      case 'tool_end': {
+        const call = this.running.get(event.call.id)
+        this.running.delete(event.call.id)
+        return call ? [ended(call, event.result)] : [started(event.call), ended(event.call, event.result)]
+      }
+      case 'retry':
+        return [aside(`${event.failure.message} Retrying (${event.attempt} of ${event.maxRetries}).`)]
+      case 'notice':
+        return [aside(event.text)]
+      case 'compacted':
+        return event.subagent || event.trigger === 'manual'
+          ? []
+          : [aside('The conversation was replaced with a summary.')]
+      case 'turn_start':
+      case 'reply':
+        if (!event.subagent) this.hasReplied = event.type === 'reply'
+        return []
+      case 'turn_end': {
+        // A built-in command, a skill that ran in a subagent or a hook that stopped the turn: nothing was streamed.
+        const { ending } = event.result
+        const isUnsaid = ending.reason === 'hook_stopped' || (!this.hasReplied && !isFailure(ending))
+        return isUnsaid && ending.text ? [chunk('agent_message_chunk', ending.text)] : []
+      }
+      default:
+        return []
+    }
+  }
+}
+
+export function replayUpdates(items: readonly Item[]): SessionUpdate[] {
+  const calls = new Map<string, ToolUseBlock>()
+  const updatesOf = (block: Block, kind: Item['kind']): SessionUpdate | undefined => {
+    if (block.type === 'text' && kind === 'reply') return chunk('agent_message_chunk', block.text)
+    if (block.type === 'text' && kind === 'prompt') return chunk('user_message_chunk', block.text)
+    if (block.type === 'thinking') return chunk('agent_thought_chunk', block.thinking)
+    if (block.type === 'tool_use') calls.set(block.id, block)
+    if (block.type === 'tool_use') return started(block)
+    if (block.type !== 'tool_result') return undefined
+    const call = calls.get(block.tool_use_id)
+    return call && ended(call, { content: block.content, isError: block.is_error })
+  }
+  return items.flatMap(({ kind, message }) =>
+    kind === 'summary'
+      ? aside('What came before this was replaced with a summary.')
+      : message.content.flatMap((block) => updatesOf(block, kind) ?? []),
+  )
+}
+
+function streamed({ delta }: StreamEvent): SessionUpdate[] {
+  if (delta?.text) return [chunk('agent_message_chunk', delta.text)]
+  return delta?.thinking ? [chunk('agent_thought_chunk', delta.thinking)] : []
+}
+
+function started(call: ToolUseBlock, title?: string): SessionUpdate {
+  return { sessionUpdate: 'tool_call', ...describeCall(call, title), status: 'in_progress' }
+}
+
+function ended(call: ToolUseBlock, result: ToolResult): SessionUpdate {
+  const status = result.isError ? 'failed' : 'completed'
+  return { sessionUpdate: 'tool_call_update', toolCallId: call.id, status, content: resultContent(call, result) }
+}
+
+function chunk(sessionUpdate: Speaker, text: string): SessionUpdate {
+  return { sessionUpdate, content: { type: 'text', text } }
+}
+
+/** What Reins says, set apart from what the model does. */
+function aside(text: string): SessionUpdate {
+  return chunk('agent_message_chunk', `\n\n${text.replace(/^/gm, '> ')}\n\n`)
+}
