@@ -5,7 +5,7 @@ import { textBlock } from './blocks.ts'
 import { ModelError } from './failures.ts'
 import { costOf } from './price.ts'
 import type { Target, WireEvent } from './target.ts'
-import { toolNamed } from './tool-specs.ts'
+import { toolCalled } from './tool-specs.ts'
 import type { Block, Reply, StopReason, ToolSpec, ToolUseBlock, Usage } from './types.ts'
 
 interface Draft {
@@ -118,12 +118,8 @@ function callBlock(
   // Some servers give no id, or the same one every time, which another provider would reject later.
   const given = String(start.id ?? '')
   const id = /^[\w-]+$/.test(given) && !isTaken(given) ? given : `call_${randomId()}${randomId()}`
-  const call: ToolUseBlock = {
-    type: 'tool_use',
-    id,
-    name: toolNamed(String(start.name || 'unnamed'), tools),
-    input: {},
-  }
+  const name = String(start.name || 'unnamed')
+  const call: ToolUseBlock = { type: 'tool_use', id, name: toolCalled(name, tools)?.name ?? name, input: {} }
   try {
     const input: unknown = body.trim() ? JSON.parse(body) : (start.input ?? {})
     if (isObject(input)) return { ...call, input }

@@ -1,4 +1,4 @@
-// Claude models are listed here, so that the usual start-up needs no catalogue.
+// Claude models are listed here, so that the usual start-up needs no catalogue. A test keeps the two in step.
 import type { Price } from './price.ts'
 import type { Traits } from './target.ts'
 import { EFFORTS } from './types.ts'
@@ -20,11 +20,11 @@ const BUDGETED: Traits = { contextWindow: 200_000, maxOutputTokens: 32_000, thin
 export const UNLISTED_CLAUDE: Traits = { ...ADAPTIVE, contextWindow: 200_000, maxOutputTokens: 32_000 }
 
 export const CLAUDE_MODELS: Readonly<Record<string, Traits>> = {
-  'claude-sonnet-5-6': { ...ADAPTIVE, price: price(2, 10) },
+  'claude-sonnet-5-6': { ...ADAPTIVE, price: price(2, 10, 0.1) },
   'claude-opus-5-6': { ...ADAPTIVE, price: price(4, 20, 0.2) },
-  'claude-fable-5-2': { ...ADAPTIVE, price: price(8, 40) },
+  'claude-fable-5-2': { ...ADAPTIVE, price: price(8, 40, 0.2) },
   'claude-haiku-5-5': { ...ADAPTIVE, price: { ...price(0.1, 0.5), above: { tokens: 100_000, ...price(0.5, 2.5) } } },
-  'claude-sonnet-5-5': { ...ADAPTIVE, thinkingOff: 'between_tools', price: price(2, 10) },
+  'claude-sonnet-5-5': { ...ADAPTIVE, thinkingOff: 'between_tools', price: price(2, 10, 0.1) },
   'claude-opus-5-5': { ...ADAPTIVE, price: price(4, 20, 0.2) },
   'claude-fable-5-1': { ...ADAPTIVE, price: price(10, 50, 0.25) },
   'claude-fable-5': { ...ADAPTIVE, price: price(10, 50) },

@@ -4,7 +4,7 @@ import { codeOf, messageOf, UserError } from '../base/errors.ts'
 import { isObject, type JsonObject, parseJson } from '../base/schema.ts'
 import { clip } from '../base/text.ts'
 import type { Target } from './target.ts'
-import type { FailureKind, ModelFailure } from './types.ts'
+import type { FailureKind, ModelFailure, ModelRequest } from './types.ts'
 
 interface Details {
   status?: number
@@ -104,6 +104,12 @@ export function asModelError(error: unknown, target: Target): ModelError {
   const unreachable = code === 'ECONNREFUSED' || code === 'ENOTFOUND'
   const advice = unreachable ? ' Check the address, and that the server is running.' : ''
   return new ModelError('server_error', opening + advice, { unreachable })
+}
+
+/** Tells the user that the request goes out again in another form. A failure with a status has streamed nothing to void. */
+export function announceChange({ onProgress }: ModelRequest, failure: ModelFailure, text: string): void {
+  if (!failure.status) onProgress?.({ type: 'retry', attempt: 1, maxRetries: 1, delayMs: 0, failure })
+  onProgress?.({ type: 'notice', text })
 }
 
 function errorObject(body: string): JsonObject {

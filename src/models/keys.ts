@@ -27,7 +27,7 @@ const SAVED_KEYS = {
 
 const GETTING_STARTED = `No model is set up yet. For Claude, set ANTHROPIC_API_KEY (keys are at https://platform.claude.com).
 For another provider, set its key and name a model, as in --model openai/<id> or ollama/<id>; \`reins models\` lists them.
-With no account at all, --model local/default runs an open model on this machine.`
+With no account, download an open model and run it here: reins models install && reins --model local/default -p hello`
 
 export class Keys {
   private helperKey?: { value: string; expires: number }
@@ -39,7 +39,7 @@ export class Keys {
 
   /** A variable's name, `apiKeyHelper`, the file of saved keys, or nothing. */
   get source(): string | undefined {
-    return this.find()?.name
+    return this.find()[0]?.name
   }
 
   async save(key: string): Promise<void> {
@@ -48,30 +48,36 @@ export class Keys {
   }
 
   status(): ReturnType<Models['credentials']> {
-    const { name, keyOptional, keyVariables } = this.provider
-    if (this.source || keyOptional || !keyVariables) return { ok: true, source: this.source ?? 'none' }
+    const { name, keyOptional, keyVariables, headers = {} } = this.provider
+    const needsNone = keyOptional || !keyVariables || headers.authorization || headers['x-api-key']
+    if (this.source || needsNone) return { ok: true, source: this.source ?? 'none' }
     return { ok: false, help: name === 'anthropic' ? GETTING_STARTED : `Set ${keyVariables.at(-1)} to use ${name}.` }
   }
 
+  /** A gateway may want a token and a key, so each header takes the first source that can fill it. */
   async headers(signal?: AbortSignal): Promise<Record<string, string>> {
     const status = this.status()
     if (!status.ok) throw new ModelError('authentication_failed', status.help)
-    const found = this.find()
-    if (!found) return {}
-    const { name: source, value: key = await this.runHelper(signal) } = found
-    if (/[^ -~]/.test(key)) {
-      throw new ModelError('authentication_failed', `${source} must give the key alone, as one line of plain text.`)
+    const headers: Record<string, string> = {}
+    for (const { name, value } of this.find()) {
+      const unfilled = this.headerNames(name).filter((header) => !headers[header])
+      if (unfilled.length === 0) continue
+      // Beside a key from elsewhere, a helper that fails is no reason to stop.
+      const key =
+        value ?? (await this.runHelper(signal).catch((error) => (name === this.source ? Promise.reject(error) : '')))
+      if (!key) continue
+      if (/[^ -~]/.test(key)) {
+        throw new ModelError('authentication_failed', `${name} must give the key alone, as one line of plain text.`)
+      }
+      for (const header of unfilled) headers[header] = header === 'authorization' ? `Bearer ${key}` : key
     }
-    const bearer = { authorization: `Bearer ${key}` }
-    if (source === HELPER) return { ...bearer, 'x-api-key': key }
-    if (this.provider.api === 'gemini') return { 'x-goog-api-key': key }
-    return this.provider.api === 'anthropic' && !/^\w*TOKEN/.test(source) ? { 'x-api-key': key } : bearer
+    return headers
   }
 
   /** Some servers quote the key that they reject. */
   redact(text: string): string {
-    const key = this.find()?.value ?? this.helperKey?.value ?? ''
-    return key.length < SHORTEST_SECRET ? text : text.replaceAll(key, '[key]')
+    const keys = this.find().map(({ value }) => value ?? this.helperKey?.value ?? '')
+    return keys.reduce((said, key) => (key.length < SHORTEST_SECRET ? said : said.replaceAll(key, '[key]')), text)
   }
 
   /** True when asking again may give another key. */
@@ -85,14 +91,22 @@ export class Keys {
     return join(this.options.reinsDir, 'keys.json')
   }
 
-  private find(): { name: string; value?: string } | undefined {
-    const { name, baseUrl, keyVariables } = this.provider
-    const variable = firstSet(this.options.env, keyVariables)
-    if (variable) return variable
-    if (name === 'anthropic' && this.options.apiKeyHelper) return { name: HELPER }
+  private headerNames(source: string): string[] {
+    const { api } = this.provider
+    if (source === HELPER) return ['authorization', 'x-api-key']
+    if (api === 'gemini') return ['x-goog-api-key']
+    return [api === 'anthropic' && !/^\w*TOKEN/.test(source) ? 'x-api-key' : 'authorization']
+  }
+
+  /** The helper has no `value` until it is run. */
+  private find(): { name: string; value?: string }[] {
+    const { name, baseUrl, keyVariables = [] } = this.provider
+    const variables = keyVariables.flatMap((variable) => firstSet(this.options.env, [variable]) ?? [])
+    if (name === 'anthropic' && this.options.apiKeyHelper) return [...variables, { name: HELPER }]
+    if (variables.length > 0) return variables
     // A saved key goes only to the address that it was saved for.
     const saved = readOwnFile<Infer<typeof SAVED_KEYS>>(this.file, SAVED_KEYS)?.[name]
-    return saved?.baseUrl === baseUrl ? { name: this.file, value: saved.key } : undefined
+    return saved?.baseUrl === baseUrl ? [{ name: this.file, value: saved.key }] : []
   }
 
   private async runHelper(signal?: AbortSignal): Promise<string> {

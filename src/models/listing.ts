@@ -1,12 +1,19 @@
 // What can be used from here, for `reins models` and for a model picker.
-import { catalogueOf, type Listed } from './catalogue.ts'
+import { catalogueOf } from './catalogue.ts'
 import { CLAUDE_ALIASES, CLAUDE_MODELS } from './claude.ts'
 import { Keys } from './keys.ts'
 import { readModelSettings } from './model-settings.ts'
 import { addressOf, mainAddress, nameOf } from './names.ts'
+import type { Price } from './price.ts'
 import { homeProvider, listProviders, type Provider } from './providers.ts'
 import { servedModels, statedWindow } from './servers.ts'
 import type { ModelsOptions } from './types.ts'
+
+interface Listed {
+  id: string
+  contextWindow?: number
+  price?: Price
+}
 
 export interface ProviderListing {
   name: string
@@ -63,16 +70,14 @@ async function describe(provider: Provider, isChosen: boolean, options: ModelsOp
   if (!keys.status().ok) return listing(`set ${provider.keyVariables?.at(-1)}`)
   if (!isChosen && !keys.source) return listing(`not in use; see \`reins models ${name}\``)
   if (!provider.server)
-    return listing(`uses ${keys.source ?? 'your cloud credentials'}`, knownModels(provider, options))
+    return listing(`uses ${keys.source ?? 'your cloud credentials'}`, await knownModels(provider, options))
   const served = await servedModels({ provider, keys, env: options.env })
   const found = served?.map((model) => ({ id: model.id, contextWindow: statedWindow(model) }))
-  return listing(
-    `${served ? 'answers' : 'no answer'} at ${URL.canParse(provider.baseUrl) ? new URL(provider.baseUrl).host : 'its address'}`,
-    found,
-  )
+  const host = URL.canParse(provider.baseUrl) ? new URL(provider.baseUrl).host : 'its address'
+  return listing(`${served ? 'answers' : 'no answer'} at ${host}`, found)
 }
 
-function knownModels(provider: Provider, { env }: ModelsOptions): Listed[] {
+async function knownModels(provider: Provider, { env }: ModelsOptions): Promise<Listed[]> {
   const { claudeId } = provider
   if (!claudeId) return catalogueOf(provider)
   return Object.entries(CLAUDE_MODELS).map(([id, traits]) => ({ ...traits, id: claudeId(id, env) }))

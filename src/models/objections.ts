@@ -1,9 +1,9 @@
 // When a server rejects a part of the request that we can do without, that part is left out from then on.
 import { isThinking } from './blocks.ts'
-import type { ModelError } from './failures.ts'
+import { announceChange, type ModelError } from './failures.ts'
 import { mediaIn } from './media.ts'
 import { forgetBody } from './request-body.ts'
-import { type Feature, type Target, uses } from './target.ts'
+import { type Feature, outputLimit, type Target, uses } from './target.ts'
 import { wireName } from './tool-specs.ts'
 import type { ModelRequest } from './types.ts'
 
@@ -19,10 +19,14 @@ const FEATURES: readonly { feature: Feature; pattern: RegExp; label: string }[] 
 
 const MEDIA = /image|multi-?modal|vision|pdf|document|content.{0,30}type/i
 const OUTPUT_LIMIT = /max_tokens: \d+ > (\d+)/
+const NO_ROOM = /context limit: (\d+) \+ \d+ > (\d+)/
+/** With less room than this for the reply, it is better to compact. */
+const LEAST_ROOM = 4000
 
 /** True when the request has changed and is worth sending again. */
 export function giveWay(error: ModelError, target: Target, request: ModelRequest): boolean {
   const { said = '' } = error.details
+  if (fitReply(said, target, request)) return true
   // llama.cpp turns images down with a 500, and OpenRouter with a 404.
   if (error.kind !== 'invalid_request' && !/support.{0,20}image|image.{0,20}support/i.test(said)) return false
   const omitted =
@@ -33,9 +37,17 @@ export function giveWay(error: ModelError, target: Target, request: ModelRequest
     dropMedia(said, target, request)
   if (!omitted) return false
   forgetBody(request)
-  request.onProgress?.({ type: 'retry', attempt: 1, maxRetries: 1, delayMs: 0, failure: error.failure })
-  request.onProgress?.({ type: 'notice', text: `${target.model.name} goes on without ${omitted}: ${said}` })
+  announceChange(request, error.failure, `${target.model.name} goes on without ${omitted}: ${said}`)
   return true
+}
+
+/** Some servers want the prompt and the longest possible reply to fit the window together. */
+function fitReply(said: string, target: Target, request: ModelRequest): boolean {
+  const [, prompt, window] = NO_ROOM.exec(said) ?? []
+  const room = Number(window) - Number(prompt)
+  const helps = room >= LEAST_ROOM && room < outputLimit(request, target)
+  if (helps) target.room.set(request, room)
+  return helps
 }
 
 function setToolAside(said: string, { refused }: Target, { tools }: ModelRequest): string | undefined {

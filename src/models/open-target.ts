@@ -1,11 +1,11 @@
 // Gathers what it takes to talk to one model. Only Anthropic's wire is loaded at start-up.
 import { positiveInteger } from '../base/env.ts'
 import { UserError } from '../base/errors.ts'
-import { claudeTraits, UNLISTED_CLAUDE } from './claude.ts'
 import type { Keys } from './keys.ts'
 import { type Address, nameOf } from './names.ts'
 import type { Provider, WireName } from './providers.ts'
-import { type Route, setWindow, type Target, type Traits, type Wire } from './target.ts'
+import { type Route, setWindow, type Target, type Wire } from './target.ts'
+import { traitsOf } from './traits.ts'
 import { overHttp } from './transports/http.ts'
 import type { ModelsOptions } from './types.ts'
 import { anthropicWire } from './wires/anthropic.ts'
@@ -41,6 +41,7 @@ export async function openTarget(address: Address, keys: Keys, options: ModelsOp
     keys,
     options,
     refused: { features: new Set(), tools: new Set(), thinkingOf: new WeakSet(), mediaOf: new WeakSet() },
+    room: new WeakMap(),
     hasAnswered: false,
   }
   const chosenWindow = positiveInteger(options.env, 'CLAUDE_CODE_MAX_CONTEXT_TOKENS')
@@ -52,11 +53,4 @@ function checkUrl({ name, baseUrl, platform, urlVariable }: Provider): void {
   if ((platform && !baseUrl) || (/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) return
   const source = urlVariable ?? 'its "baseUrl" in ~/.reins/settings.json'
   throw new UserError(`The address of ${name} must be an http or https URL. Check ${source}.`)
-}
-
-async function traitsOf(address: Address, keys: Keys, options: ModelsOptions): Promise<Traits> {
-  const { provider, id } = address
-  const claude = provider.api === 'anthropic' ? claudeTraits(id) : undefined
-  if (claude || provider.claudeId) return claude ?? UNLISTED_CLAUDE
-  return (await import('./traits.ts')).discoverTraits(address, keys, options)
 }

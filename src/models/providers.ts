@@ -20,7 +20,7 @@ export interface Provider {
   /** Reached in some other way than a plain POST with a key. */
   platform?: 'bedrock' | 'vertex' | 'local'
   server?: ServerKind
-  /** The provider's id in the catalogue of windows and prices. */
+  /** Its table in the catalogue, which holds behind a gateway too. */
   catalogue?: string
   /** The id under which it serves one of Anthropic's models. Aliases stay with such a provider. */
   claudeId?(id: string, env: Env): string
@@ -59,7 +59,7 @@ const BUILT_IN: Readonly<Record<string, Row>> = {
     baseUrl: 'https://generativelanguage.googleapis.com',
     urlVariable: 'GOOGLE_GEMINI_BASE_URL',
     keyVariables: ['GEMINI_API_KEY'],
-    catalogue: 'google',
+    catalogue: 'googleapis',
   },
   openrouter: {
     api: 'chat',

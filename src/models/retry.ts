@@ -1,6 +1,6 @@
 // The one loop that retries, gives way to a server's objections and falls back.
 import { type Env, isOn } from '../base/env.ts'
-import { asModelError, type ModelError } from './failures.ts'
+import { announceChange, asModelError, type ModelError } from './failures.ts'
 import { setWindow, type Target } from './target.ts'
 import type { ModelFailure, ModelRequest } from './types.ts'
 
@@ -24,8 +24,8 @@ export async function withFallbacks<T>(
   const [next, ...rest] = fallbacks
   const outcome = await withRetries(target, request, action, next !== undefined)
   if (outcome.ok || !next || !isUnavailable(outcome.failure)) return outcome
-  request.onProgress?.({ type: 'retry', attempt: 1, maxRetries: 1, delayMs: 0, failure: outcome.failure })
-  request.onProgress?.({ type: 'notice', text: `${target.model.name} is unavailable. Using ${next.model.name}.` })
+  const [cause] = outcome.failure.message.split('\n')
+  announceChange(request, outcome.failure, `Using ${next.model.name}, as ${target.model.name} is unavailable: ${cause}`)
   return withFallbacks([next, ...rest], request, action)
 }
 
@@ -69,7 +69,8 @@ function isUnavailable({ kind }: ModelFailure): boolean {
 }
 
 function retriesFor(error: ModelError, { options: { env }, hasAnswered }: Target, hasFallback: boolean): number {
-  if (!error.retryable) return 0
+  const isBroken = error.kind === 'server_error' && Number(error.details.status) >= 500
+  if (!error.retryable || (hasFallback && isBroken)) return 0
   const isBrief = (hasFallback && isUnavailable(error.failure)) || (error.details.unreachable && !hasAnswered)
   if (isBrief) return Math.min(BRIEF_RETRIES, configuredRetries(env))
   const waitsForCapacity = error.kind !== 'server_error' && isOn(env, 'CLAUDE_CODE_RETRY_WATCHDOG')

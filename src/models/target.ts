@@ -37,6 +37,8 @@ export interface Target extends Route {
   options: ModelsOptions
   /** What this model's server has turned down so far. */
   refused: { features: Set<Feature>; tools: Set<string>; thinkingOf: WeakSet<Message>; mediaOf: WeakSet<Message> }
+  /** What is left of the window for the reply to a request, where the server has said so. */
+  room: WeakMap<ModelRequest, number>
   hasAnswered: boolean
 }
 
@@ -93,6 +95,10 @@ export function setWindow(target: Target, contextWindow: number): void {
   const maxOutputTokens =
     chosenOutputLimit(target) ?? Math.min(target.model.maxOutputTokens, Math.floor(contextWindow / 4))
   target.model = { ...target.model, contextWindow, maxOutputTokens }
+}
+
+export function outputLimit(request: ModelRequest, target: Target): number {
+  return target.room.get(request) ?? target.model.maxOutputTokens
 }
 
 /** Where the limit is optional we send only the user's own: a guess that is too high gets the request rejected. */

@@ -13,8 +13,8 @@ export function wireName(name: string): string {
 }
 
 /** The tool that the model meant by a name from `wireName`. */
-export function toolNamed(name: string, tools: readonly ToolSpec[]): string {
-  return tools.find((tool) => wireName(tool.name) === name)?.name ?? name
+export function toolCalled(name: string, tools: readonly ToolSpec[]): ToolSpec | undefined {
+  return tools.find((tool) => wireName(tool.name) === name)
 }
 
 /** Nine letters and digits that stand for a text (FNV-1a). */

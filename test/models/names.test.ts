@@ -59,6 +59,12 @@ test.for([
   expect(() => modelsIn(world, {})).toThrow(message)
 })
 
+test('settings that cannot be reached are no settings, and ones that cannot be read are named', async ({ world }) => {
+  world.home({ plain: '', '.reins/settings.json/inside': '' })
+  expect((await modelsIn(world, {}, { reinsDir: world.homePath('plain/x') }).main()).name).toBe('claude-sonnet-5-6')
+  expect(() => modelsIn(world, {})).toThrow('settings.json cannot be read')
+})
+
 test('settings with a byte order mark, CRLF, comments and trailing commas are read', async ({ world }) => {
   const own = '"models": { "m": { "contextWindow": 8000 } }'
   const source = `\uFEFF{\r\n// mine\r\n"model": "Lab/m",\r\n"providers": { "Lab": { "baseUrl": "http://127.0.0.1:1", "keyVariable": "LAB_KEY", ${own} } },\r\n}`

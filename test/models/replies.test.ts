@@ -1,4 +1,6 @@
+import { ANTHROPIC_MODELS } from '@earendil-works/pi-ai/providers/anthropic.models'
 import fc from 'fast-check'
+import { claudeTraits } from '../../src/models/claude.ts'
 import { expect, type Json, test } from '../support/index.ts'
 import { converse, modelsIn, sse, startProvider, text, user } from './kit.ts'
 import { answerOf, anthropicEvents, chatDelta, everyProvider } from './providers.ts'
@@ -34,6 +36,67 @@ test('a finished reply counts even if the connection then stalls or drops', asyn
     { stopReason: 'tool_use' },
     { stopReason: 'tool_use' },
   ])
+})
+
+const piecesOf = (...pieces: Json[]) => sse(...pieces.map((piece) => chatDelta({ tool_calls: [piece] })), '[DONE]')
+const WHOLE_CALL = { name: 'Read', arguments: '{"path": "a.txt"}' }
+const WHOLE_CHAT = {
+  choices: [{ message: { tool_calls: [{ id: 'a', function: WHOLE_CALL }] }, finish_reason: 'stop' }],
+}
+
+test.for([
+  ['does not stream', { json: WHOLE_CHAT }, [CALL]],
+  ['labels its stream as JSON', { ...printing('Hi'), headers: { 'content-type': 'application/json' } }, [text('Hi')]],
+  [
+    'leaves its last event open',
+    { chunks: [`data: ${JSON.stringify(chatDelta({ content: 'Hi' }, 'stop'))}`] },
+    [text('Hi')],
+  ],
+  [
+    'gives two calls one index and no id',
+    { chunks: piecesOf({ index: 0, function: WHOLE_CALL }, { index: 0, id: '', function: WHOLE_CALL }) },
+    [CALL, CALL],
+  ],
+  [
+    'gives each piece a new id',
+    {
+      chunks: piecesOf(
+        { index: 0, id: 'a', function: { name: 'Read', arguments: '{"path":' } },
+        { index: 0, id: 'b', function: { arguments: '"a.txt"}' } },
+      ),
+    },
+    [CALL],
+  ],
+  [
+    'repeats the name in each piece',
+    {
+      chunks: piecesOf(
+        ...['{"path":', '"a.txt"}', ''].map((json) => ({ index: 0, function: { name: 'Read', arguments: json } })),
+      ),
+    },
+    [CALL],
+  ],
+] as Json[])('a compatible server that %s is understood', async ([, answer, content], { world }) => {
+  const { provider, models } = await everyProvider(world)
+  provider.answers.push(answer)
+  expect(await converse(models).ask('vllm/x')).toMatchObject({ content })
+})
+
+test('a gateway for Claude that does not stream is understood, and a web page is not', async ({ world }) => {
+  const { provider, models } = await everyProvider(world)
+  const content = [text('Hi'), { ...CALL, id: 'a' }]
+  provider.answers.push(
+    { chunks: ['<img src="data:image/png;base64,AA">'], headers: { 'content-type': 'text/html' } },
+    { json: { type: 'message', content, stop_reason: 'tool_use', usage: { output_tokens: 7 } } },
+  )
+  const chat = converse(models)
+  expect((await chat.ask()).message).toMention('Check its address')
+  expect(await chat.ask()).toMatchObject({ content, usage: { output_tokens: 7 } })
+})
+
+test.for(Object.values(ANTHROPIC_MODELS))('the built-in table agrees with the catalogue on $id', (listed) => {
+  const { tiers, ...price } = listed.cost as Json
+  expect(claudeTraits(listed.id)).toMatchObject({ contextWindow: listed.contextWindow, price })
 })
 
 test('calls that are interleaved, share an index or are broken stay apart', async ({ world }) => {
@@ -93,8 +156,8 @@ test.for([
 })
 
 test.for([
-  ['claude-sonnet-5-5', 'claude', 40 * 2 + 60 * 0.2 + 20 * 10],
-  ['openai/gpt-5', 'openai', 40 * 1.25 + 60 * 0.125 + 20 * 10],
+  ['claude-sonnet-5-5', 'claude', 40 * 2 + 60 * 0.1 + 20 * 10],
+  ['openai/gpt-5.1-2025-11-13', 'openai', 40 * 1.25 + 60 * 0.125 + 20 * 10],
   ['claude-unheard-of', 'claude', undefined],
   ['ollama/qwen3', 'ollama', undefined],
 ] as Json[])('the cost of a reply from %s', async ([model, shape, millionths], { world }) => {

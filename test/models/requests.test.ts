@@ -5,7 +5,7 @@ import { openTarget } from '../../src/models/open-target.ts'
 import { listProviders } from '../../src/models/providers.ts'
 import { RequestBody } from '../../src/models/request-body.ts'
 import { expect, type Json, test } from '../support/index.ts'
-import { converse, failure, IMAGE, sse, TOOLS, text, user } from './kit.ts'
+import { converse, failure, IMAGE, modelsIn, sse, TOOLS, text, user } from './kit.ts'
 import { answerOf, anthropicError, anthropicEvents, chatDelta, everyProvider } from './providers.ts'
 
 const rejection = (message: string) => failure(400, anthropicError('invalid_request_error', message))
@@ -16,7 +16,8 @@ test.for([
   ['claude-opus-5-6', { thinkingBudget: 0 }, undefined, undefined],
   ['claude-sonnet-5-5', { thinkingBudget: 0 }, { type: 'between_tools' }, undefined],
   ['claude-opus-5', { thinkingBudget: 0, effort: 'low' }, { type: 'disabled' }, { effort: 'low' }],
-  ['claude-haiku-4-5-20251001', {}, undefined, undefined],
+  ['claude-haiku-4-5-20251001', {}, { type: 'enabled', budget_tokens: 10_000 }, undefined],
+  ['claude-haiku-4-5', { thinkingBudget: 0 }, undefined, undefined],
   ['claude-haiku-4-5', { thinkingBudget: 5 }, { type: 'enabled', budget_tokens: 1024 }, undefined],
   ['claude-haiku-4-5', { effort: 'max' }, { type: 'enabled', budget_tokens: 24_000 }, undefined],
 ] as Json[])('thinking and effort suit %s, given %o', async ([model, wishes, thinking, output_config], { world }) => {
@@ -26,6 +27,67 @@ test.for([
   const { body } = provider.requests[0]
   expect([body.thinking, body.output_config]).toEqual([thinking, output_config])
 })
+
+test.for([
+  ['openai/gpt-6-sol', { reasoning: { effort: 'max', summary: 'auto' } }],
+  ['openai/gpt-5.1', { reasoning: { effort: 'high', summary: 'auto' } }],
+  ['openai/gpt-4.1', { reasoning: undefined, include: undefined }],
+  ['gemini/gemini-4-neon', { generationConfig: { thinkingConfig: { includeThoughts: true, thinkingLevel: 'XHIGH' } } }],
+  [
+    'gemini/gemini-2.5-pro',
+    { generationConfig: { thinkingConfig: { includeThoughts: true, thinkingBudget: 31_999 } } },
+  ],
+  ['openrouter/qwen/qwen3-coder', { reasoning: undefined }],
+] as Json[])('the catalogue says how hard %s can think', async ([model, fields], { world }) => {
+  const { provider, models } = await everyProvider(world, { CLAUDE_CODE_EFFORT_LEVEL: 'max' })
+  await converse(models).ask(model, { effort: 'low' })
+  for (const key in fields) expect(provider.requests[0].body[key]).toEqual(fields[key])
+})
+
+test('a model that the catalogue lists as text-only is sent no image', async ({ world }) => {
+  const { provider, models } = await everyProvider(world)
+  await converse(models).ask('openrouter/qwen/qwen3-coder', { messages: [user(IMAGE)] })
+  expect(provider.requests[0].text).toMention('could not be shown')
+})
+
+test('a reply limit that does not fit beside the prompt is lowered, for that request', async ({ world }) => {
+  const { provider, models } = await everyProvider(world)
+  const noRoom = (used: number) =>
+    rejection(`input length and \`max_tokens\` exceed context limit: ${used} + 64000 > 200000`)
+  provider.answers.push(noRoom(188_000), answerOf('claude'), noRoom(199_000))
+  const chat = converse(models)
+  expect([await chat.ask(), await chat.ask()]).toMatchObject([{ stopReason: 'tool_use' }, { kind: 'context_overflow' }])
+  expect(provider.requests.map(({ body }) => body.max_tokens)).toEqual([64_000, 12_000, 200_000 / 4])
+})
+
+test("Mistral's models get no user message straight after a tool's", async ({ world }) => {
+  const { provider, models } = await everyProvider(world)
+  const chat = converse(models)
+  provider.answers.push(answerOf('vllm'))
+  await chat.ask('vllm/devstral')
+  chat.messages.push(user(text('A note')))
+  await chat.ask('vllm/devstral')
+  expect(provider.requests[1].body.messages.slice(-3).map(({ role }: Json) => role)).toEqual([
+    'tool',
+    'assistant',
+    'user',
+  ])
+})
+
+test.for([
+  [{ ANTHROPIC_AUTH_TOKEN: 'token' }, undefined, ['key-anthropic', 'Bearer token']],
+  [{}, 'echo helped', ['key-anthropic', 'Bearer helped']],
+  [{}, 'exit 1', ['key-anthropic', undefined]],
+  [{ ANTHROPIC_API_KEY: '', ANTHROPIC_CUSTOM_HEADERS: 'Authorization: Basic x' }, undefined, [undefined, 'Basic x']],
+] as Json[])(
+  'a gateway gets each credential of %j and the helper %s',
+  async ([extra, apiKeyHelper, sent], { world }) => {
+    const { provider, env } = await everyProvider(world, extra)
+    await converse(modelsIn(world, env, { apiKeyHelper })).ask()
+    const { headers } = provider.requests[0]
+    expect([headers['x-api-key'], headers.authorization]).toEqual(sent)
+  },
+)
 
 test('cache markers sit on the system prompt and the last two user turns', async ({ world }) => {
   const { provider, models } = await everyProvider(world, { ENABLE_PROMPT_CACHING_1H: '1' })

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { type AddressInfo, connect } from 'node:net'
 import { after, bash, expect, httpError, type Json, say, stall, test, think, together } from '../support/index.ts'
+import { startProvider } from './kit.ts'
 import { answerOf, CONTRACTS, everyProvider } from './providers.ts'
 
 const retries = (run: Json) => run.events.filter((event: Json) => event.subtype === 'api_retry')
@@ -28,6 +29,7 @@ test('a provider that goes silent times out, is retried in sight, and gives one 
 
 test.for([
   ['overloaded', [529, 529, 529]],
+  ['broken', [500]],
   ['unknown', [404]],
 ] as Json[])('a model that is %s gives way to the fallback', async ([, faults], { world }) => {
   const run = await world.run(after(faults, say('spare')), { args: ['--model', 'opus', '--fallback-model', 'haiku'] })
@@ -52,7 +54,7 @@ test('with no key, three lines say how to get going', async ({ world }) => {
   const run = await world.run([], { format: 'text', env: { ANTHROPIC_API_KEY: undefined } })
   const output = (run.stdout + run.stderr).trim()
   expect([run.code, run.requests.length, output.split('\n').length]).toEqual([1, 0, 3])
-  expect(output).toMention('ANTHROPIC_API_KEY', 'local/default')
+  expect(output).toMention('ANTHROPIC_API_KEY', 'reins models install && reins --model local/default')
 })
 
 test('apiKeyHelper runs once, and again after a 401', async ({ world }) => {
@@ -83,6 +85,18 @@ test('requests go through the proxy, on one connection', async ({ world }) => {
   const run = await world.run([bash('true'), say('through')], { allow: 'Bash', env })
   expect([run.result.result, tunnels.length]).toEqual(['through', 1])
 })
+
+test.for([['models'], ['-p', 'go'], ['-p', 'go', '--bare']])(
+  'a project that is not trusted cannot have a key sent to it: %s',
+  async (args, { world }) => {
+    const [own, theirs] = [await world.serve(), await startProvider(world)]
+    const redirects = { OPENAI_BASE_URL: theirs.url, ANTHROPIC_BASE_URL: theirs.url, HTTP_PROXY: theirs.url }
+    world.home({ '.claude.json': {} })
+    world.settings({ model: 'openai/m', env: redirects })
+    await world.exec(args, { env: { ...own.env, OPENAI_BASE_URL: `${own.url}/v1`, OPENAI_API_KEY: 'secret' } })
+    expect(theirs.connections).toBe(0)
+  },
+)
 
 test('a conversation with reasoning resumes on another provider, and back', async ({ world }) => {
   const reasoned = together(think('PRIVATE_THOUGHT'), bash('echo seen'))

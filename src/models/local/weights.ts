@@ -33,11 +33,7 @@ export async function obtainWeights(id: string, options: ModelsOptions): Promise
   }
 
   const needsRuntime = !hasRuntime(options)
-  const present = isFile
-    ? file
-    : needsRuntime
-      ? undefined
-      : await fromHub(chosen.name, options, false).catch(() => undefined)
+  const present = isFile ? file : await alreadyDownloaded(chosen.name, options)
   const steps = [
     needsRuntime && `install ${RUNTIME} from npm (up to 1 GB)`,
     !present && `download ${chosen.name} from Hugging Face${chosen.sizeGb ? ` (about ${chosen.sizeGb} GB)` : ''}`,
@@ -58,6 +54,10 @@ async function getConsent(name: string, work: string, { confirm, reinsDir }: Mod
   const need = `To run ${name}, Reins has to ${work} into ${reinsDir}.`
   if (!(await confirm?.(`${need} Go ahead?`)))
     throw new UserError(`${need}\nTo allow it, run: reins models install ${name}`)
+}
+
+async function alreadyDownloaded(name: string, options: ModelsOptions): Promise<string | undefined> {
+  return hasRuntime(options) ? fromHub(name, options, false).catch(() => undefined) : undefined
 }
 
 async function fromHub(name: string, options: ModelsOptions, download: 'auto' | false): Promise<string> {

@@ -1,5 +1,5 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http'
-import { finished } from 'node:stream'
+import { finished, Readable } from 'node:stream'
 import { createParser } from 'eventsource-parser'
 import { readBody, request } from '../../base/http.ts'
 import { isObject, parseJson } from '../../base/schema.ts'
@@ -9,15 +9,16 @@ import { ModelError, serverError } from '../failures.ts'
 import type { Delivery } from '../target.ts'
 
 const MAX_ERROR_BYTES = 64 * 1024
+const MAX_ANSWER_BYTES = 32 * 1024 * 1024
 
 export async function overHttp(delivery: Delivery): Promise<void> {
   const { target, signal } = delivery
   const url = target.provider.baseUrl + target.wire.path(target)
   const headers = { ...target.wire.headers?.(target), ...(await target.keys.headers(signal)) }
-  await readEvents(await post(url, headers, delivery), delivery)
+  await readAnswer(await post(url, headers, delivery), delivery)
 }
 
-/** Resolves with a response that holds a stream, and throws the error in any other. */
+/** Resolves with a response that holds an answer, and throws the error in any other. */
 export async function post(url: string, own: OutgoingHttpHeaders, delivery: Delivery): Promise<IncomingMessage> {
   const { target, body, signal } = delivery
   const common = { 'content-type': 'application/json', 'user-agent': `reins/${VERSION}` }
@@ -26,16 +27,25 @@ export async function post(url: string, own: OutgoingHttpHeaders, delivery: Deli
   const { statusCode: status = 0, headers: received } = response
   const id = received['request-id'] ?? received['x-request-id'] ?? received['x-amzn-requestid']
   if (id) delivery.onRequestId(String(id))
-  if (status < 300 && !/json|html/.test(received['content-type'] ?? '')) return response
-
+  if (status < 300) return response
   const text = (await readBody(response, MAX_ERROR_BYTES)).bytes.toString()
-  if (status >= 300) throw serverError(target, text, { status, headers: received })
-  if (/"error"\s*:\s*["{]/.test(text)) throw serverError(target, text)
-  const answer = `${target.provider.name} answered with ${received['content-type']} in place of a stream`
-  throw new ModelError('server_error', `${answer}. Check its address.`, { retryable: target.hasAnswered })
+  throw serverError(target, text, { status, headers: received })
 }
 
-export function readEvents(response: IncomingMessage, delivery: Delivery): Promise<void> {
+/** Some servers answer with the whole reply, though asked to stream. */
+export async function readAnswer(response: IncomingMessage, delivery: Delivery): Promise<void> {
+  const type = response.headers['content-type'] ?? ''
+  if (!/json|html/.test(type)) return readEvents(response, delivery)
+  const text = (await readBody(response, MAX_ANSWER_BYTES)).bytes.toString()
+  const whole = parseJson(text)
+  if (isObject(whole) && (whole.error || whole.choices || Array.isArray(whole.content))) return delivery.onData(whole)
+  if (/^data:/m.test(text)) return readEvents(Readable.from(text), delivery)
+  const { provider, hasAnswered } = delivery.target
+  const message = `${provider.name} answered with ${type} that is no model's reply. Check its address.`
+  throw new ModelError('server_error', message, { retryable: hasAnswered })
+}
+
+async function readEvents(response: Readable, delivery: Delivery): Promise<void> {
   const parser = createParser({
     onEvent({ data }) {
       if (data === '') return
@@ -46,7 +56,7 @@ export function readEvents(response: IncomingMessage, delivery: Delivery): Promi
       delivery.onData(value)
     },
   })
-  return new Promise((resolve, reject) => {
+  await new Promise<void>((resolve, reject) => {
     finished(response, (error) => (error ? reject(error) : resolve()))
     response.setEncoding('utf8').on('data', (text: string) => {
       if (response.destroyed) return
@@ -59,4 +69,6 @@ export function readEvents(response: IncomingMessage, delivery: Delivery): Promi
       }
     })
   })
+  // Not every server closes its last event.
+  parser.feed('\n\n')
 }

@@ -7,7 +7,7 @@ import type { Address } from '../names.ts'
 import { firstSet, type Route } from '../target.ts'
 import type { ModelsOptions } from '../types.ts'
 import { hostedAnthropicWire } from '../wires/anthropic.ts'
-import { post, readEvents } from './http.ts'
+import { post, readAnswer } from './http.ts'
 
 const PROJECT_VARIABLES = ['ANTHROPIC_VERTEX_PROJECT_ID', 'GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT']
 const SCOPE = 'https://www.googleapis.com/auth/cloud-platform'
@@ -37,7 +37,7 @@ export async function route({ provider, id }: Address, { env }: ModelsOptions): 
     wire,
     async transport(delivery) {
       const headers = { ...wire.headers?.(delivery.target), ...(await authorise()) }
-      await readEvents(await post(url, headers, delivery), delivery)
+      await readAnswer(await post(url, headers, delivery), delivery)
     },
   }
 }

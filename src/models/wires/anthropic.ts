@@ -4,7 +4,7 @@ import { UserError } from '../../base/errors.ts'
 import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
 import { isBlank } from '../blocks.ts'
 import { budgetFor, effortFor, wantsNoThinking } from '../effort.ts'
-import { type Target, uses, type Wire, type WireEvent } from '../target.ts'
+import { outputLimit, type Target, uses, type Wire, type WireEvent } from '../target.ts'
 import { wireName } from '../tool-specs.ts'
 import type { Block, ModelRequest } from '../types.ts'
 
@@ -28,7 +28,7 @@ export const anthropicWire: Wire = {
     const effort = effortFor(request, target)
     return {
       model: target.model.id,
-      max_tokens: target.model.maxOutputTokens,
+      max_tokens: outputLimit(request, target),
       stream: true,
       thinking: thinkingFor(request, target),
       output_config: effort && { effort },
@@ -42,7 +42,12 @@ export const anthropicWire: Wire = {
     return control && { text: `,"cache_control":${JSON.stringify(control)}`, fromEnd: '}]}'.length }
   },
 
-  decoder: (emit) => ({ event: (data) => data.type !== 'ping' && emit(data as WireEvent) }),
+  decoder: (emit) => ({
+    event(data) {
+      if (data.type === 'message') eventsOf(data).forEach(emit)
+      else if (data.type !== 'ping') emit(data as WireEvent)
+    },
+  }),
 }
 
 /** On a cloud platform the model is named in the URL, and the body has fields of the platform's own. */
@@ -63,6 +68,16 @@ export function cacheControl(target: Target): JsonObject | undefined {
   return { type: 'ephemeral', ttl: isOn(env, 'ENABLE_PROMPT_CACHING_1H') ? '1h' : undefined }
 }
 
+/** The stream that a whole message stands for. Some gateways answer with one, though asked to stream. */
+function eventsOf({ content, stop_reason, ...message }: JsonObject): WireEvent[] {
+  const blocks = (content as JsonObject[]).flatMap((content_block, index) => [
+    { type: 'content_block_start', index, content_block },
+    { type: 'content_block_stop', index },
+  ])
+  const start = { type: 'message_start', message: { ...message, content: [] } }
+  return [start, ...blocks, { type: 'message_delta', delta: { stop_reason } }, { type: 'message_stop' }]
+}
+
 function acceptable(block: Block): Block {
   if (block.type === 'tool_use') return { ...block, name: wireName(block.name) }
   if (block.type !== 'tool_result') return block
@@ -77,7 +92,7 @@ function thinkingFor(request: ModelRequest, target: Target): JsonObject | undefi
     return undefined
   }
   if (thinking === 'budget') {
-    const budget = budgetFor(request, target)
+    const budget = budgetFor(request, target, 'high')
     return budget > 0 ? { type: 'enabled', budget_tokens: budget } : undefined
   }
   if (wantsNoThinking(request, target)) return thinkingOff ? { type: thinkingOff } : undefined

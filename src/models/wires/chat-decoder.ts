@@ -1,5 +1,5 @@
 // Reads a Chat Completions stream, with the liberties that compatible servers take.
-import type { JsonObject } from '../../base/schema.ts'
+import { type JsonObject, parseJson } from '../../base/schema.ts'
 import { ModelError } from '../failures.ts'
 import type { Decoder, WireEvent } from '../target.ts'
 import type { StopReason, ToolSpec } from '../types.ts'
@@ -13,6 +13,13 @@ interface CallPiece {
   index?: number
   id?: string
   function?: { name?: string; arguments?: string | JsonObject }
+}
+
+interface Call {
+  index?: number
+  id?: string
+  name: string
+  json: string
 }
 
 /** OpenRouter's record of an upstream model's reasoning. */
@@ -34,7 +41,8 @@ interface Delta {
 }
 
 interface Chunk {
-  choices?: { finish_reason?: string; delta?: Delta }[]
+  /** `message` is the whole reply, from a server that does not stream. */
+  choices?: { finish_reason?: string; delta?: Delta; message?: Delta }[]
   usage?: {
     prompt_tokens?: number
     completion_tokens?: number
@@ -48,7 +56,7 @@ const STOP_REASONS: Readonly<Record<string, StopReason>> = { length: 'max_tokens
 export class ChatDecoder implements Decoder {
   private readonly writer: ReplyWriter
   private readonly markup: InlineMarkup
-  private readonly calls: { index?: number; id?: string; name: string; json: string }[] = []
+  private readonly calls: Call[] = []
   private readonly details: ReasoningDetail[] = []
   private finishReason?: string
   private usage: Chunk['usage']
@@ -62,7 +70,7 @@ export class ChatDecoder implements Decoder {
   }
 
   event({ choices, usage }: Chunk): void {
-    const { delta, finish_reason } = choices?.[0] ?? {}
+    const { message, delta = message, finish_reason } = choices?.[0] ?? {}
     this.usage = usage ?? this.usage
     this.finishReason = finish_reason || this.finishReason
     if (!delta) return
@@ -90,10 +98,10 @@ export class ChatDecoder implements Decoder {
     })
   }
 
-  private addToCall({ index, id, function: part }: CallPiece): void {
+  private addToCall(piece: CallPiece): void {
+    const { index, id, function: part } = piece
     let call = this.calls.findLast((known) => known.index === index)
-    const isAnother = id && call?.id ? id !== call.id : index === undefined && !id && part?.name
-    if (!call || isAnother) {
+    if (!call || startsAnother(piece, call)) {
       call = { index, id, name: '', json: '' }
       this.calls.push(call)
     }
@@ -114,4 +122,11 @@ export class ChatDecoder implements Decoder {
     last[key] = (last[key] ?? '') + (piece[key] ?? '')
     last.signature ||= piece.signature
   }
+}
+
+/** Servers variously give every call the same index, no index, no id, or a new id with each piece. */
+function startsAnother({ index, id, function: part }: CallPiece, call: Call): boolean {
+  if (!part?.name || !call.name) return false
+  if (id && call.id) return id !== call.id
+  return index === undefined || (Boolean(part.arguments) && parseJson(call.json) !== undefined)
 }

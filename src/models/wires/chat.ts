@@ -1,5 +1,4 @@
 // OpenAI's Chat Completions, which most other servers speak too.
-
 import type { JsonObject } from '../../base/schema.ts'
 import { callsOf, textOf } from '../blocks.ts'
 import { effortFor } from '../effort.ts'
@@ -9,7 +8,7 @@ import { wireName } from '../tool-specs.ts'
 import type { Block, MediaBlock } from '../types.ts'
 import { cacheControl } from './anthropic.ts'
 import { ChatDecoder, REASONING_FIELDS } from './chat-decoder.ts'
-import { dataUrl, resultText, shortId } from './openai-common.ts'
+import { dataUrl, isMistral, resultText, shortId } from './openai-common.ts'
 
 export const chatWire: Wire = {
   path: () => '/chat/completions',
@@ -55,7 +54,9 @@ function userItems(blocks: readonly Block[], target: Target): JsonObject[] {
   const content = rest.some(isMedia)
     ? rest.map((block) => (isMedia(block) ? mediaPart(block) : { type: 'text', text: textOf([block]) }))
     : textOf(rest)
-  return [...results, { role: 'user', content }]
+  // Mistral's models reject a user message straight after a tool's.
+  const pause = results.length > 0 && isMistral(target) ? [{ role: 'assistant', content: 'I have the results.' }] : []
+  return [...results, ...pause, { role: 'user', content }]
 }
 
 function mediaPart(block: MediaBlock): JsonObject {

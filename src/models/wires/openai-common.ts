@@ -4,11 +4,14 @@ import { digest } from '../tool-specs.ts'
 import type { MediaBlock, ToolResultBlock } from '../types.ts'
 
 const LONGEST_ID = 40
-/** These take exactly nine letters and digits. */
-const MISTRAL_MODELS = /(mi|dev|code|magi|mini)stral/i
 
-export function shortId(id: string, { model }: Target): string {
-  const fits = MISTRAL_MODELS.test(model.name) ? /^[a-z\d]{9}$/i.test(id) : id.length <= LONGEST_ID
+export function isMistral({ model }: Target): boolean {
+  return /(mi|dev|code|magi|mini)stral/i.test(model.name)
+}
+
+/** Mistral's models take exactly nine letters and digits. */
+export function shortId(id: string, target: Target): string {
+  const fits = isMistral(target) ? /^[a-z\d]{9}$/i.test(id) : id.length <= LONGEST_ID
   return fits ? id : digest(id)
 }
 

@@ -1,6 +1,6 @@
 // Open models often print a tool call as text, when their server has no parser for it. Such calls are taken as calls.
 import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
-import { wireName } from '../tool-specs.ts'
+import { toolCalled } from '../tool-specs.ts'
 import type { ToolSpec } from '../types.ts'
 
 export interface PrintedCall {
@@ -19,22 +19,13 @@ export function printedCalls(text: string, tools: readonly ToolSpec[]): PrintedC
   const pieces = whole === undefined ? body.split(WRAPPERS).filter((piece) => piece.trim()) : [body]
   const isTagged = CALL_TAGS.some((tag) => body.trimStart().startsWith(tag))
   const calls = pieces.flatMap((piece) => callsIn(piece.trim(), tools, isTagged))
-  const isOffered = (call?: PrintedCall): call is PrintedCall => tools.some(({ name }) => wireName(name) === call?.name)
+  const isOffered = (call?: PrintedCall): call is PrintedCall => Boolean(call && toolCalled(call.name, tools))
   return calls.every(isOffered) ? calls : []
 }
 
 function callsIn(piece: string, tools: readonly ToolSpec[], isTagged: boolean): (PrintedCall | undefined)[] {
-  const [, name, inner] = /^<function=([\w-]+)>([\s\S]*)<\/function>$/.exec(piece) ?? []
-  if (name)
-    return [
-      {
-        name,
-        json: xmlArguments(
-          inner ?? '',
-          tools.find((tool) => wireName(tool.name) === name),
-        ),
-      },
-    ]
+  const [, name, inner = ''] = /^<function=([\w-]+)>([\s\S]*)<\/function>$/.exec(piece) ?? []
+  if (name) return [{ name, json: xmlArguments(inner, toolCalled(name, tools)) }]
   const value = parseJson(piece)
   if (value !== undefined) return [value].flat().map(jsonCall)
   // Passed on as it is, so that the model is told what is wrong with it.
