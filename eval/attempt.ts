@@ -19,6 +19,7 @@ export interface Attempt extends Tally {
   task: string
   heldOut: boolean
   solved: boolean
+  timedOut: boolean
   /** What the agent printed, or why it was stopped. */
   said: string
   /** Errors of the model's server. */
@@ -44,12 +45,13 @@ export async function attempt(task: Task, entrant: Entrant, conditions: Conditio
     const launch = launchOf(task, entrant, world, { ...conditions, url: meter.url })
     world.files(task.files)
     world.sh('git add -A && git commit -qm Start && git tag start')
-    const { stdout, stderr } = await run([entrant.path], launch, conditions.seconds * 1000)
+    const { code, stdout, stderr } = await run([entrant.path], launch, conditions.seconds * 1000)
     // A check runs code that the model wrote, so it is confined too.
     const check = await run(['bash'], { args: ['-c', task.check ?? 'true'] }, CHECK_TIMEOUT_MS)
     const solved = check.code === 0 && (task.answer?.test(stdout) ?? true)
     const names = { agent: entrant.name, task: task.name, heldOut: task.heldOut ?? false }
-    return { ...names, solved, ...meter.tally, said: (stdout || stderr).trim(), faults: meter.faults }
+    const said = (stdout || stderr).trim()
+    return { ...names, solved, timedOut: code === null, ...meter.tally, said, faults: meter.faults }
   } finally {
     await world.dispose()
   }

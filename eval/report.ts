@@ -3,8 +3,10 @@ import type { Attempt } from './attempt.ts'
 const tokensOf = (attempts: Attempt[]): number => attempts.reduce((sum, { input, output }) => sum + input + output, 0)
 const distinct = (values: string[]): string[] => [...new Set(values)]
 
-export const verdict = (attempt: Attempt): string =>
-  `${attempt.solved ? 'solved' : 'failed'}, ${tokensOf([attempt])} tokens`
+export function verdict(attempt: Attempt): string {
+  const failure = attempt.timedOut ? 'timed out' : 'failed'
+  return `${attempt.solved ? 'solved' : failure}, ${tokensOf([attempt])} tokens`
+}
 
 export function markdownTable(attempts: Attempt[]): string {
   const agents = distinct(attempts.map(({ agent }) => agent))

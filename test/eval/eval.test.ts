@@ -18,10 +18,10 @@ async function scripted(world: World, task: Json, script: Json, extra: Json = {}
   return { model, ...(await attempt(task, reins, conditions)) }
 }
 
-function evaluate(world: World, args: string[]) {
+function evaluate(world: World, args: string[], env?: Json) {
   const inRepository = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url))
   world.cli = [inRepository('node_modules/.bin/tsx'), inRepository('eval/main.ts')]
-  return world.exec(['--no-sandbox', '--model', 'm', ...args])
+  return world.exec(['--no-sandbox', '--model', 'm', ...args], { env })
 }
 
 test.for(TASKS)('$name: the solution passes, and doing nothing fails', async (task, { world }) => {
@@ -52,6 +52,13 @@ test('the command prints tasks solved and tokens used', async ({ world }) => {
   const model = await world.serve([], { fallback: say('4471') })
   const { stdout } = await evaluate(world, ['--url', `${model.url}/v1`, '--only', 'a value', 'typo'])
   expect(stdout).toMention('| fix a typo (held out) | failed, 110 tokens |', '**Solved** | 1 of 2', '**Tokens** | 220')
+})
+
+test('with no server named, any model that Reins knows is served', async ({ world }) => {
+  const model = await world.serve([read('config.json'), say('4471')])
+  const { stdout } = await evaluate(world, ['--model', 'ollama/q', '--only', 'a value'], { OLLAMA_HOST: model.url })
+  expect(stdout).toMention('| read a value | solved, 220 tokens |')
+  expect(model.last).toMention('Which port', 'localhost')
 })
 
 test('a wrong key is an error, not a score', async ({ world }) => {
