@@ -5,7 +5,10 @@ export const exitPlanModeTool = defineTool({
   description:
     'In plan mode, ask the user to approve your plan, in Markdown: what changes in which files, and how you will test it.',
   inputSchema: { type: 'object', properties: { plan: { type: 'string' } } },
-  describe: ({ plan = '' }) => ({ title: plan.trim().split('\n', 1)[0] ?? '', access: { kind: 'question' } }),
+  describe({ plan = '' }, { wasPlanning }) {
+    if (!wasPlanning) throw new Error('Plan mode is off, so there is no plan to approve. Go on with the work.')
+    return { title: plan.trim().split('\n', 1)[0] ?? '', access: { kind: 'question' } }
+  },
   async run({ plan }, context) {
     const approval = `The user approved the plan, and the permission mode is now ${context.leavePlanMode()}. Carry it out.`
     // The user may have edited the plan, so the model gets it back.

@@ -79,6 +79,8 @@ export interface ToolContext {
   askSmallModel(system: string, prompt: string): Promise<string>
   /** Resolves to `undefined` once the conversation has used up its searches. */
   searchWeb(query: WebQuery): Promise<WebSearchOutcome | undefined>
+  /** Whether plan mode was on when the call was made. */
+  wasPlanning: boolean
   enterPlanMode(): void
   /** Returns the mode that now holds. */
   leavePlanMode(): PermissionMode

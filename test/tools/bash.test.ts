@@ -117,3 +117,10 @@ test('an interruption ends the tree', async ({ world }) => {
   await world.run([bash(`${SLEEPER}; wait`)], { ...BASH, drive })
   await expect.poll(() => isAlive(world)).toBe(false)
 })
+
+test('a key that the start-up file exports stays out of commands', async ({ world }) => {
+  world.home({ '.bashrc': 'export ANTHROPIC_API_KEY=secret\nalias show=printenv' })
+  const run = await world.run([bash('show')], BASH)
+  expect(run.results[0].text).toMention('CLAUDECODE')
+  expect(run.results[0].text).not.toMention('secret')
+})

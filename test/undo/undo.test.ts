@@ -197,3 +197,21 @@ test('a file comes back where only empty folders have taken its place', async ({
   await undo(world)
   expect(world.read('a')).toBe('old')
 })
+
+test('what the user writes while the model thinks is not taken for the work of the turn', async ({ world }) => {
+  world.files({ mine: 'old', theirs: 'old' })
+  const meanwhile = async () => {
+    await sleep(50)
+    world.files({ mine: 'typed', notes: 'typed' })
+    await sleep(50)
+    return bash('echo later > made')
+  }
+  await world.run([bash('echo new > theirs'), meanwhile], ANYTHING)
+  expect((await undo(world)).stdout).toMention('conflict  mine', 'conflict  notes')
+  expect([...['mine', 'notes', 'theirs'].map(world.read), world.exists('made')]).toEqual([
+    'typed',
+    'typed',
+    'old',
+    false,
+  ])
+})

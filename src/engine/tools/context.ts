@@ -35,6 +35,7 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
     onOutput: runtime.host.watchesOutput ? (text) => agent.emit({ type: 'tool_output', callId, text }) : undefined,
     askSmallModel: (system, prompt) => askOnce(agent, { system, prompt, signal }),
     searchWeb: (query) => searchWeb(agent, query, signal),
+    wasPlanning: grants.mode === 'plan',
     enterPlanMode: () => setMode(runtime, 'plan'),
     leavePlanMode() {
       if (grants.mode === 'plan') setMode(runtime, grants.modeBeforePlan)
