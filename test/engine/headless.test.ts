@@ -204,3 +204,48 @@ test('--debug names each call and each hook with its verdict', async ({ world })
   const run = await world.run([bash('echo hi')], { args: ['--debug'] })
   expect(run.stderr).toMention('call Bash: echo hi', 'hook PreToolUse:Bash', 'block, exit 2')
 })
+
+test('json with --verbose is a list of all the messages', async ({ world }) => {
+  const model = await world.serve([bash('echo hi'), say('answer')])
+  const { stdout } = await world.exec(['-p', 'go', '--output-format', 'json', '--verbose'], { env: model.env })
+  expect(JSON.parse(stdout).map(({ type }) => type)).toEqual(['system', 'assistant', 'user', 'assistant', 'result'])
+})
+
+test('text output keeps its line ends, and a failure takes its place', async ({ world }) => {
+  expect((await world.run([say('a\r\nb\r\n')], { format: 'text' })).stdout).toBe('a\r\nb\r\n')
+  const failed = await world.run([bash('echo 1')], { format: 'text', args: ['--max-turns', '1'] })
+  expect([failed.code, failed.stdout, failed.stderr]).toEqual([
+    1,
+    'Reached max turns (1).\n',
+    'Reached max turns (1).\n',
+  ])
+})
+
+test('the reply that breaks the budget runs no call', async ({ world }) => {
+  const costly = { ...bash('touch a'), usage: { input_tokens: 50_000 } }
+  const run = await world.run([costly], { allow: 'Bash', args: ['--max-budget-usd', '0.01'] })
+  expect([run.result.subtype, world.exists('a')]).toEqual(['error_max_budget_usd', false])
+})
+
+test('a background command that is nearly done may finish', async ({ world }) => {
+  await world.run([bash('sleep 0.5; touch late', { run_in_background: true })], { allow: 'Bash' })
+  expect(world.exists('late')).toBe(true)
+})
+
+test('the model is told the branch', async ({ world }) => {
+  world.sh('git checkout -qb feature/x')
+  expect((await world.run()).first).toMention('git branch feature/x')
+})
+
+test('a main agent that names its worker lends it no limit, and any other agent does', async ({ world }) => {
+  const toolsOfWorker = async (tools) => {
+    const agents = {
+      boss: { description: 'd', prompt: 'p', tools },
+      worker: { description: 'd', prompt: 'p', tools: ['Read', 'Bash'] },
+    }
+    const args = ['--agents', JSON.stringify(agents), '--agent', 'boss']
+    return (await world.run([agent('worker', 'SUB_TASK')], { args, routes: { SUB_TASK: [] } })).seen.SUB_TASK[0].tools
+  }
+  expect(await toolsOfWorker(['Agent(worker)', 'Read'])).toEqual(['Read', 'Bash'])
+  expect(await toolsOfWorker(['Agent', 'Read'])).toEqual(['Read'])
+})

@@ -1,19 +1,18 @@
 // `reins -p`: one prompt in, one answer out.
+import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../../base/errors.ts'
-import type { JsonObject } from '../../base/schema.ts'
-import { printable } from '../../base/text.ts'
-import type { EngineEvent, Host, Prompt, SessionOptions, TurnResult } from '../../engine/events.ts'
+import type { Host, Prompt, SessionOptions, TurnResult } from '../../engine/events.ts'
 import { openSession } from '../../engine/open.ts'
+import { blocksOf } from '../../engine/prompt.ts'
 import type { Session } from '../../engine/session.ts'
 import { textBlock } from '../../models/blocks.ts'
-import { complain, type DebugOptions, logForDebugging, reportOnStderr } from './diagnostics.ts'
-import type { StreamOptions } from './messages.ts'
+import { type DebugOptions, logForDebugging, reportOnStderr } from './diagnostics.ts'
 import { readPipedInput } from './piped-input.ts'
-import { isFailure, resultMessage } from './result.ts'
+import { type PrintOptions, printerFor } from './printers.ts'
+import { isFailure } from './result.ts'
 import { closeOnSignals } from './signals.ts'
 
-export interface HeadlessOptions extends StreamOptions, DebugOptions {
-  outputFormat: 'text' | 'json' | 'stream-json'
+export interface HeadlessOptions extends PrintOptions, DebugOptions {
   /** The MCP tool that answers permission questions, or `stdio` for the host. */
   permissionPromptTool?: string
   /** Fires the opening hooks and ends. */
@@ -21,6 +20,8 @@ export interface HeadlessOptions extends StreamOptions, DebugOptions {
 }
 
 const INTERRUPTED_EXIT_CODE = 130
+const BACKGROUND_GRACE_MS = 5000
+const BACKGROUND_POLL_MS = 20
 
 export async function runPrint(
   argument: string | undefined,
@@ -28,52 +29,53 @@ export async function runPrint(
   output: HeadlessOptions,
 ): Promise<number> {
   const prompt = output.initOnly ? undefined : promptFrom(argument, await readPipedInput(Boolean(argument)))
-  const stream = output.outputFormat === 'stream-json' ? await import('./messages.ts') : undefined
+  const printer = await printerFor(output)
   let session: Session | undefined
-  let last: TurnResult | undefined
-  const early: EngineEvent[] = []
+  let result: TurnResult | undefined
+  let isInterrupted = false
   const { isEnding } = closeOnSignals(() => session, ['SIGTERM', 'SIGHUP'])
-  process.on('SIGINT', () => (session?.isBusy ? session.interrupt() : process.exit(INTERRUPTED_EXIT_CODE)))
+  process.on('SIGINT', () => {
+    if (isInterrupted || !session) process.exit(INTERRUPTED_EXIT_CODE)
+    isInterrupted = true
+    session.interrupt()
+  })
 
-  let held: (JsonObject | undefined)[] | undefined
-  const writeEvent = (event: EngineEvent): void => {
-    if (!session) early.push(event)
-    else if (held) held.push(stream?.messageFor(session, event, output))
-    else if (!isEnding()) writeJson(stream?.messageFor(session, event, output))
-  }
   const host: Host = {
     emit(event) {
       reportOnStderr(event)
       logForDebugging(event, output)
-      if (event.type === 'turn_end') last = event.result
-      // The result is written last, after whatever closing the session has to say.
-      else if (stream) writeEvent(event)
+      // The result is printed last, after whatever closing the session has to say.
+      if (event.type === 'turn_end') result = event.result
+      else if (!isEnding()) printer.event?.(event)
     },
   }
   if (output.permissionPromptTool) {
     host.approve = (await import('./prompt-tool.ts')).approveWithTool(output.permissionPromptTool, () => session)
   }
 
-  session = await openSession({ ...options, oneShot: true }, host)
+  const opened = await openSession({ ...options, oneShot: true }, host)
+  session = opened
   try {
     if (output.initOnly) return 0
-    const prompts = promptsFor(session, prompt)
-    for (const event of early) writeEvent(event)
-    const init = await stream?.initMessage(session)
-    held = []
-    for (const each of prompts) session.send(each)
-    // Scripts check the servers' states in this line. It waits for those still starting; the model does not.
-    if (stream) writeJson({ ...init, mcp_servers: await stream.settledServers(session) })
-    for (const message of held) writeJson(message)
-    held = undefined
-    await session.idle()
+    const first = firstPrompt(opened, prompt)
+    await printer.begin(opened, () => opened.send(first))
+    await opened.idle()
+    await letCommandsFinish(opened, () => isInterrupted)
   } finally {
-    await session.close()
+    await opened.close()
   }
   // A signal's handler is about to exit with its own code.
-  if (isEnding() || !last) return new Promise(() => {})
-  writeResult(session, last, output)
-  return last.ending.reason === 'aborted' ? INTERRUPTED_EXIT_CODE : Number(isFailure(last.ending))
+  if (isEnding() || !result) return new Promise(() => {})
+  printer.end(opened, result)
+  return isInterrupted ? INTERRUPTED_EXIT_CODE : Number(isFailure(result.ending))
+}
+
+/** A background command that is nearly done is not cut off in the middle of a write. */
+async function letCommandsFinish({ runtime }: Session, isInterrupted: () => boolean): Promise<void> {
+  const deadline = performance.now() + BACKGROUND_GRACE_MS
+  while (runtime.main.tasks.running('local_bash').length > 0 && !isInterrupted() && performance.now() < deadline) {
+    await sleep(BACKGROUND_POLL_MS)
+  }
 }
 
 /** Piped text is data: a slash or an `@` in a log is not the user's word, unless it is the whole prompt. */
@@ -83,27 +85,12 @@ function promptFrom(argument: string | undefined, piped: string): Prompt | undef
   return hasPiped ? { content: piped } : undefined
 }
 
-function promptsFor({ openingPrompt, runtime }: Session, prompt: Prompt | undefined): (Prompt | undefined)[] {
-  const prompts = [...(openingPrompt ? [{ content: openingPrompt }] : []), ...(prompt ? [prompt] : [])]
-  if (prompts.length > 0) return prompts
-  if (runtime.main.history.deferred) return [undefined]
-  throw new UserError('Input must be provided either through stdin or as a prompt argument when using --print')
-}
-
-function writeResult(session: Session, result: TurnResult, { outputFormat }: HeadlessOptions): void {
-  const { ending, denials } = result
-  if (outputFormat !== 'text') {
-    writeJson(resultMessage(session, result))
-    return
+/** `undefined` goes on with a call that a hook had deferred. */
+function firstPrompt({ openingPrompt, runtime }: Session, prompt: Prompt | undefined): Prompt | undefined {
+  if (openingPrompt) {
+    const asked = prompt ? [...blocksOf(prompt), ...(prompt.attachments ?? [])] : []
+    return { content: openingPrompt, attachments: asked }
   }
-  if (denials.length > 0)
-    complain(
-      `Refused: ${[...new Set(denials.map(({ name }) => name))].join(', ')}. --allowedTools grants tools; --debug shows why.`,
-    )
-  if (isFailure(ending)) complain(ending.text)
-  else process.stdout.write(`${printable(ending.text)}\n`)
-}
-
-function writeJson(message: JsonObject | undefined): void {
-  if (message) process.stdout.write(`${JSON.stringify(message)}\n`)
+  if (prompt || runtime.main.history.deferred) return prompt
+  throw new UserError('Input must be provided either through stdin or as a prompt argument when using --print')
 }
