@@ -1,4 +1,5 @@
 import {
+  agent,
   bash,
   call,
   calls,
