@@ -13,6 +13,7 @@ import { skillsOf } from './skills.ts'
 
 export interface CommandInfo {
   name: string
+  aliases?: string[]
   description: string
   argumentHint?: string
   /** Absent for a built-in command and for a server's prompt. */
@@ -20,7 +21,6 @@ export interface CommandInfo {
 }
 
 interface BuiltIn extends CommandInfo {
-  aliases?: string[]
   /** Resolves to what the user is told. */
   run(session: Session, args: string, signal: AbortSignal): Promise<string> | string
 }
@@ -142,7 +142,13 @@ export function commandsOf({ main, servers }: Runtime): CommandInfo[] {
   const skills = skillsOf(main).filter(({ userInvocable }) => userInvocable)
   const builtIns = BUILT_INS.filter(({ name }) => !skills.some((skill) => skill.name === name))
   const all: CommandInfo[] = [...builtIns, ...skills, ...(servers?.prompts() ?? [])]
-  return all.map(({ name, description, argumentHint, origin }) => ({ name, description, argumentHint, origin }))
+  return all.map(({ name, aliases, description, argumentHint, origin }) => ({
+    name,
+    aliases,
+    description,
+    argumentHint,
+    origin,
+  }))
 }
 
 function describeCost({ main }: Runtime): string {

@@ -71,6 +71,8 @@ export interface Host {
   approveServer?(server: McpServer): Promise<boolean>
   /** Any other yes-or-no question, such as whether a sandboxed command may reach a host. */
   confirm?(question: string): Promise<boolean>
+  /** A bell, a title or a desktop notification from a hook. It holds no other sequence. */
+  onTerminalSequence?(sequence: string): void
 }
 
 export interface ApprovalRequest {

@@ -20,7 +20,8 @@ export async function fire(
   const occasion = await occasionOf(agent, event, fields, signal, call)
   if (!occasion) return SILENCE
   const verdict = await (await hookRunnerOf(agent)).fire(occasion)
-  const { watchPaths } = verdict.output
+  const { watchPaths, terminalSequence } = verdict.output
+  if (typeof terminalSequence === 'string') agent.runtime.host.onTerminalSequence?.(terminalSequence)
   if (Array.isArray(watchPaths)) agent.runtime.fileWatcher?.setPaths(watchPaths)
   return verdict
 }

@@ -5,11 +5,11 @@ import { createModels } from '../models/models.ts'
 import { PERMISSION_MODES, type PermissionMode, type Setup } from '../setup/types.ts'
 import type { Agent } from './agent.ts'
 import type { Host, SessionOptions } from './events.ts'
-import { policyOf } from './gate/policy.ts'
 import { fire } from './hooks.ts'
 import { beginConversation, mainDefinition } from './main-agent.ts'
 import { reportProblems, usableSetup } from './refresh.ts'
 import { childEnvOf, type Grants, type Runtime } from './runtime.ts'
+import { syncSandbox } from './sandbox.ts'
 import { syncServers } from './servers.ts'
 import { Session } from './session.ts'
 
@@ -73,15 +73,10 @@ export async function openRuntime(options: SessionOptions, host: Host): Promise<
 }
 
 async function startServices(runtime: Runtime): Promise<void> {
-  const { setup, options, host } = runtime
+  const { setup, options } = runtime
   await syncServers(runtime)
   if (options.worktree) await (await import('./worktree.ts')).moveToWorktree(runtime, options.worktree)
-  if (setup.settings.sandbox?.enabled) {
-    const { startSandbox } = await import('../permissions/sandbox.ts')
-    const askHost = async (name: string): Promise<boolean> =>
-      (await host.confirm?.(`Let sandboxed commands reach ${name}?`)) ?? false
-    runtime.sandbox = await startSandbox(() => policyOf(runtime.main), askHost)
-  }
+  await syncSandbox(runtime)
   if (setup.hooks.some(({ event }) => event === 'FileChanged')) {
     const { watchFiles } = await import('../extensions/hooks/file-watcher.ts')
     runtime.fileWatcher = watchFiles(setup.hooks, runtime.main.workspace.root, (file_path, event) => {

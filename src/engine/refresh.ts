@@ -1,4 +1,5 @@
 // Loads the set-up, and loads it again when its files change. What cannot be used never replaces what could.
+
 import { messageOf, UserError } from '../base/errors.ts'
 import { loadSetup } from '../setup/load.ts'
 import { formatProblem } from '../setup/problems.ts'
@@ -7,6 +8,7 @@ import type { Setup, SetupOptions, Stamp } from '../setup/types.ts'
 import type { Host } from './events.ts'
 import { fire } from './hooks.ts'
 import { childEnvOf, type Runtime, warn } from './runtime.ts'
+import { syncSandbox } from './sandbox.ts'
 import { syncServers } from './servers.ts'
 
 /** Throws if a file does not parse or the project is not trusted: its guards must never be skipped in silence. */
@@ -42,6 +44,7 @@ export async function reloadSetup(runtime: Runtime, changes?: Partial<SetupOptio
   runtime.childEnv = childEnvOf(runtime.setup, runtime.models)
   reportProblems(runtime)
   await syncServers(runtime, before)
+  await syncSandbox(runtime)
   runtime.host.emit({ type: 'status' })
 }
 
