@@ -175,3 +175,22 @@ test('/export writes plain text and never overwrites; /copy sends the Markdown',
   expect(world.read('out.txt')).toMention('> the question\n\n● Bold answer.')
   expect(terminal.raw).toMention(`\x1b]52;c;${btoa('**Bold** answer.')}\x07`)
 })
+
+test('/install-github-app writes the workflows', async ({ world }) => {
+  const { terminal } = await start(world, [], { args: ['/install-github-app acme/reins@v1'] })
+  await terminal.waitFor('.github/workflows')
+  expect(world.sh('cat .github/workflows/*')).toMention('acme/reins@v1')
+})
+
+test('/sandbox confines the next command, or else says why not and leaves the setting as it was', async ({ world }) => {
+  const script = [bash(`touch ${world.homePath('outside')}`), say('Tried.')]
+  const { terminal } = await start(world, script, { args: ['--allowedTools', 'Bash'] })
+  terminal.type('/sandbox\r1')
+  const canStart = !(await terminal.waitFor(/The sandbox is on\.|cannot start/)).includes('cannot start')
+  expect(world.json('.claude/settings.local.json').sandbox?.enabled).toBe(canStart || undefined)
+  terminal.type('go\r')
+  await settled(terminal, 'Tried.')
+  expect(world.exists(world.homePath('outside'))).toBe(!canStart)
+  terminal.type('/exit\r')
+  await terminal.exited
+})

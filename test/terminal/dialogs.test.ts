@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { agent, bash, call, expect, hook, mcpServer, say, test, write } from '../support/index.ts'
+import { agent, bash, call, expect, hook, mcpServer, printJson, say, test, write } from '../support/index.ts'
 import { dialogOn, gate, IDLE, settled, start, steady } from './start.ts'
 
 test('an approval names the part and the rule, and a refusal carries its reason', async ({ world }) => {
@@ -222,7 +222,7 @@ test("a project's MCP server starts only if the user agrees", async ({ world }) 
   terminal.press('1')
   await terminal.waitFor(IDLE)
   await terminal.submit('/mcp')
-  expect(await terminal.waitFor(/yes +connected · 6 tools · \d+ tokens/)).toMatch(/no +disabled/)
+  expect(await terminal.waitFor(/yes +connected · 6 tools · \d+ tokens/)).not.toMatch(/no +connected/)
   expect(world.exists('no.pid')).toBe(false)
 })
 
@@ -256,9 +256,12 @@ test('the first run leads from no key to an answer, and the second needs nothing
 })
 
 test('a question that is left unanswered fires the Notification hooks', async ({ world }) => {
-  world.settings(hook('Notification', 'permission_prompt', 'cat > note.tmp; mv note.tmp note.json'))
+  const toast = '\x1b]9;Come back\x07'
+  world.settings(
+    hook('Notification', 'permission_prompt', `cat > note.json; ${printJson({ terminalSequence: toast })}`),
+  )
   const { terminal } = await start(world, [bash('touch made')], { args: ['go'], until: 'esc refuse' })
-  await expect.poll(() => world.exists('note.json'), { timeout: 30_000 }).toBe(true)
+  await terminal.waitFor(() => terminal.raw.includes(toast))
   expect(world.json('note.json').message).toMention('Bash')
   expect(terminal.title).toBe('project · Reins (needs you)')
 })

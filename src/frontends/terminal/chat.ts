@@ -49,6 +49,7 @@ export async function openChat(
     {
       ...questionsFor(ui, places, () => attention),
       watchesOutput: true,
+      onTerminalSequence: (sequence) => ui.screen.signal(sequence),
       emit(event) {
         logForDebugging(event, { debugFile })
         if (event.type === 'download') ui.dialogs.report(describeDownload(event))

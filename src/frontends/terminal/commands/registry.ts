@@ -9,9 +9,7 @@ import type { Chat } from '../ui.ts'
 /** Text that it resolves to is told to the user. */
 type Run = (chat: Chat, args: string) => Promise<string | undefined> | Promise<void> | string | undefined | void
 
-type Listed = CommandInfo & { aliases?: string[] }
-
-interface ScreenCommand extends Listed {
+interface ScreenCommand extends CommandInfo {
   /** It changes the conversation, so the model must not be working. */
   needsRest?: boolean
   load(): Promise<{ run: Run }>
@@ -88,6 +86,12 @@ const COMMANDS: ScreenCommand[] = [
   { name: 'doctor', description: 'Check the set-up for faults', load: () => import('./doctor.ts') },
   { name: 'login', description: 'Set up a provider, its key and your default model', load: () => import('./login.ts') },
   {
+    name: 'install-github-app',
+    description: 'Write the workflows that run Reins on GitHub',
+    argumentHint: '[owner/repo@ref]',
+    load: () => import('./install-github-app.ts'),
+  },
+  {
     name: 'export',
     description: 'Save the conversation as text',
     argumentHint: '[file]',
@@ -103,7 +107,7 @@ export function screenCommand({ main }: Runtime, name: string): ScreenCommand | 
   return COMMANDS.find((each) => each.name === name || each.aliases?.includes(name))
 }
 
-export function allCommands(runtime: Runtime): Listed[] {
+export function allCommands(runtime: Runtime): CommandInfo[] {
   const own = COMMANDS.filter(({ name }) => screenCommand(runtime, name))
   return [...own, ...commandsOf(runtime).filter(({ name }) => !own.some((each) => each.name === name))]
 }
