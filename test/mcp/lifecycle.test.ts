@@ -107,3 +107,10 @@ test('a plugin’s server is namespaced, and has its data folder', async ({ worl
   expect(results[0]?.text).toMention(world.homePath('.claude/plugins/data'))
   expect(world.exists(results[0]?.text.slice('env:'.length) ?? '')).toBe(true)
 })
+
+test('with CLAUDE_CODE_MCP_ALLOWLIST_ENV a server inherits only a baseline', async ({ world }) => {
+  configure(world, { s: { ...mcpServer(), env: { OWN: '${GIVEN}' } } })
+  const script = ['GIVEN', 'OWN'].map((text) => use('env', { text }))
+  const { results } = await world.run(script, { ...ALLOW, env: { GIVEN: 'given', CLAUDE_CODE_MCP_ALLOWLIST_ENV: '1' } })
+  expect(results.map((result) => result?.text)).toEqual(['env:undefined', 'env:given'])
+})

@@ -77,7 +77,9 @@ test('update picks up new files under the same version number', async ({ world }
   await ok(world, 'install', 'kit')
   expect(await ok(world, 'update', 'kit')).toMention('up to date')
   world.home({ 'market/plugins/kit/skills/review/SKILL.md': skill('newer') })
+  expect((await world.run()).first, 'an edit to a folder marketplace applies at once').toMention('ABOUT_newer')
   expect(await ok(world, 'update')).toMention('kit@shop 1.0.0 is updated')
+  world.sh('rm -r ~/market')
   expect((await world.run()).first).toMention('ABOUT_newer')
 })
 
@@ -205,11 +207,27 @@ test('a dependency comes along at a fitting tag, and stays on while it is needed
   await ok(world, 'disable', '--all')
   expect(await ok(world, 'enable', 'kit')).toMention('Enabled base@shop')
   expect(await fails(world, 'install', 'far')).toMention('another marketplace')
+
+  expect(await ok(world, 'prune')).toMention('No dependency')
+  expect(await ok(world, 'uninstall', 'kit', '--prune')).toMention('Removed base@shop')
+  await ok(world, 'install', 'kit')
+  await ok(world, 'uninstall', 'kit')
+  expect(await ok(world, 'prune', '--dry-run')).toMention('Would remove base@shop')
+  await ok(world, 'install', 'base')
+  expect(await ok(world, 'prune'), 'installed by name, it stays').toMention('No dependency')
 })
 
 test('validate names the file, line and cause of each fault', async ({ world }) => {
   world.files({
-    ...KIT,
+    ...under('kit', plugin('kit', { description: 'A kit', author: { name: 'Team' } })),
+    ...under(
+      'loose',
+      plugin(
+        'Loose',
+        { skills: 'skills', userConfig: { key: {} } },
+        { 'hooks/hooks.json': hook('Stop', '', 'true').hooks },
+      ),
+    ),
     'bad/.claude-plugin/plugin.json': { version: '1.0.0' },
     ...under('odd', plugin('odd', { skils: './x' })),
     ...under('inner', plugin('inner', {}, { 'hooks/hooks.json': '{\n\n"hooks": [' })),
@@ -224,7 +242,13 @@ test('validate names the file, line and cause of each fault', async ({ world }) 
   await ok(world, 'validate', 'kit', '--strict')
   expect(await fails(world, 'validate', 'bad/.claude-plugin/plugin.json')).toMention('plugin.json:1', '"name"')
   expect(await ok(world, 'validate', 'odd')).toMention('plugin.json:4', 'Did you mean "skills"')
-  await fails(world, 'validate', 'odd', '--strict')
+  expect(await fails(world, 'validate', 'odd', '--strict')).toMention('no "description"', 'no "author"')
+  expect(await fails(world, 'validate', 'loose')).toMention(
+    'lower-case',
+    'with "./"',
+    '"key" a type',
+    'inside {"hooks"',
+  )
   expect(await fails(world, 'validate', 'inner')).toMention('hooks.json:3')
   expect(await fails(world, 'validate', '.')).toMention('"owner"', 'Duplicate plugin name', '"package"')
 })

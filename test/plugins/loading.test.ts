@@ -129,12 +129,21 @@ test('unsupported parts are named, and a plugin cannot grant itself permissions'
   expect(world.exists('made')).toBe(false)
 })
 
-test('--plugin-dir takes a zip, and stops the run for a path that does not exist', async ({ world }) => {
-  world.files({ 'kit.zip': await zip(under('kit-main', plugin('kit'))) })
-  expect((await world.run([], { args: ['--plugin-dir', 'kit.zip'] })).first).toMention('ABOUT_kit')
-  const run = await world.run([], { args: ['--plugin-dir', 'nowhere'] })
-  expect([run.code, run.requests.length]).toEqual([1, 0])
-  expect(run.stderr).toMention('nowhere does not exist')
+test('--plugin-dir takes a zip or a folder of plugins, and whatever does not load is named', async ({ world }) => {
+  world.files({
+    'kit.zip': await zip(under('kit-main', plugin('kit'))),
+    ...under('all/a', plugin('a', { author: 'Team', dependencies: ['kit'] })),
+    ...under('all/needy', plugin('needy', { dependencies: ['absent'] })),
+    ...under('all/next', plugin('next', { dependencies: ['needy'] })),
+    ...under('all/off', plugin('off')),
+  })
+  world.settings({ enabledPlugins: { 'off@inline': false } })
+  const run = await world.run([], { args: ['kit.zip', 'all', 'nowhere'].flatMap((path) => ['--plugin-dir', path]) })
+  expect(namespaced(run.init.skills)).toEqual(['a:review', 'kit:review'])
+  expect(run.init.plugin_errors).toMatchObject(
+    ['nowhere', 'needy', 'next'].map((name) => ({ plugin: `${name}@inline` })),
+  )
+  expect(run.stderr).toMention('nowhere is not loaded: it does not exist', 'needs the plugin absent')
 })
 
 test('a plugin in a skills folder loads until it is disabled, and --plugin-dir shadows it', async ({ world }) => {

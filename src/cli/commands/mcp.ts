@@ -20,6 +20,7 @@ export async function run(args: string[]): Promise<number> {
       new Option('-t, --transport <type>', 'by default, follows from the address').choices([
         'stdio',
         'http',
+        'streamable-http',
         'sse',
         'ws',
       ]),

@@ -32,6 +32,10 @@ export function strictly<T>(read: (problems: Problem[]) => T): T {
   return value
 }
 
+export function distinct(problems: readonly Problem[]): Problem[] {
+  return [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()]
+}
+
 export function isError({ severity }: Problem): boolean {
   return severity === 'error' || severity === 'fatal'
 }

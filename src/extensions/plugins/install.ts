@@ -4,7 +4,7 @@ import { type InstallRecord, type InstallScope, splitId } from '../../setup/plug
 import { formatProblem } from '../../setup/problems.ts'
 import { choiceAt } from './choices.ts'
 import { parseOptions, saveOptions } from './configure.ts'
-import { type PluginContext, withStaging } from './context.ts'
+import { distinct, type PluginContext, withStaging } from './context.ts'
 import { stageWithDependencies } from './dependencies.ts'
 import { findInstalled, installedPlugins, isNamed } from './installed.ts'
 import { refreshMarketplace } from './marketplaces.ts'
@@ -40,7 +40,7 @@ export async function installPlugin(
       choiceAt(id, scope, setup) === true || (offer.entry.value.defaultEnabled ?? about.defaultEnabled ?? true)
     const slot = { scope, ...(scope !== 'user' && { projectPath: setup.places.projectRoot }) }
     await Transaction.run(context, async (transaction) => {
-      for (const dependency of dependencies) await transaction.install(dependency, slot, true)
+      for (const dependency of dependencies) await transaction.installDependency(dependency, slot)
       await transaction.install(plugin, slot, isOn)
       await saveOptions(id, values, setup)
     })
@@ -72,7 +72,7 @@ export async function updatePlugin(
     if (!(await approve([plugin, ...dependencies].map(({ preview }) => preview))))
       return { id, version, result: 'declined' }
     await Transaction.run(context, async (transaction) => {
-      for (const dependency of dependencies) await transaction.install(dependency, first, true)
+      for (const dependency of dependencies) await transaction.installDependency(dependency, first)
       for (const record of records) await transaction.install(plugin, record)
     })
     return { id, version, result: 'updated' }
@@ -89,5 +89,5 @@ export async function pluginDetails(reference: string, context: PluginContext): 
   const { id, root, layout, version, problems } = findInstalled(reference, setup)
   if (!layout) throw new UserError(problems.map(formatProblem).join('\n'))
   const preview = previewPlugin({ id, root, layout }, setup)
-  return { ...preview, version, problems: [...problems, ...preview.problems] }
+  return { ...preview, version, problems: distinct([...problems, ...preview.problems]) }
 }

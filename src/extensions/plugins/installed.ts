@@ -6,7 +6,7 @@ import { Locator } from '../../setup/plugins/locate.ts'
 import { appliesHere, type InstallRecord, readInstalls, splitId } from '../../setup/plugins/state.ts'
 import { didYouMean } from '../../setup/problems.ts'
 import type { Problem, Setup } from '../../setup/types.ts'
-import { filesOf, strictly } from './context.ts'
+import { distinct, filesOf, strictly } from './context.ts'
 
 export interface InstalledPlugin {
   id: string
@@ -42,10 +42,19 @@ export function installedPlugins(setup: Setup): InstalledPlugin[] {
     if (!location) return []
     const problems: Problem[] = []
     const layout = readLayout(location.root, location.entry, problems)
+    const whenLoading = setup.problems.filter(({ plugin }) => plugin === id)
     const records = installs.filter((install) => install.id === id).map(({ record }) => record)
     const version = layout?.about.version ?? records[0]?.version ?? 'unknown'
     const enabled = setup.plugins.some((plugin) => plugin.id === id)
-    return { id, version, enabled, root: location.root, installs: records, layout, problems }
+    return {
+      id,
+      version,
+      enabled,
+      root: location.root,
+      installs: records,
+      layout,
+      problems: distinct([...problems, ...whenLoading]),
+    }
   })
 }
 
@@ -66,11 +75,4 @@ export function findInstalled(reference: string, setup: Setup): InstalledPlugin 
 
 export function isNamed(id: string, reference: string): boolean {
   return id === reference || splitId(id).name === reference
-}
-
-export function dependenciesOf(id: string, about: Layout['about'] | undefined): { id: string; range?: string }[] {
-  return (about?.dependencies ?? []).map((dependency) => {
-    const wanted = typeof dependency === 'string' ? { ...splitId(dependency), version: undefined } : dependency
-    return { id: `${wanted.name}@${wanted.marketplace ?? splitId(id).marketplace}`, range: wanted.version }
-  })
 }

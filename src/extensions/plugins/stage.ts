@@ -2,6 +2,7 @@
 import { existsSync, mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf, UserError } from '../../base/errors.ts'
+import { realPath } from '../../base/paths.ts'
 import type { JsonObject } from '../../base/schema.ts'
 import { statOf } from '../../setup/files.ts'
 import type { Entry } from '../../setup/plugins/catalog.ts'
@@ -30,6 +31,7 @@ export interface Staged {
   version: string
   digest: string
   commit?: string
+  sourceFolder?: string
   declarations: JsonObject
   about: Layout['about']
   preview: Preview
@@ -66,6 +68,10 @@ export async function stage(offer: Offer, staging: string, context: PluginContex
     version,
     digest,
     commit: fetched.commit,
+    sourceFolder:
+      offer.marketplace.source.source === 'directory' && typeof entry.value.source === 'string'
+        ? realPath(fetched.folder)
+        : undefined,
     declarations: declarationsOf(entry.value),
     about: layout.about,
     preview: { ...preview, version, problems: [...problems, ...preview.problems].map(relabel) },

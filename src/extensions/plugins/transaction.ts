@@ -9,6 +9,8 @@ import { filesOf, type PluginContext, strictly } from './context.ts'
 import { changeRecords, isSameSlot, type Slot } from './records.ts'
 import { installPackages, type Staged } from './stage.ts'
 
+type Placing = Slot & Pick<InstallRecord, 'auto'>
+
 export class Transaction {
   readonly #context: PluginContext
   readonly #files: PluginFiles
@@ -33,9 +35,16 @@ export class Transaction {
   }
 
   /** Without `isOn`, the plugin stays on or off as it is. */
-  async install(plugin: Staged, { scope, projectPath }: Slot, isOn?: boolean): Promise<void> {
-    await this.#record(plugin, { scope, projectPath }, await this.#place(plugin))
+  async install(plugin: Staged, { scope, projectPath, auto }: Placing, isOn?: boolean): Promise<void> {
+    await this.#record(plugin, { scope, projectPath, auto }, await this.#place(plugin))
     if (isOn !== undefined && scope !== 'managed') await this.#choose(plugin.id, scope, isOn)
+  }
+
+  /** One that the user had installed by name stays theirs, so that `prune` leaves it. */
+  installDependency(plugin: Staged, slot: Slot): Promise<void> {
+    const installs = readInstalls(this.#files, []).filter(({ id }) => id === plugin.id)
+    const isChosen = installs.some(({ record }) => isSameSlot(record, slot) && !record.auto)
+    return this.install(plugin, { ...slot, auto: isChosen ? undefined : true }, true)
   }
 
   async #place(plugin: Staged): Promise<string> {
@@ -48,7 +57,7 @@ export class Transaction {
     return path
   }
 
-  async #record(plugin: Staged, slot: Slot, installPath: string): Promise<void> {
+  async #record(plugin: Staged, slot: Placing, installPath: string): Promise<void> {
     const now = new Date().toISOString()
     const before = await changeRecords(plugin.id, this.#files, (records) => [
       ...records.filter((record) => !isSameSlot(record, slot)),
@@ -62,6 +71,7 @@ export class Transaction {
         gitCommitSha: plugin.commit,
         entryDeclarations: plugin.declarations,
         contentDigest: plugin.digest,
+        sourceFolder: plugin.sourceFolder,
       },
     ])
     this.#undoSteps.unshift(() => changeRecords(plugin.id, this.#files, () => before))

@@ -1,9 +1,11 @@
 // Removing plugins and marketplaces. The files stay for two weeks, for processes that still use them.
 import { UserError } from '../../base/errors.ts'
 import { readJsonPart } from '../../setup/json-part.ts'
+import { dependenciesOf } from '../../setup/plugins/manifest.ts'
 import {
   dataFolder,
   INSTALL_SCOPES,
+  type InstallRecord,
   type InstallScope,
   objectAt,
   readInstalls,
@@ -15,7 +17,7 @@ import { updateJsonFile } from '../../store/json-file.ts'
 import { retire } from './cache.ts'
 import { checkNotNeeded } from './choices.ts'
 import { filesOf, removeTree, strictly } from './context.ts'
-import { findInstalled } from './installed.ts'
+import { findInstalled, installedPlugins } from './installed.ts'
 import { forgetMarketplace, marketplaceNames, unknownMarketplace } from './marketplaces.ts'
 import { changeRecords, isSameSlot, type Slot } from './records.ts'
 
@@ -36,6 +38,26 @@ export async function uninstallPlugin(
   if (installs.length === 1) checkNotNeeded([plugin], setup)
   await remove(id, slot, [scope], keepData, setup)
   return { id, scope }
+}
+
+/** Uninstalls the dependencies that no plugin chosen by the user needs any more, and returns their ids. */
+export async function prunePlugins(
+  { scope = 'user', dryRun }: { scope?: InstallScope; dryRun?: boolean },
+  setup: Setup,
+): Promise<string[]> {
+  const plugins = installedPlugins(setup)
+  const cameAlong = (installs: InstallRecord[]): boolean =>
+    installs.length > 0 && installs.every((record) => record.auto && record.scope === scope)
+  const kept = new Set(plugins.filter(({ installs }) => !cameAlong(installs)))
+  for (const { id, layout } of kept) {
+    const needed = dependenciesOf(id, layout?.about).map((dependency) => dependency.id)
+    for (const plugin of plugins) if (needed.includes(plugin.id)) kept.add(plugin)
+  }
+  const strays = plugins.filter((plugin) => !kept.has(plugin))
+  if (!dryRun)
+    for (const { id, installs } of strays)
+      for (const record of installs) await remove(id, record, [scope], false, setup)
+  return strays.map(({ id }) => id)
 }
 
 /** Returns the ids of the plugins that went with it. Their data stays. */

@@ -1,5 +1,7 @@
 // Finds the folder and the marketplace entry of a plugin that the settings name.
+import { lstatSync } from 'node:fs'
 import { absolutePath } from '../../base/paths.ts'
+import { entriesOf } from '../files.ts'
 import { childPart } from '../json-part.ts'
 import type { Settings } from '../settings-schema.ts'
 import type { JsonPart, Places, Problem } from '../types.ts'
@@ -7,6 +9,7 @@ import { type Catalog, catalogLocation, entryFolder, findEntry, readCatalog } fr
 import {
   bestInstall,
   type Install,
+  type InstallRecord,
   isLocal,
   type KnownMarketplace,
   type MarketplaceSource,
@@ -16,6 +19,8 @@ import {
   readKnownMarketplaces,
   splitId,
 } from './state.ts'
+
+const UNWATCHED = ['.git', 'node_modules']
 
 export interface Location {
   root: string
@@ -38,13 +43,12 @@ export class Locator {
     this.#installs ??= readInstalls(files, problems)
     const install = bestInstall(this.#installs, id, places)
     const { name, marketplace = '' } = splitId(id)
-    if (install?.record.entryDeclarations && !this.#isLive(install, marketplace))
+    const isLive = !install || this.#hasStaleCopy(install.record, marketplace)
+    if (!isLive && install.record.entryDeclarations)
       return { root: install.record.installPath, entry: childPart(install.part, 'entryDeclarations') }
-
     const catalog = this.#catalog(marketplace)
     const entry = catalog && findEntry(catalog, name, problems)
-    const inPlace = catalog && entry && (!install || this.#isLive(install, marketplace))
-    const root = (inPlace ? entryFolder(catalog, entry, problems) : undefined) ?? install?.record.installPath
+    const root = (isLive && catalog && entry && entryFolder(catalog, entry, problems)) || install?.record.installPath
     return root === undefined ? undefined : { root, entry }
   }
 
@@ -52,9 +56,13 @@ export class Locator {
     return this.#marketplace(splitId(id).marketplace ?? '')?.source
   }
 
-  /** Claude Code runs what it installed from a folder straight from that folder, and lets its copy go stale. */
-  #isLive({ record }: Install, marketplace: string): boolean {
-    return !record.contentDigest && this.#marketplace(marketplace)?.source.source === 'directory'
+  /**
+   * Edits to a marketplace in a folder apply without an update, as in Claude Code, which never looks at its copy.
+   * Until there is one we run our copy, which nothing can change under a running process.
+   */
+  #hasStaleCopy({ contentDigest, sourceFolder, lastUpdated }: InstallRecord, marketplace: string): boolean {
+    if (this.#marketplace(marketplace)?.source.source !== 'directory') return false
+    return !contentDigest || (sourceFolder !== undefined && hasChanged(sourceFolder, Date.parse(lastUpdated)))
   }
 
   #marketplace(name: string): KnownMarketplace | undefined {
@@ -73,6 +81,15 @@ export class Locator {
     }
     return this.#catalogs.get(name)
   }
+}
+
+/** By the time of the last change of any kind, which a folder also has when it loses a file. */
+function hasChanged(path: string, since: number): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false })
+  if (!stats) return false
+  if (stats.ctimeMs > since) return true
+  const entries = stats.isDirectory() ? entriesOf(path, []) : []
+  return entries.some(({ name }) => !UNWATCHED.includes(name) && hasChanged(`${path}/${name}`, since))
 }
 
 export function declaredSource(settings: Settings, name: string): MarketplaceSource | undefined {

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { type Infer, schemaFaults } from '../../base/schema.ts'
 import { readJsonPart } from '../json-part.ts'
 import type { JsonPart, Problem } from '../types.ts'
+import { splitId } from './state.ts'
 
 const text = { type: 'string' } as const
 const flag = { type: 'boolean' } as const
@@ -54,7 +55,7 @@ export const MANIFEST_SCHEMA = {
     displayName: text,
     description: text,
     version: text,
-    author: { type: 'object', properties: { name: text } },
+    author: { type: ['object', 'string'], properties: { name: text } },
     homepage: text,
     repository: text,
     license: text,
@@ -123,4 +124,11 @@ export function report(
   message: string,
 ): void {
   problems.push({ severity, file: part.file, line: part.lineOf(path), message })
+}
+
+export function dependenciesOf(id: string, about: Partial<Manifest> | undefined): { id: string; range?: string }[] {
+  return (about?.dependencies ?? []).map((dependency) => {
+    const wanted = typeof dependency === 'string' ? { ...splitId(dependency), version: undefined } : dependency
+    return { id: `${wanted.name}@${wanted.marketplace ?? splitId(id).marketplace}`, range: wanted.version }
+  })
 }

@@ -20,8 +20,12 @@ export interface InstallRecord {
   gitCommitSha?: string
   /** What the marketplace entry declared at the time, so that start-up need not read the whole catalog. */
   entryDeclarations?: JsonObject
-  /** Of the installed files. Only Reins writes it. */
+  /** It came along as another plugin's dependency. */
+  auto?: boolean
+  /** Of the installed files. Only Reins writes this and the next. */
   contentDigest?: string
+  /** The folder on this machine that was copied. */
+  sourceFolder?: string
 }
 
 type LocalSource = { source: 'directory' | 'file'; path: string }

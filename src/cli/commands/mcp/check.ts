@@ -1,8 +1,10 @@
 // `reins mcp list` and `get`.
-import { count, printable } from '../../../base/text.ts'
+
+import { count } from '../../../base/text.ts'
 import type { McpStatus } from '../../../extensions/mcp/types.ts'
 import { locationOf } from '../../../setup/problems.ts'
 import type { McpServer } from '../../../setup/types.ts'
+import { say } from '../../console.ts'
 import { readSetup, serverNamed, untrustedServers, withServers } from './servers.ts'
 
 export async function listServers(): Promise<void> {
@@ -12,7 +14,7 @@ export async function listServers(): Promise<void> {
       ...hub.statuses().map((status) => `${status.name}: ${status.display} - ${verdict(status)}`),
       ...untrustedServers(setup).map((summary) => `${summary} - Pending approval: review it with \`reins trust\``),
     ]
-    console.log(printable(lines.join('\n') || 'No MCP servers are set up. Add one with `reins mcp add`.'))
+    say(lines.join('\n') || 'No MCP servers are set up. Add one with `reins mcp add`.')
   })
 }
 
@@ -22,7 +24,7 @@ export async function showServer(name: string): Promise<void> {
   await withServers(setup, [server], (hub) => {
     for (const status of hub.statuses()) {
       const facts = Object.entries(factsOf(server, status)).filter(([, value]) => value)
-      console.log(printable([name, ...facts.map(([label, value]) => `  ${label}: ${value}`)].join('\n')))
+      say([name, ...facts.map(([label, value]) => `  ${label}: ${value}`)].join('\n'))
     }
   })
 }

@@ -1,9 +1,9 @@
 // The `reins mcp` commands that change a file. The files are shared with Claude Code, so only the named keys change.
+
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../../../base/errors.ts'
 import { isObject, type JsonObject, parseJson } from '../../../base/schema.ts'
-import { printable } from '../../../base/text.ts'
 import { CredentialFile } from '../../../extensions/mcp/oauth/credentials.ts'
 import { childPart, readJsonPart, valuePart } from '../../../setup/json-part.ts'
 import { readMcpServers, serversPart } from '../../../setup/mcp-servers.ts'
@@ -11,6 +11,7 @@ import { findPlaces } from '../../../setup/places.ts'
 import { settingsFile, trustOwnServer } from '../../../setup/save.ts'
 import type { JsonPart, McpServer, Places, Problem } from '../../../setup/types.ts'
 import { updateJsonFile } from '../../../store/json-file.ts'
+import { say } from '../../console.ts'
 import { type EntryFlags, entryFrom } from './entry.ts'
 import { readClientSecret } from './input.ts'
 
@@ -23,6 +24,8 @@ interface AddFlags {
 }
 
 const CHOICE_KEYS = ['enabledMcpjsonServers', 'disabledMcpjsonServers', 'enableAllProjectMcpServers']
+/** Claude Code, which reads the same files, loads no server of these names. */
+const RESERVED_NAMES = ['workspace', 'claude-in-chrome', 'computer-use']
 const PRIVATE = { mode: 0o600 }
 
 export function addServer(name: string, words: string[], flags: AddFlags & EntryFlags): Promise<void> {
@@ -47,7 +50,7 @@ export async function removeServer(name: string, flags: { scope?: ServerScope })
     return [{ path: entry.path, value: undefined }]
   })
   if (removed && 'url' in removed.transport) new CredentialFile(places, name, removed.transport.url).remove()
-  console.log(printable(`Removed the MCP server "${name}" from ${file} (${scope} scope).`))
+  say(`Removed the MCP server "${name}" from ${file} (${scope} scope).`)
 }
 
 export async function resetChoices(): Promise<void> {
@@ -62,13 +65,14 @@ export async function resetChoices(): Promise<void> {
   }
   await forget(settingsFile(places, 'local'))
   await forget(places.claudeStateFile, 'projects', places.projectRoot)
-  console.log('You will be asked again about the servers in .mcp.json.')
+  say('You will be asked again about the servers in .mcp.json.')
 }
 
 async function add(name: string, entry: JsonObject, { scope, clientSecret }: AddFlags): Promise<void> {
   if (!/^[A-Za-z0-9_-]+$/.test(name) || name.includes('__')) {
     throw new UserError('A server’s name may hold letters, digits, hyphens and single underscores.')
   }
+  if (RESERVED_NAMES.includes(name)) throw new UserError(`The name "${name}" is reserved. Choose another.`)
   const places = findPlaces(process.cwd(), process.env)
   const problems: Problem[] = []
   const server = parse(name, entry, places, problems)
@@ -91,7 +95,7 @@ async function add(name: string, entry: JsonObject, { scope, clientSecret }: Add
     scope === 'project' ? {} : PRIVATE,
   )
   keepSecret?.()
-  console.log(printable(`Added the MCP server "${name}" to ${file} (${scope} scope): ${server.display}`))
+  say(`Added the MCP server "${name}" to ${file} (${scope} scope): ${server.display}`)
 }
 
 async function secretKeeper({ name, transport }: McpServer, places: Places): Promise<() => void> {

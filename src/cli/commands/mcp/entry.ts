@@ -3,7 +3,7 @@ import { UserError } from '../../../base/errors.ts'
 import type { JsonObject } from '../../../base/schema.ts'
 
 export interface EntryFlags {
-  transport?: 'stdio' | 'http' | 'sse' | 'ws'
+  transport?: 'stdio' | 'http' | 'streamable-http' | 'sse' | 'ws'
   env?: string[]
   header?: string[]
   clientId?: string
@@ -33,7 +33,7 @@ export function withRepeatedFlags(args: readonly string[]): string[] {
 
 export function entryFrom([target = '', ...args]: readonly string[], flags: EntryFlags): JsonObject {
   const { env, header, clientId, callbackPort } = flags
-  const type = flags.transport ?? transportFor(target)
+  const type = flags.transport === 'streamable-http' ? 'http' : (flags.transport ?? transportFor(target))
   if (type === 'stdio') {
     if (header || clientId || callbackPort) throw new UserError('Headers and OAuth are for a server with an address.')
     return { type, command: target, args, env: pairs(env ?? [], VARIABLE, '--env takes NAME=value.') }

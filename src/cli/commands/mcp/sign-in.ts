@@ -1,19 +1,20 @@
 // `reins mcp login` and `logout`.
+
 import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { UserError } from '../../../base/errors.ts'
 import { request } from '../../../base/http.ts'
-import { printable } from '../../../base/text.ts'
 import { CatalogMemory } from '../../../extensions/mcp/catalog.ts'
 import { CredentialFile } from '../../../extensions/mcp/oauth/credentials.ts'
 import { complain } from '../../../frontends/headless/diagnostics.ts'
+import { say } from '../../console.ts'
 import { readSetup, serverNamed, withServers } from './servers.ts'
 
 export async function login(name: string, flags: { browser: boolean }): Promise<void> {
   const setup = await readSetup(false)
   const showUrl = (url: string): void => {
-    console.log(`Open this address to sign in:\n\n${url}\n`)
-    console.log('If the browser is on another machine, paste here the address at which it ends up.')
+    say(`Open this address to sign in:\n\n${url}\n`)
+    say('If the browser is on another machine, paste here the address at which it ends up.')
     if (flags.browser) openBrowser(url)
     relayPastedAddress(new URL(url).searchParams.get('redirect_uri') ?? '')
   }
@@ -21,7 +22,7 @@ export async function login(name: string, flags: { browser: boolean }): Promise<
     await hub.login(name, showUrl, new AbortController().signal)
     const error = hub.statuses()[0]?.error
     if (error) throw new UserError(`Signed in to "${name}", but the server still refuses: ${error}`)
-    console.log(printable(`Signed in to "${name}".`))
+    say(`Signed in to "${name}".`)
   })
 }
 
@@ -31,7 +32,7 @@ export async function logout(name: string): Promise<void> {
   if (!('url' in server.transport)) throw new UserError(`"${name}" is a command, which has no sign-in.`)
   new CredentialFile(setup.places, name, server.transport.url).signOut()
   new CatalogMemory(server, setup.places).keep(undefined)
-  console.log(printable(`Signed out of "${name}".`))
+  say(`Signed out of "${name}".`)
 }
 
 /** Not one of our process groups: the browser must outlive this command. If there is none, the address is printed. */

@@ -5,7 +5,7 @@ import { configurePlugin } from '../../../extensions/plugins/configure.ts'
 import { type Approve, installPlugin, type Outcome, updatePlugin } from '../../../extensions/plugins/install.ts'
 import { installedPlugins } from '../../../extensions/plugins/installed.ts'
 import { previewText } from '../../../extensions/plugins/preview.ts'
-import { uninstallPlugin } from '../../../extensions/plugins/uninstall.ts'
+import { prunePlugins, uninstallPlugin } from '../../../extensions/plugins/uninstall.ts'
 import { INSTALL_SCOPES, type InstallScope } from '../../../setup/plugins/state.ts'
 import { ask, say } from '../../console.ts'
 import { currentSetup, forEachOf, scopeOption, withContext } from './common.ts'
@@ -16,6 +16,8 @@ interface Flags {
   config?: string[]
   keepData?: boolean
   all?: boolean
+  prune?: boolean
+  dryRun?: boolean
 }
 
 const YES = ['-y, --yes', 'ask nothing'] as const
@@ -42,8 +44,17 @@ export function addChangeCommands(program: Command): void {
     .description('remove a plugin, with its options and data')
     .addOption(scopeOption('only the install at this scope'))
     .option('--keep-data', 'keep its options and data')
+    .option('--prune', 'also remove the dependencies that nothing else needs')
     .option(...YES)
     .action(uninstall)
+  program
+    .command('prune')
+    .alias('autoremove')
+    .description('remove the dependencies that nothing needs any more')
+    .addOption(scopeOption('the scope to clear (default: user)'))
+    .option('--dry-run', 'only name them')
+    .option(...YES)
+    .action(prune)
   program
     .command('enable <plugin>')
     .description('turn a plugin on')
@@ -85,6 +96,14 @@ function update(plugin: string | undefined, { scope, yes }: Flags): Promise<void
 async function uninstall(plugin: string, flags: Flags): Promise<void> {
   const { id, scope } = await uninstallPlugin(plugin, flags, await currentSetup())
   say(`Uninstalled ${id} from ${scope} scope.`)
+  if (flags.prune) await prune({ scope })
+}
+
+async function prune(flags: Flags): Promise<void> {
+  const ids = await prunePlugins(flags, await currentSetup())
+  say(
+    ids.length > 0 ? `${flags.dryRun ? 'Would remove' : 'Removed'} ${ids.join(', ')}.` : 'No dependency is left over.',
+  )
 }
 
 async function disable(plugin: string | undefined, { scope, all = false }: Flags): Promise<void> {

@@ -1,8 +1,8 @@
 // What the `plugin` commands share: their options and their context.
 import { Option } from 'commander'
 import { UserError } from '../../../base/errors.ts'
-import { printable } from '../../../base/text.ts'
 import type { PluginContext } from '../../../extensions/plugins/context.ts'
+import { complain } from '../../../frontends/headless/diagnostics.ts'
 import { loadSetup } from '../../../setup/load.ts'
 import { INSTALL_SCOPES } from '../../../setup/plugins/state.ts'
 import { formatProblem } from '../../../setup/problems.ts'
@@ -34,7 +34,7 @@ export async function withContext<T>(
     return await work({
       setup,
       signal: stop.signal,
-      progress: (message) => process.stderr.write(`${printable(message)}\n`),
+      progress: complain,
       approveCommand: async (command) => yes || ((await ask(`Run \`${command}\` to fetch the plugin?`)) ?? false),
     })
   } finally {

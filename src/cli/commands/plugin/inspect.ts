@@ -5,10 +5,11 @@ import { clip, count } from '../../../base/text.ts'
 import { filesOf, isError, type PluginContext } from '../../../extensions/plugins/context.ts'
 import { pluginDetails } from '../../../extensions/plugins/install.ts'
 import { type InstalledPlugin, installedPlugins } from '../../../extensions/plugins/installed.ts'
-import { availablePlugins } from '../../../extensions/plugins/offers.ts'
+import { type AvailablePlugin, availablePlugins } from '../../../extensions/plugins/offers.ts'
 import { previewText } from '../../../extensions/plugins/preview.ts'
 import { validate } from '../../../extensions/plugins/validate.ts'
 import { findPlaces } from '../../../setup/places.ts'
+import { splitId } from '../../../setup/plugins/state.ts'
 import { formatProblem } from '../../../setup/problems.ts'
 import { say, sayJson } from '../../console.ts'
 import { withContext } from './common.ts'
@@ -50,7 +51,10 @@ async function list({ json, available }: Flags, context: PluginContext): Promise
   const offered = available
     ? (await availablePlugins(context)).filter(({ id }) => !plugins.some((each) => each.id === id))
     : []
-  if (json) return sayJson(available ? { installed: plugins.flatMap(rows), available: offered } : plugins.flatMap(rows))
+  if (json)
+    return sayJson(
+      available ? { installed: plugins.flatMap(rows), available: offered.map(offerRow) } : plugins.flatMap(rows),
+    )
 
   const width = Math.max(0, ...[...plugins, ...offered].map(({ id }) => id.length))
   if (plugins.length === 0) say('No plugin is installed.')
@@ -77,6 +81,11 @@ function rows({ id, version, enabled, root, installs, problems }: InstalledPlugi
     ...record,
     ...(errors.length > 0 && { errors }),
   }))
+}
+
+function offerRow(offer: AvailablePlugin): object {
+  const { name, marketplace } = splitId(offer.id)
+  return { ...offer, pluginId: offer.id, name, marketplaceName: marketplace }
 }
 
 function check(given: string, { json, strict }: Flags): void {

@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
+import { type Env, isOn } from '../../../base/env.ts'
 import { codeOf } from '../../../base/errors.ts'
 import { endGroup, startGroup } from '../../../base/process.ts'
 import type { McpTransport } from '../../../setup/types.ts'
@@ -7,6 +8,7 @@ import { FAREWELL_MS } from '../limits.ts'
 import { within } from '../waiting.ts'
 import type { Link } from './link.ts'
 
+const BASELINE_VARIABLES = ['HOME', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'USER', 'CLAUDE_CODE_SESSION_ID']
 const KEPT_STDERR_CHARS = 16_000
 const ERROR_LINE = /(error|exception|fatal)( \[\w+\])?: /i
 const QUOTED_LINES = 3
@@ -25,7 +27,7 @@ export class ServerProcess {
     const { plugin } = link.server.origin
     if (plugin) mkdirSync(plugin.dataDir, { recursive: true })
     const inherited = {
-      ...link.services.env,
+      ...inheritable(link.services.env),
       CLAUDECODE: '1',
       CLAUDE_PROJECT_DIR: launchDir,
       CLAUDE_PLUGIN_ROOT: plugin?.root,
@@ -61,6 +63,11 @@ export class ServerProcess {
     const ending = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`
     return `Its process ${ending}${quoted && `: ${quoted}`}`
   }
+}
+
+function inheritable(env: Env): Env {
+  if (!isOn(env, 'CLAUDE_CODE_MCP_ALLOWLIST_ENV')) return env
+  return Object.fromEntries(BASELINE_VARIABLES.map((name) => [name, env[name]]))
 }
 
 function startFault(error: Error, command: string): string {
