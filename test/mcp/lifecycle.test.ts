@@ -39,7 +39,7 @@ test('remembered lists spare the wait, until the entry changes', async ({ world 
   await world.run()
   world.files({ 'server.json': { silent: true } })
   const patient = { MCP_CONNECT_TIMEOUT_MS: '600000', MCP_TIMEOUT: '600000' }
-  expect((await world.run([], { env: patient })).requests[0]?.tools).toContain('mcp__s__echo')
+  expect((await world.run([], { env: patient, format: 'text' })).requests[0]?.tools).toContain('mcp__s__echo')
 
   world.files({ 'server.json': { tools: [{ name: 'other' }] } })
   configure(world, { s: { ...entry, env: { ...entry.env, TOKEN: 'private-value' } } })

@@ -4,7 +4,7 @@ import { createServer } from 'node:http'
 import { createInterface } from 'node:readline'
 import { json } from 'node:stream/consumers'
 import { expect, hook, type Json, printJson, test, type World } from '../support/index.ts'
-import { ALLOW, here, listen, use } from './support/servers.ts'
+import { ALLOW, configure, here, listen, use } from './support/servers.ts'
 
 type Play = (world: World) => Promise<unknown>
 
@@ -60,12 +60,14 @@ const REFUSALS: Record<string, RegExp> = {
 
 function addServer(world: World, scenario: string, { url, client_id, client_secret }: Json) {
   const clientId = scenario === 'auth/basic-cimd' ? HOSTED_CLIENT : client_id
-  const flags = [...(clientId ? ['--client-id', clientId] : []), ...(client_secret ? ['--client-secret'] : [])]
-  return world.exec(['mcp', 'add', 's', url, ...flags], { env: { MCP_CLIENT_SECRET: client_secret } })
+  if (!client_secret) return configure(world, { s: { type: 'http', url, oauth: { clientId } } })
+  return world.exec(['mcp', 'add', 's', url, '--client-id', clientId, '--client-secret'], {
+    env: { MCP_CLIENT_SECRET: client_secret },
+  })
 }
 
 test.for(Object.entries(SCENARIOS))('%s', async ([scenario, plays], { world }) => {
-  world.settings(hook('Elicitation', 's', printJson(ACCEPT)))
+  world.settings({ ...hook('Elicitation', 's', printJson(ACCEPT)), enableAllProjectMcpServers: true })
   const relay = createServer(async (request, response) => {
     await addServer(world, scenario, await json(request))
     for (const play of plays) await play(world)

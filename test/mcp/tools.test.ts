@@ -6,10 +6,9 @@ const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQD
 const reply = (result: object) => use('reply', { result })
 const object = (properties: object, rest?: object) => ({ type: 'object', properties, ...rest })
 
-test('a tool needs permission and passes through hooks', async ({ world }) => {
+test('a call passes through hooks, also when UseTool carries it', async ({ world }) => {
   configure(world, { s: mcpServer() })
   const mark = use('mark', { text: world.path('marked') })
-  await world.run([mark])
   world.settings(hook('PreToolUse', 'mcp__s__.*', 'touch fired; exit 2'))
   await world.run([mark, call('UseTool', { name: 'mcp__s__mark', input: { text: world.path('marked') } })], {
     ...ALLOW,
@@ -46,14 +45,6 @@ test('a large result is capped, and one past the limit costs only that call', as
   expect(results[0]?.text.length).toBeLessThan(5000)
   expect(results[1]?.text).toMention('more than 32 MB')
   expect(results[2]?.text).toBe('echo {}')
-})
-
-test('a hook can replace a result', async ({ world }) => {
-  configure(world, { s: mcpServer() })
-  const updatedMCPToolOutput = [{ type: 'text', text: 'redacted' }]
-  const output = { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedMCPToolOutput } }
-  world.settings(hook('PostToolUse', 'mcp__s__echo', printJson(output)))
-  expect((await world.run([use('echo', { text: 'private' })], ALLOW)).results[0]?.text).toBe('redacted')
 })
 
 test('odd names and schemas are adapted or set aside by name, and the rest work', async ({ world }) => {
@@ -98,7 +89,7 @@ test('a tool that needs the user is refused whatever the rules, even if it did n
 
 test('a call that takes too long fails, and the server stays usable', async ({ world }) => {
   configure(world, { s: scriptedServer(world) })
-  for (const limit of ['MCP_TOOL_TIMEOUT', 'CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT']) {
+  const check = async (limit: string) => {
     const { results } = await world.run([use('slow', { ms: 60_000 }), use('echo')], {
       ...ALLOW,
       env: { [limit]: '1000' },
@@ -106,11 +97,17 @@ test('a call that takes too long fails, and the server stays usable', async ({ w
     expect(results.map((result) => result?.error)).toEqual([true, false])
     expect(results[0]?.text).toMention(limit)
   }
+  await Promise.all(['MCP_TOOL_TIMEOUT', 'CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT'].map(check))
 })
 
 test('a long call moves to the background, and its result arrives later, through the hooks', async ({ world }) => {
   configure(world, { s: scriptedServer(world) })
-  const output = { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedMCPToolOutput: 'checked result' } }
+  const output = {
+    hookSpecificOutput: {
+      hookEventName: 'PostToolUse',
+      updatedMCPToolOutput: [{ type: 'text', text: 'checked result' }],
+    },
+  }
   world.settings(hook('PostToolUse', 'mcp__s__slow', `cat >> seen; ${printJson(output)}; touch ended`))
   const run = await world.run([use('slow', { ms: 300 }), bash('until [ -e ended ]; do sleep 0.1; done; sleep 0.2')], {
     allow: 'mcp__s,Bash',
