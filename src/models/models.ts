@@ -97,9 +97,16 @@ async function askOnce(target: Target, request: ModelRequest): Promise<Reply> {
   const body = bodyFor(target, request)
   const assembler = await attempt(target, request, body.encode(request))
   const reply = assembler.reply(target, request.tools, body.callIds)
-  if (!target.provider.server) return reply
+  if (!mayBeSelfHosted(target)) return reply
   await (await import('./truncation.ts')).checkPromptWasRead(reply, target, request)
+  const notice = (await import('./wires/printed-calls.ts')).missedCallNotice(reply, request.tools)
+  if (notice) request.onProgress?.({ type: 'notice', text: notice })
   return { ...reply, model: target.model }
+}
+
+/** Ollama and llama.cpp are also reached through ANTHROPIC_BASE_URL. */
+function mayBeSelfHosted({ provider, model }: Target): boolean {
+  return Boolean(provider.server) || (provider.name === 'anthropic' && !model.id.includes('claude'))
 }
 
 function failed(cause: unknown): { ok: false; failure: ModelFailure } {

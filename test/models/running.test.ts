@@ -124,6 +124,40 @@ test('a tool call printed as text passes through the gate', async ({ world }) =>
   expect([world.exists('a'), world.exists('b')]).toEqual([true, false])
 })
 
+const PRINTED = JSON.stringify({ name: 'Bash', arguments: { command: 'touch a' } })
+
+test.for([
+  ['ollama/q', `I will run:\n\`\`\`json\n${PRINTED}\n\`\`\``],
+  ['ollama/q', `Sure.<tool_call>${PRINTED}</tool_call> Done.`],
+  ['qwen3', `<tool_call>${PRINTED}</tool_call>`],
+])('a call that %s prints as %j does not run, and the cause is named', async ([model, text], { world }) => {
+  const run = await world.run([say(text)], {
+    args: ['--model', model],
+    allow: 'Bash',
+    env: (url) => ({ OLLAMA_HOST: url }),
+  })
+  expect(world.exists('a')).toBe(false)
+  expect(run.stderr).toMention('printed a tool call to Bash as text', '--jinja')
+})
+
+test.for(['openai/q', 'qwen3'])(
+  'a prompt that the server of %s cuts in silence is an error',
+  async (model, { world }) => {
+    const run = await world.run([{ ...say('GUESS'), usage: { input_tokens: 4096 } }], {
+      args: ['--model', model],
+      stdin: 'one two three '.repeat(3000),
+      env: (url) => ({ OPENAI_BASE_URL: `${url}/v1` }),
+    })
+    expect([run.code, run.result.result]).toEqual([1, expect.stringMatching(/truncated.*4096.*OLLAMA_CONTEXT_LENGTH/)])
+  },
+)
+
+test('an install into a folder that cannot be made is refused plainly', async ({ world }) => {
+  world.home({ plain: '' })
+  const { code, stderr } = await world.exec(['models', 'install'], { env: { REINS_HOME: world.homePath('plain/x') } })
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^[^\n]*could not be installed: ENOTDIR[^\n]*\n$/)])
+})
+
 test.for(CONTRACTS.filter(({ model }) => /^(bedrock|vertex|gemini|openai)\//.test(model)))(
   'the built program loads what $model needs',
   async ({ model, stream }, { world }) => {

@@ -2,7 +2,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import { UserError } from '../../base/errors.ts'
 import { run } from '../../base/process.ts'
 import { headAndTail } from '../../base/text.ts'
 import type { ModelsOptions } from '../types.ts'
@@ -35,7 +34,6 @@ export async function installRuntime(options: ModelsOptions): Promise<void> {
   // Its binaries come as packages, so no install script has to run.
   const args = ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund']
   const result = await run('npm', args, { cwd: folder, env: options.env })
-  if (result.code !== 0)
-    throw new UserError(`npm could not install ${RUNTIME}.\n${headAndTail(result.stderr.trim(), 2000)}`)
+  if (result.code !== 0) throw new Error(`npm failed.\n${headAndTail(result.stderr.trim(), 2000)}`)
   writeFileSync(loaderFile(options), "module.exports = import('node-llama-cpp')\n")
 }

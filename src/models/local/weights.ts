@@ -39,7 +39,11 @@ export async function obtainWeights(id: string, options: ModelsOptions): Promise
     !present && `download ${chosen.name} from Hugging Face${chosen.sizeGb ? ` (about ${chosen.sizeGb} GB)` : ''}`,
   ].filter(Boolean)
   if (steps.length > 0) await getConsent(`local/${id}`, steps.join(' and '), options)
-  if (needsRuntime) await installRuntime(options)
+  if (needsRuntime) {
+    await installRuntime(options).catch((error) => {
+      throw new UserError(`${RUNTIME} could not be installed: ${messageOf(error)}`)
+    })
+  }
   return (
     present ??
     fromHub(chosen.name, options, 'auto').catch((error) => {

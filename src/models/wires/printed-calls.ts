@@ -1,7 +1,8 @@
 // Open models often print a tool call as text, when their server has no parser for it. Such calls are taken as calls.
 import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
+import { textOf } from '../blocks.ts'
 import { toolCalled } from '../tool-specs.ts'
-import type { ToolSpec } from '../types.ts'
+import type { Reply, ToolSpec } from '../types.ts'
 
 export interface PrintedCall {
   name: string
@@ -11,6 +12,7 @@ export interface PrintedCall {
 export const CALL_TAGS = ['<tool_call>', '<function=', '[TOOL_CALLS]', '<|python_tag|>']
 const WRAPPERS = /<\/?tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>|(?=<function=)/
 const FENCED = /^```json\n([\s\S]*)\n```$/
+const CALL_NAMES = /(?:<function=|<invoke name="|\{\s*"(?:name|tool)"\s*:\s*")([\w-]+)/g
 
 /** Nothing, unless the whole text is calls to tools that were offered. An example among prose must not run. */
 export function printedCalls(text: string, tools: readonly ToolSpec[]): PrintedCall[] {
@@ -21,6 +23,18 @@ export function printedCalls(text: string, tools: readonly ToolSpec[]): PrintedC
   const calls = pieces.flatMap((piece) => callsIn(piece.trim(), tools, isTagged))
   const isOffered = (call?: PrintedCall): call is PrintedCall => Boolean(call && toolCalled(call.name, tools))
   return calls.every(isOffered) ? calls : []
+}
+
+/** Explains an answer that holds what looks like a call, in a form or place where it is not safe to take it as one. */
+export function missedCallNotice(
+  { content, model, stopReason }: Reply,
+  tools: readonly ToolSpec[],
+): string | undefined {
+  if (stopReason !== 'end_turn') return undefined
+  const name = [...textOf(content).matchAll(CALL_NAMES)].find(([, name = '']) => toolCalled(name, tools))?.[1]
+  const fix =
+    "Use a model trained for tools, with the server's tool parser on (llama.cpp: --jinja; vLLM: --tool-call-parser)."
+  return name && `${model.name} printed a tool call to ${name} as text, so it did not run. ${fix}`
 }
 
 function callsIn(piece: string, tools: readonly ToolSpec[], isTagged: boolean): (PrintedCall | undefined)[] {
