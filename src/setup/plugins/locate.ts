@@ -1,7 +1,6 @@
 // Finds the folder and the marketplace entry of a plugin that the settings name.
-import { lstatSync } from 'node:fs'
 import { absolutePath } from '../../base/paths.ts'
-import { entriesOf } from '../files.ts'
+import { entriesOf, statOf } from '../files.ts'
 import { childPart } from '../json-part.ts'
 import type { Settings } from '../settings-schema.ts'
 import type { JsonPart, Places, Problem } from '../types.ts'
@@ -84,12 +83,13 @@ export class Locator {
 }
 
 /** By the time of the last change of any kind, which a folder also has when it loses a file. */
-function hasChanged(path: string, since: number): boolean {
-  const stats = lstatSync(path, { throwIfNoEntry: false })
-  if (!stats) return false
-  if (stats.ctimeMs > since) return true
-  const entries = stats.isDirectory() ? entriesOf(path, []) : []
-  return entries.some(({ name }) => !UNWATCHED.includes(name) && hasChanged(`${path}/${name}`, since))
+function hasChanged(folder: string, since: number): boolean {
+  const isNewer = (path: string): boolean => (statOf(path)?.ctimeMs ?? 0) > since
+  const entries = entriesOf(folder, []).filter(({ name }) => !UNWATCHED.includes(name))
+  return (
+    isNewer(folder) ||
+    entries.some((entry) => (entry.isDirectory() ? hasChanged : isNewer)(`${folder}/${entry.name}`, since))
+  )
 }
 
 export function declaredSource(settings: Settings, name: string): MarketplaceSource | undefined {
