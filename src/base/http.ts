@@ -12,6 +12,7 @@ export interface HttpRequest {
   signal?: AbortSignal
 }
 
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/
 const proxyAgents = new Map<string, Agent>()
 
 /** Resolves once the headers are in, whatever the status. Follows no redirect. */
@@ -49,13 +50,21 @@ export async function readBody(
 
 async function proxyAgent(url: URL, env: Env): Promise<Agent | undefined> {
   const variable = (name: string): string | undefined => env[name] || env[name.toUpperCase()]
-  const proxy = variable(`${url.protocol.slice(0, -1)}_proxy`) || variable('all_proxy')
+  const isSecure = url.protocol === 'https:'
+  // Many set HTTPS_PROXY alone and mean everything, but not a server on their own machine.
+  const proxy =
+    variable(isSecure ? 'https_proxy' : 'http_proxy') ||
+    variable('all_proxy') ||
+    (LOOPBACK.test(url.hostname) ? undefined : variable('https_proxy'))
   if (!proxy || bypassesProxy(url, variable('no_proxy') ?? '')) return undefined
-  const { HttpsProxyAgent } = await import('https-proxy-agent')
+  // Proxies commonly allow a tunnel to port 443 alone, so plain HTTP is forwarded.
+  const ProxyAgent = isSecure
+    ? (await import('https-proxy-agent')).HttpsProxyAgent
+    : (await import('http-proxy-agent')).HttpProxyAgent
+  const key = url.protocol + proxy
   const agent =
-    proxyAgents.get(proxy) ??
-    new HttpsProxyAgent(proxy.includes('://') ? proxy : `http://${proxy}`, { keepAlive: true })
-  proxyAgents.set(proxy, agent)
+    proxyAgents.get(key) ?? new ProxyAgent(proxy.includes('://') ? proxy : `http://${proxy}`, { keepAlive: true })
+  proxyAgents.set(key, agent)
   return agent
 }
 

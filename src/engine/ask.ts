@@ -50,6 +50,8 @@ async function record(agent: Agent, reply: Reply, signal: AbortSignal): Promise<
   const { turn, history } = agent
   // Some servers tell their window only with a reply.
   if (reply.model.name === modelOf(agent).name) learnWindow(agent, reply.model.contextWindow)
+  // A fallback keeps the turn, and so its own cache and thinking.
+  else turn.model = reply.model
   turn.steps++
   turn.stopReason = reply.stopReason
   addUsage(turn.usage, reply.usage)
