@@ -60,7 +60,7 @@ export class Conversation {
   }
 
   mainTranscript(leaf?: string): Transcript {
-    return this.transcript(this.path, { isSidechain: false }, leaf)
+    return this.transcript(this.path, { isSidechain: false, agentSetting: this.runtime.options.agent }, leaf)
   }
 
   subagentTranscript(agentId: string): Transcript {

@@ -1,7 +1,7 @@
 // Gives a runtime its main agent, for a new conversation or a stored one.
 import { UserError } from '../base/errors.ts'
 import { availableAgents } from '../extensions/agents/builtin.ts'
-import type { Model } from '../models/types.ts'
+import { EFFORTS, type Model } from '../models/types.ts'
 import type { AgentDefinition, Setup } from '../setup/types.ts'
 import { createAgent } from './agent.ts'
 import { Conversation } from './conversation.ts'
@@ -28,7 +28,8 @@ export function installMain(runtime: Runtime, conversation: Conversation, histor
   const { options, setup } = runtime
   const { settings, places } = setup
   const definition = mainDefinition(options, setup)
-  const effort = options.effort ?? definition?.effort ?? settings.effortLevel
+  const forced = EFFORTS.find((level) => level === setup.env.CLAUDE_CODE_EFFORT_LEVEL?.toLowerCase())
+  const effort = forced ?? options.effort ?? definition?.effort ?? settings.effortLevel
   const thinkingBudget = options.thinkingBudget ?? (settings.alwaysThinkingEnabled === false ? 0 : undefined)
   const seed = {
     runtime,

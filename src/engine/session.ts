@@ -99,6 +99,8 @@ export class Session {
     const before = runtime.main
     if (resume === before.conversation.id) return
     await beginConversation(runtime, { resume, model: before.model })
+    // Stored at once, so that `--continue` does not bring back what was cleared.
+    if (!resume) runtime.main.history.transcript.append({ type: 'system', subtype: 'clear' })
     await this.leave(before, resume ? 'resume' : 'clear')
     runtime.host.emit({ type: 'conversation_changed', cause: resume ? 'resume' : 'clear' })
     await this.announceStart(resume ? undefined : 'clear')
@@ -106,9 +108,8 @@ export class Session {
 
   /** Takes the conversation back to just before a prompt. Not while the model works. */
   rewind(promptUuid: string): void {
-    const { history, workspace, emit } = this.runtime.main
+    const { history, emit } = this.runtime.main
     if (!history.rewindTo(promptUuid)) throw new UserError('That prompt is no longer in the conversation.')
-    workspace.seen.clear()
     emit({ type: 'conversation_changed', cause: 'rewind' })
   }
 

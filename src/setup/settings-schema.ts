@@ -54,6 +54,7 @@ export const SETTINGS_SCHEMA = {
     apiKeyHelper: text,
     agent: text,
     language: text,
+    attribution: { type: 'object', properties: { commit: text, pr: text } },
     outputStyle: text,
     permissions: {
       type: 'object',

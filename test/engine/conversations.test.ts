@@ -196,3 +196,9 @@ test('the to-do list outlives a resume and a compaction', async ({ world }) => {
   await world.run([say('summary')], { prompt: '/compact', args: ['--continue'] })
   expect((await world.run([], { args: ['--continue'] })).first).toMention('OPEN_ITEM')
 })
+
+test('what was cleared does not come back with --continue', async ({ world }) => {
+  await world.run([say('OLD_ANSWER')])
+  await world.run([], { prompt: '/clear', args: ['--continue'] })
+  expect((await world.run([], { args: ['--continue'] })).first).not.toMention('OLD_ANSWER')
+})

@@ -250,3 +250,15 @@ test('a main agent that names its worker lends it no limit, and any other agent 
   expect(await toolsOfWorker(['Agent(worker)', 'Read'])).toEqual(['Read', 'Bash'])
   expect(await toolsOfWorker(['Agent', 'Read'])).toEqual(['Read'])
 })
+
+test("a schema's format is not enforced", async ({ world }) => {
+  const args = ['--json-schema', '{"properties":{"to":{"type":"string","format":"email"}}}']
+  expect((await world.run([call('StructuredOutput', { to: 'team' })], { args })).result.structured_output).toEqual({
+    to: 'team',
+  })
+})
+
+test('the attribution setting reaches the model', async ({ world }) => {
+  world.settings({ attribution: { commit: 'Assisted-by: an agent' } })
+  expect((await world.run()).first).toMention('Assisted-by: an agent')
+})

@@ -44,7 +44,6 @@ export async function compact(
   history.restart({ trigger, preTokens: tokensBefore }, await currentPrefix(agent))
   // First, so that a crash in what follows cannot lose it.
   history.addSummary(summaryMessage(agent, headAndTail(summary.text, room)))
-  agent.workspace.seen.clear()
   await brief(agent, 'compact')
   for (const path of new Set(items.flatMap(({ trigger }) => trigger ?? []))) await learnAround(agent, path)
   restoreSkills(agent, items, room)

@@ -1,5 +1,6 @@
 // The system prompt says nothing of the machine or the day, so that all conversations share its cache entry.
 import { activeOutputStyle } from '../../extensions/skills/styles.ts'
+import type { Settings } from '../../setup/settings-schema.ts'
 import type { Agent } from '../agent.ts'
 
 const ROLE = `You are Reins, a coding agent. You work in the user's project through tools, as a senior engineer would. What you write outside tool calls is shown to the user, as Markdown in a terminal.`
@@ -30,7 +31,18 @@ export function systemPromptOf({ runtime, definition, parent, memory }: Agent): 
   const standard = paragraphs(ROLE, !style || style.keepCodingInstructions ? ENGINEERING : undefined, CONDUCT)
   const language = setup.settings.language && `Answer in this language: ${setup.settings.language}.`
   const base = options.systemPrompt || definition?.prompt || (options.systemPrompt ?? standard)
-  return paragraphs(base, memory?.prompt, style?.prompt, language, options.appendSystemPrompt)
+  return paragraphs(
+    base,
+    memory?.prompt,
+    style?.prompt,
+    language,
+    ...attribution(setup.settings),
+    options.appendSystemPrompt,
+  )
+}
+
+function attribution({ attribution: { commit, pr } = {} }: Settings): (string | undefined)[] {
+  return [commit && `End commit messages with:\n${commit}`, pr && `End pull request descriptions with:\n${pr}`]
 }
 
 function paragraphs(...parts: (string | undefined)[]): string {

@@ -1,5 +1,6 @@
 import { describeFaults, type JsonObject, schemaFaults } from '../../base/schema.ts'
 import type { Tool } from '../../tools/types.ts'
+import { unquoted } from '../../tools/unquote.ts'
 import type { Agent } from '../agent.ts'
 
 export function structuredOutputTool(agent: Agent, schema: JsonObject): Tool {
@@ -15,8 +16,8 @@ export function structuredOutputTool(agent: Agent, schema: JsonObject): Tool {
     checksOwnInput: true,
     describe: () => ({ title: 'final answer', access: { kind: 'internal' } }),
     async run(input) {
-      const value = isWrapped ? (input.value ?? null) : input
-      const faults = schemaFaults(schema, value)
+      const value = isWrapped ? (input.value ?? null) : unquoted(input, schema)
+      const faults = schemaFaults(withoutFormats(schema), value)
       if (faults.length === 0) {
         agent.turn.output = { value }
         return { content: 'The answer was accepted.' }
@@ -25,4 +26,11 @@ export function structuredOutputTool(agent: Agent, schema: JsonObject): Tool {
       return { content: `The answer does not fit the schema.\n${describeFaults(faults)}`, isError: true }
     },
   }
+}
+
+/** `format` guides the model, but is not enforced. */
+function withoutFormats(schema: JsonObject): JsonObject {
+  return JSON.parse(
+    JSON.stringify(schema, (key, value) => (key === 'format' && typeof value === 'string' ? undefined : value)),
+  )
 }
