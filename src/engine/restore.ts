@@ -13,7 +13,9 @@ export interface Restored {
   items: Item[]
   leaf?: string
   deferred?: ToolUseBlock
-  /** The model that answered last, and how full it said its window was. */
+  /** The name that `--agent` gave. */
+  agent?: string
+  /** The conversation's model, and how full its window was at the last reply. */
   model?: string
   tokens: number
   costUsd: number
@@ -45,7 +47,8 @@ export function restore(path: string, upTo?: string): Restored {
     deferred: items
       .flatMap(({ message }) => (deferredId ? callsOf(message.content) : []))
       .find(({ id }) => id === deferredId),
-    model: lastReply && authorOf(lastReply),
+    model: lastReply && modelAt(lastReply),
+    agent: chain.findLast(({ agentSetting }) => agentSetting)?.agentSetting as string | undefined,
     answeredAt: answerTimes(entries),
     tokens: tokensAt(lastReply),
     costUsd: entries.reduce((sum, { costUSD }) => sum + (typeof costUSD === 'number' ? costUSD : 0), 0),
@@ -54,12 +57,12 @@ export function restore(path: string, upTo?: string): Restored {
 
 /** Results are left out here and put back by id: Claude Code writes those of parallel calls on side branches. */
 function itemOf(entry: Entry): Item[] {
-  const { type, uuid, topic, trigger, author, message, requestId, costUSD } = entry
+  const { type, uuid, topic, trigger, author, sessionModel, message, requestId, costUSD } = entry
   if (type === 'attachment') return attachedIn(entry)
   if ((type !== 'user' && type !== 'assistant') || entry.isApiErrorMessage) return []
   const content = blocksOf(entry).filter((block) => block.type !== 'tool_result')
   if (type === 'assistant') {
-    const record = { message, author, requestId, costUSD }
+    const record = { message, author, sessionModel, requestId, costUSD }
     return [{ uuid, kind: 'reply', message: { role: type, content, author: author as string | undefined }, record }]
   }
   const kind = entry.isCompactSummary ? 'summary' : entry.isMeta ? 'note' : 'prompt'
@@ -76,8 +79,8 @@ function attachedIn({ uuid, attachment }: Entry): Item[] {
   return text ? [{ uuid, kind: 'note', message: { role: 'user', content: [reminder(text)] } }] : []
 }
 
-function authorOf({ author, message }: Entry): string | undefined {
-  const name = author ?? (isObject(message) ? message.model : undefined)
+function modelAt({ sessionModel, author, message }: Entry): string | undefined {
+  const name = sessionModel ?? author ?? (isObject(message) ? message.model : undefined)
   return typeof name === 'string' && name !== '<synthetic>' ? name : undefined
 }
 

@@ -11,15 +11,20 @@ import type { Todo } from '../tools/workspace.ts'
 import type { Agent } from './agent.ts'
 import { Conversation } from './conversation.ts'
 import { History } from './history.ts'
-import { type Beginning, installMain } from './main-agent.ts'
+import { agentNamed, type Beginning, beginConversation, installMain } from './main-agent.ts'
 import { restore } from './restore.ts'
 import { type Runtime, warn } from './runtime.ts'
 import { keepSkill, skillsOf } from './skills.ts'
 
 export async function resumeConversation(runtime: Runtime, key: string | true, beginning: Beginning): Promise<void> {
   const { places } = runtime.setup
-  const stored = locate(places, key)
+  const stored = key === true ? storedConversations(places)[0] : locate(places, key)
+  if (!stored) {
+    warn(runtime, `There is no conversation to continue in ${places.launchDir}, so this is a new one.`)
+    return beginConversation(runtime, { ...beginning, resume: undefined })
+  }
   const restored = restore(stored.path, beginning.resumeAt)
+  keepAgent(runtime, restored.agent)
   const isOurs = isInside(places.reinsDir, stored.path)
   const isBusy = isOurs && isOpen(stored.path)
   const isFork = beginning.fork || isBusy || (!isOurs && !mayKeepId(places, stored))
@@ -57,18 +62,24 @@ export function storedConversations({ reinsDir, claudeDir, launchDir }: Places):
   return listConversations([reinsDir, claudeDir], launchDir)
 }
 
-function locate(places: Places, key: string | true): StoredConversation {
-  const { reinsDir, claudeDir, launchDir } = places
-  const found =
-    key === true
-      ? storedConversations(places)[0]
-      : findConversation([reinsDir, claudeDir], launchDir, key.endsWith('.jsonl') ? resolve(launchDir, key) : key)
-  if (found) return found
-  throw new UserError(
-    key === true
-      ? `There is no conversation to continue in ${launchDir}.`
-      : `No conversation found with session ID: ${key}`,
+function locate({ reinsDir, claudeDir, launchDir }: Places, key: string): StoredConversation {
+  const found = findConversation(
+    [reinsDir, claudeDir],
+    launchDir,
+    key.endsWith('.jsonl') ? resolve(launchDir, key) : key,
   )
+  if (found) return found
+  throw new UserError(`No conversation found with session ID: ${key}`)
+}
+
+/** An agent's limits hold for as long as its conversation, unless the user names another. */
+function keepAgent(runtime: Runtime, name: string | undefined): void {
+  if (!name || runtime.options.agent) return
+  try {
+    runtime.options.agent = agentNamed(runtime.setup, name).name
+  } catch {
+    warn(runtime, `This conversation ran as the agent "${name}", which no longer exists. It goes on without it.`)
+  }
 }
 
 function mayKeepId({ reinsDir, launchDir }: Places, { id }: StoredConversation): boolean {

@@ -31,6 +31,8 @@ function newTaskId(): string {
 }
 
 export class Tasks {
+  /** One for each command that a call is waiting for. Calling it makes that command a background task. */
+  readonly detachers = new Set<() => void>()
   private readonly entries = new Map<string, { task: Task; stop(): void; ended: Promise<void> }>()
 
   /** `onChange` is called when a task starts and when it ends. */

@@ -31,7 +31,6 @@ test.for([
   [['--add-dir', 'absent'], 'absent'],
   [['--agent', 'nobody'], 'general-purpose'],
   [['--debug-file', 'absent/log'], 'absent/log'],
-  [['--continue'], 'no conversation to continue'],
 ])('%j is refused before any request', async ([args, message], { world }) => {
   const run = await world.run([], { args, format: 'text' })
   expect([run.code, run.stdout, run.requests.length]).toEqual([1, '', 0])

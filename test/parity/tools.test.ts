@@ -1,4 +1,4 @@
-import { bash, call, edit, expect, read, sleep, test, write } from '../support/index.ts'
+import { bash, call, edit, expect, hook, read, sleep, test, write } from '../support/index.ts'
 
 const ALL = { allow: 'Bash,Edit,Write,Glob' }
 const errors = (run) => run.results.map(({ error }) => error)
@@ -73,4 +73,10 @@ test("the user's aliases and functions exist", async ({ world }) => {
 test("printing a file in the shell loads its folder's instructions", async ({ world }) => {
   world.files({ 'api/CLAUDE.md': 'API_NOTES', 'api/a.ts': '1' })
   expect((await world.run([bash('cat api/a.ts')], ALL)).last).toMention('API_NOTES')
+})
+
+test("a formatter's change does not stand in the way of the next Write", async ({ world }) => {
+  world.settings(hook('PostToolUse', 'Write', 'echo formatted >> a'))
+  await world.run([write(world.path('a'), 'one\n'), write(world.path('a'), 'two\n')], ALL)
+  expect(world.read('a')).toBe('two\nformatted\n')
 })

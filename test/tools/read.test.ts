@@ -1,5 +1,6 @@
 import fs from 'node:fs'
-import { Jimp } from 'jimp'
+import { createJimp } from '@jimp/core'
+import png from '@jimp/js-png'
 import { PDFDocument } from 'pdf-lib'
 import { expect, read, test } from '../support/index.ts'
 
@@ -86,6 +87,7 @@ test('an image goes by its content, not its name', async ({ world }) => {
 })
 
 test('a large image is scaled to fit', async ({ world }) => {
+  const Jimp = createJimp({ formats: [png] })
   world.files({ 'wide.png': await new Jimp({ width: 9000, height: 90, color: 0x336699ff }).getBuffer('image/png') })
   const { results } = await world.run([read('wide.png')])
   expect(await Jimp.fromBuffer(Buffer.from(media(results[0]).data, 'base64'))).toMatchObject({

@@ -1,5 +1,6 @@
 // The gate's steps after a call has run: post-hooks, and what touching a file or a folder brings with it.
 import { textOf } from '../../models/blocks.ts'
+import { allowingRewrite } from '../../tools/files/inspect.ts'
 import type { ToolResult } from '../../tools/types.ts'
 import type { Agent } from '../agent.ts'
 import { learnAround } from '../context/nearby.ts'
@@ -18,6 +19,8 @@ export async function followUp(
   const { call } = prepared
   const { inbox, workspace, runtime } = agent
   const fields = { ...hookFields(prepared), duration_ms: Math.round(performance.now() - before.at) }
+  const postHooks = (): ReturnType<typeof fire> =>
+    fire(agent, 'PostToolUse', { ...fields, tool_response: result.details ?? result.content }, signal, call)
   const verdict = result.isError
     ? await fire(
         agent,
@@ -26,7 +29,7 @@ export async function followUp(
         signal,
         call,
       )
-    : await fire(agent, 'PostToolUse', { ...fields, tool_response: result.details ?? result.content }, signal, call)
+    : await (call.access.kind === 'edit' ? allowingRewrite(call.access.path, workspace, postHooks) : postHooks())
   if (verdict.block !== undefined)
     inbox.add({ text: `A hook has feedback on the ${call.tool} call:\n${verdict.block}` })
   inbox.addAll(verdict.context)

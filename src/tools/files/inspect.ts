@@ -8,6 +8,8 @@ import type { Sighting, Workspace } from '../workspace.ts'
 
 export const MIB = 1024 * 1024
 export const MAX_REMEMBERED_BYTES = 128 * 1024
+/** While a slower hook runs, a person has time to change the file too. */
+const MAX_FORMATTER_MS = 3000
 const RASH_MODELS = /claude-(?:3|haiku-4|opus-4(?!-[78])|sonnet-4(?!-6))/
 
 /** `undefined` if nothing is there. Refuses what is not a regular file, since opening a FIFO or device can hang. */
@@ -91,6 +93,24 @@ export function markSeen(
     if (page.reachedEnd && !page.cut) sighting.partial = false
   }
   seen.set(key, sighting)
+}
+
+/** Runs hooks that may format a file which the model has just written. Their change is no reason to refuse its next Write. */
+export async function allowingRewrite<Result>(
+  path: string,
+  workspace: Workspace,
+  hooks: () => Promise<Result>,
+): Promise<Result> {
+  const sighting = workspace.seen.get(realPath(path))
+  const versionNow = (): string | undefined => {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats && versionOf(stats)
+  }
+  const wasCurrent = sighting && sighting.version === versionNow()
+  const began = Date.now()
+  const result = await hooks()
+  if (wasCurrent && Date.now() - began < MAX_FORMATTER_MS) sighting.version = versionNow() ?? sighting.version
+  return result
 }
 
 /** For a file that was seen at that time, by an earlier process. */

@@ -18,7 +18,8 @@ export async function findFiles({ start, folder, glob }: Scope, context: ToolCon
     .reverse()
     .map((path) => shownPath(path, context))
   const truncated = matches.length > MAX_FILES
-  const more = truncated && `[The newest ${MAX_FILES} of ${matches.length} files. Narrow the pattern or the path.]`
+  const more =
+    truncated && `[Truncated to the newest ${MAX_FILES} of ${matches.length} files. Narrow the pattern or the path.]`
   return {
     content: [filenames.join('\n') || 'No files found', more, found.caveat].filter(Boolean).join('\n'),
     details: {

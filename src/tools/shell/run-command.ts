@@ -4,7 +4,7 @@ import { StringDecoder } from 'node:string_decoder'
 import { type Env, isOn, positiveInteger } from '../../base/env.ts'
 import type { Access } from '../../permissions/types.ts'
 import type { BashInput } from '../bash.ts'
-import type { TaskEnding } from '../tasks.ts'
+import type { TaskEnding, Tasks } from '../tasks.ts'
 import type { ToolContext, ToolResult } from '../types.ts'
 import { Output } from './output.ts'
 import { fileForCall, scriptFor } from './script.ts'
@@ -47,7 +47,8 @@ export async function runCommand(input: BashInput, access: Access, context: Tool
   if (input.run_in_background && mayBackground && !signal.aborted) return sendToBackground(job, context)
 
   const timeoutMs = timeoutOf(input, env)
-  const exit = await within(timeoutMs, job.shell.exited, signal)
+  const exit = await within(timeoutMs, job.shell.exited, signal, mayBackground ? context.tasks.detachers : undefined)
+  if (exit === 'detached') return sendToBackground(job, context)
   if (exit) return resultOf(job, exit, context)
   if (!signal.aborted && mayBackground && !NOT_WORTH_FINISHING.test(input.command)) {
     return sendToBackground(job, context, timeoutMs)
@@ -105,16 +106,26 @@ function timeoutOf({ timeout = 0 }: BashInput, env: Env): number {
 }
 
 /** Resolves to `undefined` if the time runs out or the signal fires first. */
-function within(ms: number, exited: Promise<Exit>, signal: AbortSignal): Promise<Exit | undefined> {
-  return new Promise((resolve, reject) => {
+function within(
+  ms: number,
+  exited: Promise<Exit>,
+  signal: AbortSignal,
+  detachers?: Tasks['detachers'],
+): Promise<Exit | 'detached' | undefined> {
+  let release = (): void => {}
+  return new Promise<Exit | 'detached' | undefined>((resolve, reject) => {
     const giveUp = (): void => resolve(undefined)
+    const detach = (): void => resolve('detached')
     const timer = setTimeout(giveUp, signal.aborted ? 0 : ms)
     signal.addEventListener('abort', giveUp)
-    exited.then(resolve, reject).then(() => {
+    detachers?.add(detach)
+    exited.then(resolve, reject)
+    release = () => {
       clearTimeout(timer)
       signal.removeEventListener('abort', giveUp)
-    })
-  })
+      detachers?.delete(detach)
+    }
+  }).finally(() => release())
 }
 
 function resultOf({ input, output, stopped }: Job, { code, folder }: Exit, context: ToolContext): ToolResult {
@@ -159,7 +170,7 @@ function sendToBackground(job: Job, { tasks, callId }: ToolContext, timedOutAfte
   const asked = timedOutAfterMs === undefined ? (input.timeout ?? 0) : 0
   const { id } = tasks.start({
     type: 'local_bash',
-    description: input.command,
+    description: input.description || input.command,
     callId,
     outputFile: output.path,
     ending: endingOf(job, Math.min(asked > 0 ? asked : DEFAULT_BACKGROUND_MS, MAX_BACKGROUND_MS)),
