@@ -5,11 +5,7 @@ import { agentCommand, type Flags } from './flags.ts'
 import { SUBCOMMANDS } from './subcommands.ts'
 
 export async function runAgent(args: string[]): Promise<number> {
-  // Claude Code's filter is accepted; our log is short enough without one.
-  const command = agentCommand().parse(
-    args.map((arg) => arg.replace(/^--debug=.*/, '--debug')),
-    { from: 'user' },
-  )
+  const command = agentCommand().parse(withoutDebugFilter(args), { from: 'user' })
   const flags = command.opts<Flags>()
   const [prompt] = command.args
   const meant =
@@ -21,4 +17,11 @@ export async function runAgent(args: string[]): Promise<number> {
       : undefined
   if (meant) throw new UserError(`There is no command "${prompt}". Did you mean \`reins ${meant}\`?`)
   return (await import('./launch.ts')).launch(prompt, flags)
+}
+
+/** Claude Code's filter is accepted and dropped: our log is short enough without one. */
+function withoutDebugFilter(args: readonly string[]): string[] {
+  const isFilter = (arg: string, index: number): boolean =>
+    /^(-d|--debug)$/.test(args[index - 1] ?? '') && /^!?(api|hooks|mcp|file)(,!?\w+)*$/.test(arg)
+  return args.filter((arg, index) => !isFilter(arg, index)).map((arg) => arg.replace(/^--debug=.*/, '--debug'))
 }

@@ -28,6 +28,7 @@ export async function nextReply(agent: Agent, signal: AbortSignal): Promise<Repl
   }
   if (outcome.ok) return record(agent, outcome.reply, signal)
   const { failure } = outcome
+  agent.turn.stopReason = undefined
   return failure.kind === 'aborted' ? ABORTED : { reason: 'api_error', failure, text: failure.message }
 }
 
