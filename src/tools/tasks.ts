@@ -35,6 +35,8 @@ export class Tasks {
   readonly detachers = new Set<() => void>()
   private readonly entries = new Map<string, { task: Task; stop(): void; ended: Promise<void> }>()
 
+  private leftovers = 0
+
   /** `onChange` is called when a task starts and when it ends. */
   constructor(private readonly onChange: (task: Task) => void) {}
 
@@ -49,6 +51,17 @@ export class Tasks {
     this.entries.set(id, { task, stop, ended })
     this.onChange({ ...task })
     return task
+  }
+
+  /** For what a command left running with `&`, which is no task. */
+  noteLeftovers(ended: Promise<void>): void {
+    this.leftovers++
+    ended.then(() => this.leftovers--)
+  }
+
+  /** Whether nothing runs in the background. */
+  get isQuiet(): boolean {
+    return this.leftovers === 0 && this.running().length === 0
   }
 
   list(): Task[] {

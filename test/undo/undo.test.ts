@@ -215,3 +215,11 @@ test('what the user writes while the model thinks is not taken for the work of t
     false,
   ])
 })
+
+test('a turn that makes a repository further up can be undone from where it ran', async ({ world }) => {
+  fs.rmSync(world.path('.git'), { recursive: true })
+  world.files({ 'app/a': 'old' })
+  await world.run([bash('echo new > a; git init -q ..')], { ...ANYTHING, cwd: 'app' })
+  await world.exec(['undo', '--yes'], { cwd: 'app' })
+  expect(world.read('app/a')).toBe('old')
+})

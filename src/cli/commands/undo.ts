@@ -15,7 +15,9 @@ export async function run(args: string[]): Promise<number> {
   const flags = command.opts<{ yes?: boolean; list?: boolean }>()
   const places = findPlaces(process.cwd(), process.env)
   const root = coveredFolder(places)
-  const checkpoints = new Checkpoints({ ...places, root, env: process.env, warn: say })
+  const open = (root: string): Checkpoints => new Checkpoints({ ...places, root, env: process.env, warn: say })
+  // A `git init` further up moves the project's root away from the folder that the turn saved.
+  const checkpoints = (await open(root).list()).length > 0 ? open(root) : open(places.launchDir)
   const turns = (await checkpoints.list()).reverse()
   if (turns.length === 0) throw new UserError(`Nothing to undo: no turn has changed a file in ${root}.`)
   if (flags.list) {

@@ -85,7 +85,10 @@ async function startConfined(
     const script = { text: await context.confine(text, access, ended), reportsFolder }
     context.signal.throwIfAborted()
     const shell = await startShell(script, { cwd: context.workspace.cwd, env: context.env, onData })
-    shell.exited.then(end, end)
+    shell.exited.then(({ leftovers }) => {
+      if (leftovers) context.tasks.noteLeftovers(leftovers)
+      end()
+    }, end)
     return shell
   } catch (error) {
     end()

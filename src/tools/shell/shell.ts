@@ -12,6 +12,8 @@ export interface Exit {
   code: number
   /** Where the shell ended up, if it said. */
   folder?: string
+  /** Settles once what it left running has ended too. Absent if it left nothing. */
+  leftovers?: Promise<void>
 }
 
 export interface Shell {
@@ -50,12 +52,13 @@ function exitOf(child: ChildProcess, outputs: Socket[], onData: (chunk: Buffer) 
     let awaited = streams.length + 1
     let code = 0
     let folder = ''
+    let leftovers: Promise<void> | undefined
     let drain: NodeJS.Timeout | undefined
     const finish = (): void => {
       clearTimeout(drain)
       // Output that comes later is read and dropped, since a closed pipe would kill its writer.
       if (awaited > 0) for (const stream of streams) stream.off('data', onData).unref()
-      resolve({ code, folder: folder.slice(0, -1) || undefined })
+      resolve({ code, folder: folder.slice(0, -1) || undefined, leftovers })
     }
     const arrive = (): void => {
       if (--awaited === 0) finish()
@@ -68,7 +71,8 @@ function exitOf(child: ChildProcess, outputs: Socket[], onData: (chunk: Buffer) 
     })
     child.on('error', reject).on('exit', (status, signal) => {
       code = status ?? 128 + (signal ? constants.signals[signal] : 0)
-      releaseWhenEmpty(child)
+      if (hasMembers(child)) leftovers = releaseWhenEmpty(child)
+      else releaseGroup(child)
       arrive()
       if (awaited > 0) drain = setTimeout(setImmediate, DRAIN_MS, finish)
     })
@@ -76,11 +80,15 @@ function exitOf(child: ChildProcess, outputs: Socket[], onData: (chunk: Buffer) 
 }
 
 /** What a command left running ends with Reins. An empty group is forgotten, because its number gets reused. */
-function releaseWhenEmpty(child: ChildProcess): void {
+async function releaseWhenEmpty(child: ChildProcess): Promise<void> {
+  while (hasMembers(child)) await new Promise((resolve) => setTimeout(resolve, LEFTOVER_POLL_MS).unref())
+  releaseGroup(child)
+}
+
+function hasMembers({ pid }: ChildProcess): boolean {
   try {
-    process.kill(-Number(child.pid), 0)
-    setTimeout(releaseWhenEmpty, LEFTOVER_POLL_MS, child).unref()
+    return process.kill(-Number(pid), 0)
   } catch {
-    releaseGroup(child)
+    return false
   }
 }
