@@ -39,7 +39,7 @@ export async function afterChanges({ conversation }: Agent): Promise<void> {
 
 /** While the main agent waits and nothing of its own runs, files change only by another's hand, and undo spares those. */
 export async function waiting<Result>(agent: Agent, pending: Promise<Result>): Promise<Result> {
-  const checkpoints = agent.parent || agent.tasks.running().length > 0 ? undefined : agent.conversation.checkpoints
+  const checkpoints = agent.parent || !agent.tasks.isQuiet ? undefined : agent.conversation.checkpoints
   const from = Date.now()
   const result = await pending
   if (checkpoints) (await checkpoints).waitedSince(from)
