@@ -29,7 +29,7 @@ const REPLAYABLE = new Set(['text', 'image', 'document', 'tool_use', 'tool_resul
 
 export function restore(path: string, upTo?: string): Restored {
   const entries = readEntries(path)
-  const chain = withBranches(chainTo(entries, upTo), entries)
+  const chain = withBranches(chainTo(entries, upTo && entryIdOf(upTo, entries)), entries)
   if (upTo && chain.length === 0) throw new UserError(`${path} has no message with the id ${upTo}.`)
   const prefixAt = chain.findLastIndex((entry) => entry.subtype === 'prefix')
   const stored = chain[prefixAt]
@@ -53,6 +53,12 @@ export function restore(path: string, upTo?: string): Restored {
     tokens: tokensAt(lastReply),
     costUsd: entries.reduce((sum, { costUSD }) => sum + (typeof costUSD === 'number' ? costUSD : 0), 0),
   }
+}
+
+/** Hosts see a reply as one line a block, with ids that differ only in their last four digits. */
+function entryIdOf(lineId: string, entries: readonly Entry[]): string {
+  if (entries.some(({ uuid }) => uuid === lineId)) return lineId
+  return entries.find(({ uuid }) => uuid.slice(0, -4) === lineId.slice(0, -4))?.uuid ?? lineId
 }
 
 /** Results are left out here and put back by id: Claude Code writes those of parallel calls on side branches. */
