@@ -1,5 +1,5 @@
 // `query()` on Reins's SDK, against the official TypeScript SDK driving Claude Code.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { execIn, hasOfficialSdks, OFFICIAL, ROOT } from '../../test/sdk/support.ts'
@@ -92,16 +92,23 @@ function sdkFor(program: string): string {
   return createRequire(join(OFFICIAL, 'package.json')).resolve('@anthropic-ai/claude-agent-sdk')
 }
 
-/** Proportional set size, so that pages which the processes share count once. */
-function treeKilobytes(pid: number): number {
-  try {
-    const own = Number(/^Pss:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0)
-    const children = readdirSync(`/proc/${pid}/task`).flatMap(
-      (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g) ?? [],
-    )
-    return children.reduce((sum, child) => sum + treeKilobytes(Number(child)), own)
-  } catch {
-    // It has ended in the meantime.
-    return 0
+/** Resident memory of the whole tree. The pages of a program that runs many times over count once. */
+function treeKilobytes(root: number): number {
+  const pids = [root]
+  const mapped = new Map<string, number>()
+  let own = 0
+  for (const pid of pids) {
+    try {
+      const status = readFileSync(`/proc/${pid}/status`, 'utf8')
+      const resident = (kind: string) => Number(new RegExp(`^Rss${kind}:\\s*(\\d+)`, 'm').exec(status)?.[1] ?? 0)
+      const program = readlinkSync(`/proc/${pid}/exe`)
+      own += resident('Anon') + resident('Shmem')
+      mapped.set(program, Math.max(mapped.get(program) ?? 0, resident('File')))
+      for (const thread of readdirSync(`/proc/${pid}/task`))
+        pids.push(...(readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g) ?? []).map(Number))
+    } catch {
+      // It has ended in the meantime.
+    }
   }
+  return [...mapped.values()].reduce((sum, kilobytes) => sum + kilobytes, own)
 }

@@ -1,5 +1,6 @@
 // The flags of `reins` itself. Names and meanings are Claude Code's, so that scripts and SDKs carry over.
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { messageOf } from '../base/errors.ts'
 import { VERSION } from '../base/version.ts'
@@ -21,7 +22,9 @@ export interface Flags {
   maxBudgetUsd?: number
   model?: string
   fallbackModel?: string[]
-  effort?: Effort
+  effort?: Effort | 'ultracode'
+  autocompact?: number
+  taskBudget?: string
   thinking?: 'adaptive' | 'enabled' | 'disabled'
   maxThinkingTokens?: number
   betas?: string[]
@@ -39,6 +42,9 @@ export interface Flags {
   systemPromptFile?: string
   appendSystemPrompt?: string
   appendSystemPromptFile?: string
+  appendSubagentSystemPrompt?: string
+  appendSubagentSystemPromptFile?: string
+  systemPromptSnapshot?: 'on' | 'off'
   settings?: string
   managedSettings?: string
   settingSources?: string[]
@@ -73,8 +79,20 @@ const WITHOUT_EFFECT = [
   '--await-initialize',
   '--initialize-fields <names>',
   '--managed-settings-in-initialize',
+  '--ide',
   '--no-chrome',
 ]
+
+/** A run that went on without these would do more, or keep less, than was asked. */
+const REFUSED: Record<string, string> = {
+  '--restricted': 'Narrow a run with --tools, --setting-sources and --permission-mode dontAsk.',
+  '--session-mirror': "Transcripts are kept in Reins's folder alone.",
+  '--plugin-dir-no-mcp <folder>': 'Use --plugin-dir with --strict-mcp-config.',
+  '--resume-drops-turn <uuid>': 'Use --resume-session-at alone.',
+}
+
+const LARGEST_WINDOW = 1_000_000
+const SMALLEST_WINDOW = 100_000
 
 export function agentCommand(): Command {
   const choice = (flags: string, description: string, choices: readonly string[]): Option =>
@@ -104,12 +122,15 @@ export function agentCommand(): Command {
     .optionsGroup('Model:')
     .option('--model <name>', 'an alias, an id, or provider/id')
     .option('--fallback-model <names>', 'models to use when it is overloaded', commaList)
-    .addOption(choice('--effort <level>', 'how hard it thinks', EFFORTS))
+    .addOption(choice('--effort <level>', 'how hard it thinks', [...EFFORTS, 'ultracode']))
+    .option('--autocompact <tokens>', 'compact as if the window were this size: auto, or 100k to 1m', windowSize)
     .option('--betas <names...>', 'extra beta headers', commaList)
     .option('--system-prompt <text>', 'replace the system prompt')
     .option('--system-prompt-file <path>', 'the same, from a file')
     .option('--append-system-prompt <text>', 'add to the system prompt')
     .option('--append-system-prompt-file <path>', 'the same, from a file')
+    .option('--append-subagent-system-prompt <text>', "add to subagents' system prompts")
+    .option('--append-subagent-system-prompt-file <path>', 'the same, from a file')
 
     .optionsGroup('Permissions:')
     .addOption(choice('--permission-mode <mode>', 'what runs unasked', [...PERMISSION_MODES, 'manual', 'auto']))
@@ -140,7 +161,7 @@ export function agentCommand(): Command {
     .option('--init', 'run the Setup hooks first')
     .option('--maintenance', 'the same, with the matcher "maintenance"')
     .option('--init-only', 'run the Setup and SessionStart hooks, then exit')
-    .option('--debug', 'log calls, hooks and requests')
+    .option('-d, --debug', 'log calls, hooks and requests')
     .option('--debug-file <path>', 'the same, to a file', writableFile)
 
     .optionsGroup('Conversations:')
@@ -156,8 +177,23 @@ export function agentCommand(): Command {
     .addOption(hidden('--max-thinking-tokens <count>').argParser(wholeNumber(0)))
     .addOption(hidden('--managed-settings <JSON>'))
     .addOption(hidden('--resume-session-at <uuid>'))
+    .addOption(hidden('--task-budget <tokens>'))
+    .addOption(hidden('--system-prompt-snapshot <state>').choices(['on', 'off']))
   for (const flags of WITHOUT_EFFECT) command.addOption(hidden(flags))
+  for (const [flags, advice] of Object.entries(REFUSED)) {
+    const option = hidden(flags)
+    command
+      .addOption(option)
+      .on(`option:${option.name()}`, () => command.error(`Reins does not support ${option.long}. ${advice}`))
+  }
   return command
+}
+
+function windowSize(value: string): number {
+  const [, digits, unit = ''] = /^(\d+(?:\.\d+)?)([km]?)$/.exec(value.toLowerCase()) ?? []
+  const tokens = value === 'auto' ? LARGEST_WINDOW : Math.round(Number(digits) * ({ k: 1e3, m: 1e6 }[unit] ?? 1))
+  if (tokens >= SMALLEST_WINDOW && tokens <= LARGEST_WINDOW) return tokens
+  throw new InvalidArgumentError('It must be auto, or from 100k to 1m.')
 }
 
 function commaList(value: string, earlier: string[] = []): string[] {
@@ -173,6 +209,7 @@ function wholeNumber(least: number): (value: string) => number {
 
 function writableFile(path: string): string {
   try {
+    mkdirSync(dirname(path), { recursive: true })
     appendFileSync(path, '', { mode: 0o600 })
     return path
   } catch (error) {

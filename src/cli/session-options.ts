@@ -5,6 +5,7 @@ import { messageOf, UserError } from '../base/errors.ts'
 import type { JsonObject } from '../base/schema.ts'
 import { likelyMeant } from '../base/text.ts'
 import type { SessionOptions } from '../engine/events.ts'
+import { joinedPrompt } from '../frontends/control/joined-prompt.ts'
 import { complain } from '../frontends/headless/diagnostics.ts'
 import { isKnownTool, TOOL_NAMES } from '../setup/tool-names.ts'
 import type { PermissionMode, SetupOptions } from '../setup/types.ts'
@@ -21,6 +22,9 @@ export async function sessionOptionsOf(flags: Flags, cwd: string, env: Env): Pro
       '--session-id names a new conversation, so with --resume or --continue it needs --fork-session.',
     )
   }
+  if (flags.taskBudget) complain('--task-budget has no effect in Reins. --max-budget-usd and --max-turns limit a run.')
+  if (flags.systemPromptSnapshot === 'off')
+    complain('--system-prompt-snapshot off has no effect: a conversation keeps the system prompt that it began with.')
   const isSafe = flags.safeMode || isOn(env, 'CLAUDE_CODE_SAFE_MODE')
   const isBare = flags.bare || isOn(env, 'CLAUDE_CODE_SIMPLE')
   return {
@@ -29,7 +33,7 @@ export async function sessionOptionsOf(flags: Flags, cwd: string, env: Env): Pro
     trust: flags.trust,
     bare: isBare || isSafe,
     settingSources: flags.settingSources?.map(settingSource),
-    settings: flags.settings,
+    settings: flags.autocompact ? await withWindow(flags, cwd) : flags.settings,
     managedSettings: flags.managedSettings,
     allowedTools: flags.allowedTools,
     disallowedTools: flags.disallowedTools,
@@ -41,14 +45,15 @@ export async function sessionOptionsOf(flags: Flags, cwd: string, env: Env): Pro
     disableSkills: flags.disableSlashCommands,
     model: flags.model,
     fallbackModels: flags.fallbackModel,
-    effort: flags.effort,
+    effort: flags.effort === 'ultracode' ? 'xhigh' : flags.effort,
     thinkingBudget: flags.thinking === 'disabled' ? 0 : flags.maxThinkingTokens,
     betas: flags.betas,
     permissionMode: flags.dangerouslySkipPermissions ? 'bypassPermissions' : permissionMode(flags.permissionMode),
     allowBypass: flags.allowDangerouslySkipPermissions,
     systemPrompt: joined(flags.systemPromptFile, flags.systemPrompt),
     appendSystemPrompt: joined(flags.appendSystemPromptFile, flags.appendSystemPrompt),
-    tools: flags.tools?.map(toolName) ?? (isSafe && !isBare ? ['default'] : undefined),
+    appendSubagentPrompt: joined(flags.appendSubagentSystemPromptFile, flags.appendSubagentSystemPrompt),
+    tools: flags.tools?.filter(isToolName) ?? (isSafe && !isBare ? ['default'] : undefined),
     agent: flags.agent,
     maxTurns: flags.maxTurns,
     maxBudgetUsd: flags.maxBudgetUsd,
@@ -70,10 +75,15 @@ function settingSource(name: string): NonNullable<SetupOptions['settingSources']
   throw new UserError(`--setting-sources takes ${SETTING_SOURCES.join(', ')}, and "${name}" is none of them.`)
 }
 
-function toolName(name: string): string {
-  if (name === 'default' || isKnownTool(name)) return name
+function isToolName(name: string): boolean {
+  if (name === 'default' || isKnownTool(name)) return true
   const meant = likelyMeant(name, TOOL_NAMES)
-  throw new UserError(`--tools: there is no tool named ${name}.${meant ? ` Did you mean ${meant}?` : ''}`)
+  complain(`--tools: there is no tool named ${name}.${meant ? ` Did you mean ${meant}?` : ''}`)
+  return false
+}
+
+async function withWindow({ settings, autocompact }: Flags, cwd: string): Promise<SessionOptions['settings']> {
+  return (await import('../frontends/control/overlay.ts')).overlaid(settings, { autoCompactWindow: autocompact }, cwd)
 }
 
 function permissionMode(name: string | undefined): PermissionMode | undefined {
@@ -82,9 +92,9 @@ function permissionMode(name: string | undefined): PermissionMode | undefined {
 }
 
 function joined(file: string | undefined, text: string | undefined): string | undefined {
-  if (file === undefined) return text
+  if (file === undefined) return text && joinedPrompt([text])
   try {
-    return [new TextDecoder().decode(readFileSync(file)), text].filter(Boolean).join('\n\n')
+    return joinedPrompt([new TextDecoder().decode(readFileSync(file)), text])
   } catch (error) {
     throw new UserError(`The system prompt cannot be read: ${messageOf(error)}`)
   }

@@ -57,7 +57,7 @@ export async function openRuntime(options: SessionOptions, host: Host): Promise<
     models,
     setup,
     childEnv: childEnvOf(setup, models),
-    grants: initialGrants(options, setup, definition?.permissionMode),
+    grants: initialGrants(options, setup, host, definition?.permissionMode),
     fallbacks: [],
     warned: new Set(),
     serverStates: new Map(),
@@ -85,13 +85,21 @@ async function startServices(runtime: Runtime): Promise<void> {
   }
 }
 
-function initialGrants(options: SessionOptions, { settings, env }: Setup, agentMode?: PermissionMode): Grants {
+function initialGrants(
+  options: SessionOptions,
+  { settings, env }: Setup,
+  host: Host,
+  agentMode?: PermissionMode,
+): Grants {
   const saved = PERMISSION_MODES.find((mode) => mode === settings.permissions?.defaultMode)
-  const mode = options.permissionMode ?? agentMode ?? saved ?? 'default'
+  const wanted = options.permissionMode ?? agentMode ?? saved ?? 'default'
   const isForbidden = settings.permissions?.disableBypassPermissionsMode === 'disable'
+  const mode = wanted === 'bypassPermissions' && isForbidden ? 'default' : wanted
   const mayBypass = !isForbidden && (mode === 'bypassPermissions' || options.allowBypass === true)
-  if (mode === 'bypassPermissions' && isForbidden) {
-    throw new UserError('bypassPermissions is turned off by the setting permissions.disableBypassPermissionsMode.')
+  if (mode !== wanted) {
+    const text =
+      'The setting permissions.disableBypassPermissionsMode turns bypassPermissions off, so the mode is default.'
+    host.emit({ type: 'notice', level: 'warning', text })
   }
   if (mayBypass && process.getuid?.() === 0 && !isOn(env, 'IS_SANDBOX')) {
     throw new UserError(

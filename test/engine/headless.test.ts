@@ -23,14 +23,15 @@ test.for([
   [['--output-format', 'xml'], 'text, json, stream-json'],
   [['--permission-mode', 'yolo'], 'acceptEdits'],
   [['--setting-sources', 'usr'], '"usr"'],
-  [['--tools', 'Reed'], 'Did you mean Read'],
+  [['--restricted'], 'does not support --restricted'],
+  [['--autocompact', '5k'], '100k to 1m'],
   [['--json-schema', '{'], 'not a valid JSON Schema'],
   [['--json-schema', '{"type":"strng"}'], 'not a valid JSON Schema'],
   [['--json-schema', '{"properties":{"a":{"$ref":"#/nowhere"}}}'], 'not a valid JSON Schema'],
   [['--system-prompt-file', 'absent.md'], 'absent.md'],
   [['--add-dir', 'absent'], 'absent'],
   [['--agent', 'nobody'], 'general-purpose'],
-  [['--debug-file', 'absent/log'], 'absent/log'],
+  [['--debug-file', '.git/HEAD/log'], '.git/HEAD/log'],
 ])('%j is refused before any request', async ([args, message], { world }) => {
   const run = await world.run([], { args, format: 'text' })
   expect([run.code, run.stdout, run.requests.length]).toEqual([1, '', 0])

@@ -3,6 +3,7 @@ import { UserError } from '../../base/errors.ts'
 import type { Infer } from '../../base/schema.ts'
 import type { SessionOptions } from '../../engine/events.ts'
 import { FLAG, OBJECT, TEXT, TEXTS } from './checked.ts'
+import { joinedPrompt } from './joined-prompt.ts'
 import { overlaid } from './overlay.ts'
 
 const HOOK_GROUP = {
@@ -70,7 +71,7 @@ export async function withDeclaration(base: SessionOptions, declared: Declaratio
     disallowedTools: [...(base.disallowedTools ?? []), ...(declared.disallowedTools ?? [])],
     addDirs: [...(base.addDirs ?? []), ...(declared.additionalDirectories ?? [])],
     skills: declared.skills,
-    systemPrompt: systemPrompt === undefined ? base.systemPrompt : [systemPrompt].flat().join('\n\n'),
+    systemPrompt: systemPrompt === undefined ? base.systemPrompt : joinedPrompt([systemPrompt].flat()),
     appendSystemPrompt: declared.appendSystemPrompt ?? base.appendSystemPrompt,
     title: declared.title ?? base.title,
     outputSchema: jsonSchema

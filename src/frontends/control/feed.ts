@@ -1,17 +1,18 @@
 // A session's events as the messages that its host reads.
 import { type Env, isOn } from '../../base/env.ts'
-import { newTurn } from '../../engine/agent.ts'
 import type { EngineEvent } from '../../engine/events.ts'
+import { noUsage } from '../../engine/ledger.ts'
 import type { Session } from '../../engine/session.ts'
 import type { PermissionMode } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'
-import { initMessageWith, messageFor, type StreamOptions, stamped } from '../headless/messages.ts'
+import { initMessage } from '../headless/init-message.ts'
+import { messagesFor, type StreamOptions, stamped } from '../headless/messages.ts'
 import type { SDKMessage, SessionState } from '../sdk/types/messages.ts'
 
 export class Feed {
   private state: SessionState = 'idle'
   /** For the `init` message that opens each turn. */
-  tools?: readonly Tool[]
+  private tools?: readonly Tool[]
   private mode: PermissionMode
   private openQuestions = 0
   private readonly waitingForIdle: (() => void)[] = []
@@ -24,6 +25,13 @@ export class Feed {
     this.mode = session.runtime.grants.mode
   }
 
+  /** Before the first turn. Hosts check the servers' states in `init`, so it waits for those still starting. */
+  async prepare(): Promise<void> {
+    if (this.tools) return
+    await this.session.runtime.servers?.settled()
+    this.tools = await this.session.tools()
+  }
+
   report(event: EngineEvent): void {
     const { session } = this
     const { mode } = session.runtime.grants
@@ -32,17 +40,16 @@ export class Feed {
     this.mode = mode
     if (event.type === 'turn_start' && !event.subagent) {
       this.updateState()
-      this.send(initMessageWith(session, this.tools ?? []))
+      this.send(initMessage(session, this.tools ?? []))
     }
-    const message = messageFor(session, event, this.options)
-    if (message) this.send(message)
+    for (const message of messagesFor(session, event, this.options)) this.send(message)
     // A task's report starts a turn just after its event.
     if (event.type === 'turn_end' || event.type === 'task') queueMicrotask(() => this.updateState())
   }
 
   /** Hosts wait for one result for each prompt, also for one that could not be taken. */
   refusePrompt(text: string): void {
-    const nothing = { steps: 0, usage: newTurn().usage, durationMs: 0, apiDurationMs: 0, denials: [] }
+    const nothing = { steps: 0, toolCalls: 0, usage: noUsage(), durationMs: 0, apiDurationMs: 0, denials: [] }
     this.report({ type: 'turn_end', result: { ...nothing, ending: { reason: 'local', failed: true, text } } })
   }
 

@@ -103,7 +103,7 @@ export class HostedSession {
     this.feed = feed
     for (const event of this.earlyEvents.splice(0)) feed.report(event)
     if (session.openingPrompt) {
-      feed.tools = await session.tools()
+      await feed.prepare()
       session.send({ content: session.openingPrompt })
     }
     return { session, feed, servers, ask: peer.ask }
@@ -114,7 +114,7 @@ export class HostedSession {
     const { content, priority, shouldQuery, ...rest } = readUserMessage(message)
     this.heldContent.push(...content)
     if (shouldQuery === false) return
-    feed.tools ??= await session.tools()
+    await feed.prepare()
     if (this.isClosed) return
     if (priority === 'now') session.interrupt()
     session.send({ ...rest, content: this.heldContent.splice(0), steer: priority === 'next' })

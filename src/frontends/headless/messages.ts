@@ -1,19 +1,15 @@
 // Engine events as the messages of stream-json, which the Agent SDK's programs also read.
 import { randomUUID } from 'node:crypto'
-import { VERSION } from '../../base/version.ts'
-import { commandsOf } from '../../engine/commands.ts'
-import type { EngineEvent } from '../../engine/events.ts'
-import type { Runtime } from '../../engine/runtime.ts'
+import type { Ending, EngineEvent } from '../../engine/events.ts'
+import { noUsage } from '../../engine/ledger.ts'
 import type { Session } from '../../engine/session.ts'
-import { skillsOf } from '../../engine/skills.ts'
 import { errorName } from '../../engine/turn.ts'
-import { availableAgents } from '../../extensions/agents/builtin.ts'
 import type { HookRun } from '../../extensions/hooks/types.ts'
-import type { Problem } from '../../setup/types.ts'
+import { textBlock, textOf } from '../../models/blocks.ts'
+import type { Block, Reply } from '../../models/types.ts'
 import type { Task } from '../../tools/tasks.ts'
-import type { Tool } from '../../tools/types.ts'
-import type { SDKMessage, StreamEvent } from '../sdk/types/messages.ts'
-import { resultMessage } from './result.ts'
+import type { SDKAssistantMessage, SDKMessage, StreamEvent } from '../sdk/types/messages.ts'
+import { fullUsage, resultMessage } from './result.ts'
 
 export interface StreamOptions {
   includePartialMessages?: boolean
@@ -24,87 +20,19 @@ export interface StreamOptions {
 
 type Unstamped<Message> = Message extends unknown ? Omit<Message, 'uuid' | 'session_id'> & { uuid?: string } : never
 type Body = Unstamped<SDKMessage>
+type EventOf<Type> = Extract<EngineEvent, { type: Type }>
 
-/** Hosts switch features on by Claude Code's version, so this is the release whose protocol we speak. */
-export const PROTOCOL_VERSION = '2.1.358'
-const CAPABILITIES = ['interrupt_receipt_v1', 'interrupt_cancel_queued_v1']
-
-export async function initMessage(session: Session): Promise<SDKMessage> {
-  return initMessageWith(session, await session.tools())
-}
-
-export function initMessageWith(session: Session, tools: readonly Tool[]): SDKMessage {
-  const { runtime } = session
-  const { setup, servers } = runtime
-  const status = session.status()
-  const names = [...tools, ...(servers?.tools() ?? [])].map(({ name }) => (name === 'Agent' ? 'Task' : name))
-  return stamped(session, {
-    type: 'system',
-    subtype: 'init',
-    cwd: status.cwd,
-    model: status.model.name,
-    permissionMode: status.mode,
-    tools: [...new Set(names)],
-    mcp_servers: serverStates(session),
-    slash_commands: commandsOf(runtime).map(({ name }) => name),
-    // Files in a `commands` folder are listed as commands alone.
-    skills: skillsOf(runtime.main)
-      .filter(({ origin, userInvocable }) => userInvocable && !/(?<!\/skill)\.md$/i.test(origin.file))
-      .map(({ name }) => name),
-    agents: availableAgents(setup).map(({ name }) => name),
-    plugins: setup.plugins.map(({ name, root, id }) => ({ name, path: root, source: id })),
-    ...loadErrors(setup.problems),
-    output_style: setup.settings.outputStyle ?? 'default',
-    apiKeySource: keySource(runtime),
-    capabilities: CAPABILITIES,
-    claude_code_version: PROTOCOL_VERSION,
-    reins_version: VERSION,
-  })
-}
-
-export function keySource({ models, main }: Runtime): string {
-  const credentials = models.credentials(main.model)
-  return credentials.ok ? credentials.source : 'none'
-}
-
-export async function settledServers(session: Session): Promise<JsonObject[]> {
-  await session.runtime.servers?.settled()
-  return serverStates(session)
-}
-
-function serverStates(session: Session): JsonObject[] {
-  return session
-    .status()
-    .servers()
-    .map(({ name, status }) => ({ name, status }))
-}
-
-/** Each key is absent when it has nothing to tell, so that CI can test for it. */
-function loadErrors(problems: readonly Problem[]): JsonObject {
-  const errors = problems.filter(({ severity }) => severity === 'error')
-  const plugins = errors.flatMap(({ plugin, message, file }) =>
-    plugin ? { plugin, type: 'generic-error', message, path: file } : [],
-  )
-  const servers = errors.flatMap(({ server, message }) =>
-    server ? { name: server, type: 'invalid_config', message } : [],
-  )
-  return {
-    ...(plugins.length > 0 && { plugin_errors: plugins }),
-    ...(servers.length > 0 && { mcp_server_errors: servers }),
-  }
-}
-
-/** `undefined` for an event that has no message, or that was not asked for. */
-export function messageFor(session: Session, event: EngineEvent, options: StreamOptions): SDKMessage | undefined {
-  const body = bodyOf(session, event, options)
-  return body && stamped(session, body)
+/** Empty for an event that has no message, or that was not asked for. */
+export function messagesFor(session: Session, event: EngineEvent, options: StreamOptions): SDKMessage[] {
+  return [bodiesOf(session, event, options) ?? []].flat().map((body) => stamped(session, body))
 }
 
 export function stamped(session: Session, body: Body): SDKMessage {
-  return { ...body, uuid: body.uuid ?? randomUUID(), session_id: session.runtime.main.conversation.id }
+  const session_id = session.runtime.main.conversation.id
+  return { ...body, uuid: body.uuid ?? randomUUID(), session_id, timestamp: new Date().toISOString() }
 }
 
-function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): Body | undefined {
+function bodiesOf(session: Session, event: EngineEvent, options: StreamOptions): Body[] | Body | undefined {
   const parent_tool_use_id = event.subagent?.callId ?? null
   switch (event.type) {
     case 'prompt': {
@@ -117,34 +45,10 @@ function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): B
       return options.includePartialMessages && !event.subagent
         ? { type: 'stream_event', event: event.event as StreamEvent, parent_tool_use_id }
         : undefined
-    case 'reply': {
-      const { id, model, stopReason, usage } = event.reply
-      const content = event.reply.content.filter(
-        ({ type }) => !event.subagent || options.forwardSubagentText || type === 'tool_use',
-      )
-      const message = {
-        id,
-        type: 'message',
-        role: 'assistant',
-        model: model.id,
-        content,
-        stop_reason: stopReason,
-        stop_sequence: null,
-        usage,
-      } as const
-      return content.length > 0 ? { type: 'assistant', message, parent_tool_use_id, uuid: event.uuid } : undefined
-    }
-    case 'tool_end': {
-      const { content, details, isError = false } = event.result
-      const block = { type: 'tool_result', tool_use_id: event.call.id, content, is_error: isError } as const
-      return {
-        type: 'user',
-        message: { role: 'user', content: [block] },
-        parent_tool_use_id,
-        tool_use_result: details,
-        uuid: event.uuid,
-      }
-    }
+    case 'reply':
+      return replyMessages(event, options)
+    case 'tool_end':
+      return toolResultMessage(event)
     case 'retry': {
       const { attempt, maxRetries, delayMs, failure } = event
       const cause = { error_status: failure.status ?? null, error: errorName(failure) }
@@ -162,7 +66,7 @@ function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): B
         ? hookMessage(event.run)
         : undefined
     case 'task':
-      return taskMessage(event.task)
+      return [...taskMessages(event.task), ...(event.subagent ? [] : [liveTasksMessage(session)])]
     case 'notice':
       return system('informational', { content: event.text, level: event.level })
     case 'compacting':
@@ -174,7 +78,7 @@ function bodyOf(session: Session, event: EngineEvent, options: StreamOptions): B
     case 'conversation_changed':
       return { type: 'conversation_reset', new_conversation_id: session.status().conversationId }
     case 'turn_end':
-      return resultMessage(session, event.result)
+      return [...syntheticReply(event.result.ending), resultMessage(session, event.result)]
     case 'turn_start':
     case 'tool_start':
     case 'tool_output':
@@ -200,9 +104,84 @@ function hookMessage({ id, event, subject, result }: HookRun): Body {
   return system('hook_response', { ...hook, stdout, stderr, output: stdout + stderr, exit_code: exitCode, outcome })
 }
 
-function taskMessage({ id, type, description, callId, status, outputFile = '', summary = '' }: Task): Body {
+/** One for each block. The last has the transcript entry's id, and the others differ from that in the last four digits. */
+function replyMessages({ reply, uuid, subagent }: EventOf<'reply'>, { forwardSubagentText }: StreamOptions): Body[] {
+  const blocks = reply.content.filter(({ type }) => !subagent || forwardSubagentText || type === 'tool_use')
+  return blocks.map((block, index) => {
+    const ending = Number.parseInt(uuid.slice(-4), 16) ^ (blocks.length - 1 - index)
+    return {
+      type: 'assistant',
+      message: apiMessage(reply, reply.model.id, block),
+      parent_tool_use_id: subagent?.callId ?? null,
+      uuid: uuid.slice(0, -4) + ending.toString(16).padStart(4, '0'),
+    }
+  })
+}
+
+/** Hosts that show only the assistant's text must also see a failed request, and what a built-in command says. */
+function syntheticReply(ending: Ending): Body[] {
+  if ((ending.reason !== 'api_error' && ending.reason !== 'local') || !ending.text) return []
+  const reply = { id: randomUUID(), stopReason: 'end_turn', usage: noUsage() } as const
+  const error = ending.reason === 'api_error' ? errorName(ending.failure) : undefined
+  return [
+    {
+      type: 'assistant',
+      message: apiMessage(reply, '<synthetic>', textBlock(ending.text)),
+      parent_tool_use_id: null,
+      error,
+    },
+  ]
+}
+
+function apiMessage(
+  { id, stopReason, usage }: Pick<Reply, 'id' | 'stopReason' | 'usage'>,
+  model: string,
+  block: Block,
+): SDKAssistantMessage['message'] {
+  const stop = { stop_reason: stopReason, stop_sequence: null }
+  return { id, type: 'message', role: 'assistant', model, content: [block], ...stop, usage: fullUsage(usage) }
+}
+
+function toolResultMessage({ call, result, uuid, subagent }: EventOf<'tool_end'>): Body {
+  const { content, details, isError = false } = result
+  return {
+    type: 'user',
+    message: { role: 'user', content: [{ type: 'tool_result', tool_use_id: call.id, content, is_error: isError }] },
+    parent_tool_use_id: subagent?.callId ?? null,
+    tool_use_result: isError ? `Error: ${textOf(content)}` : details,
+    uuid,
+  }
+}
+
+function taskMessages({ id, type, description, callId, status, outputFile = '', summary = '' }: Task): Body[] {
   const task = { task_id: id, tool_use_id: callId }
-  return status === 'running'
-    ? system('task_started', { ...task, description, task_type: type, is_backgrounded: true })
-    : system('task_notification', { ...task, status, output_file: outputFile, summary })
+  if (status === 'running')
+    return [system('task_started', { ...task, description, task_type: type, is_backgrounded: true })]
+  return [
+    system('task_updated', {
+      task_id: id,
+      patch: { status: status === 'stopped' ? 'killed' : status, end_time: Date.now() },
+    }),
+    system('task_notification', { ...task, status, output_file: outputFile, summary }),
+  ]
+}
+
+function liveTasksMessage({ runtime }: Session): Body {
+  const tasks = runtime.main.tasks
+    .running()
+    .map(({ id, type, description }) => ({ task_id: id, task_type: type, description }))
+  return system('background_tasks_changed', { tasks })
+}
+
+/** For the GitHub front end, until it takes the list. */
+export function messageFor(session: Session, event: EngineEvent, options: StreamOptions): SDKMessage | undefined {
+  const all = messagesFor(session, event, options)
+  const last = all.at(event.type === 'task' && !event.subagent ? -2 : -1)
+  if (last?.type === 'assistant')
+    last.message.content = all.flatMap((each) => (each.type === 'assistant' ? each.message.content : []))
+  return last
+}
+
+export async function initMessage(session: Session): Promise<SDKMessage> {
+  return (await import('./init-message.ts')).initMessage(session, await session.tools())
 }

@@ -41,9 +41,10 @@ function printJson(value: object): void {
 }
 
 async function messagePrinter(options: StreamOptions, write: (message: object) => void): Promise<Printer> {
-  const { initMessage, messageFor, settledServers } = await import('./messages.ts')
+  const { initMessage, settledServers } = await import('./init-message.ts')
+  const { messagesFor } = await import('./messages.ts')
   const writeEvent = (session: Session, event: EngineEvent): void => {
-    for (const message of [messageFor(session, event, options) ?? []].flat()) write(message)
+    for (const message of messagesFor(session, event, options)) write(message)
   }
   const held: EngineEvent[] = []
   let announced: Session | undefined
@@ -51,7 +52,7 @@ async function messagePrinter(options: StreamOptions, write: (message: object) =
     event: (event) => (announced ? writeEvent(announced, event) : held.push(event)),
     async begin(session, send) {
       for (const event of held.splice(0)) writeEvent(session, event)
-      const init = await initMessage(session)
+      const init = initMessage(session, await session.tools())
       send()
       // Scripts check the servers' states in this line. It waits for those still starting; the model does not.
       write({ ...init, mcp_servers: await settledServers(session) })

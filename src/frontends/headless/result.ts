@@ -3,7 +3,14 @@ import { randomUUID } from 'node:crypto'
 import type { Ending, TurnResult } from '../../engine/events.ts'
 import type { Ledger } from '../../engine/ledger.ts'
 import type { Session } from '../../engine/session.ts'
-import type { ModelUsage, SDKResultError, SDKResultMessage, SDKResultSuccess } from '../sdk/types/messages.ts'
+import type { Usage } from '../../models/types.ts'
+import type {
+  Usage as FullUsage,
+  ModelUsage,
+  SDKResultError,
+  SDKResultMessage,
+  SDKResultSuccess,
+} from '../sdk/types/messages.ts'
 
 /** Endings that are not listed have the subtype `success`, even those that are errors. */
 const ERROR_SUBTYPES: Partial<Record<Ending['reason'], SDKResultError['subtype']>> = {
@@ -15,7 +22,6 @@ const ERROR_SUBTYPES: Partial<Record<Ending['reason'], SDKResultError['subtype']
 }
 const TERMINAL_REASONS: Partial<Record<Ending['reason'], string>> = {
   local: 'completed',
-  aborted: 'aborted_streaming',
   refusal: 'model_error',
   crashed: 'model_error',
 }
@@ -26,26 +32,51 @@ export function isFailure(ending: Ending): boolean {
 }
 
 export function resultMessage(session: Session, result: TurnResult): SDKResultMessage {
-  const { ending, steps, stopReason, usage, denials, durationMs, apiDurationMs } = result
+  const { ending, stopReason, usage, denials, durationMs, apiDurationMs } = result
   const { id, ledger } = session.runtime.main.conversation
   const errorSubtype = ERROR_SUBTYPES[ending.reason]
   return {
     type: 'result',
-    ...(errorSubtype ? { subtype: errorSubtype, errors: [ending.text] } : { subtype: 'success', result: ending.text }),
+    ...(errorSubtype
+      ? { subtype: errorSubtype, errors: [ending.text] }
+      : { subtype: 'success', result: ending.text, api_error_status: null }),
     is_error: isFailure(ending),
     stop_reason: stopReason ?? null,
     ...particularsOf(ending),
-    terminal_reason: TERMINAL_REASONS[ending.reason] ?? ending.reason,
-    num_turns: steps,
+    terminal_reason: terminalReason(result),
+    num_turns: turnCount(result),
     duration_ms: durationMs,
     duration_api_ms: apiDurationMs,
-    total_cost_usd: ledger.unpriced ? null : ledger.totalUsd,
-    usage,
+    total_cost_usd: ledger.totalUsd,
+    ...(ledger.unpriced && { cost_known: false }),
+    usage: fullUsage(usage),
     modelUsage: modelUsageOf(ledger),
     permission_denials: denials.map(({ id, name, input }) => ({ tool_name: name, tool_use_id: id, tool_input: input })),
     session_id: id,
     uuid: randomUUID(),
   }
+}
+
+/** With the fields that scripts written for Anthropic's API reach into. */
+export function fullUsage(usage: Usage): FullUsage {
+  return {
+    ...usage,
+    server_tool_use: { web_search_requests: 0, web_fetch_requests: 0, ...usage.server_tool_use },
+    cache_creation: { ephemeral_5m_input_tokens: usage.cache_creation_input_tokens, ephemeral_1h_input_tokens: 0 },
+    service_tier: 'standard',
+  }
+}
+
+function terminalReason({ ending, stopReason }: TurnResult): string {
+  if (ending.reason === 'aborted') return stopReason === 'tool_use' ? 'aborted_tools' : 'aborted_streaming'
+  if (ending.reason === 'api_error' && ending.failure.kind === 'context_overflow') return 'prompt_too_long'
+  return TERMINAL_REASONS[ending.reason] ?? ending.reason
+}
+
+/** As Claude Code counts: the prompt and each tool result. */
+function turnCount({ ending, steps, toolCalls }: TurnResult): number {
+  if (ending.reason === 'max_turns') return steps + 1
+  return ending.reason === 'local' ? 0 : Math.max(steps, 1 + toolCalls)
 }
 
 function particularsOf(
@@ -55,7 +86,7 @@ function particularsOf(
     case 'completed':
       return { structured_output: ending.structuredOutput }
     case 'api_error':
-      return { api_error_status: ending.failure.status }
+      return { api_error_status: ending.failure.status ?? null }
     case 'tool_deferred': {
       const { id, name, input } = ending.call
       return { stop_reason: 'tool_deferred', deferred_tool_use: { id, name, input } }
@@ -74,7 +105,7 @@ function modelUsageOf({ accounts }: Ledger): Record<string, ModelUsage> {
       cacheReadInputTokens: usage.cache_read_input_tokens,
       cacheCreationInputTokens: usage.cache_creation_input_tokens,
       webSearchRequests: usage.server_tool_use?.web_search_requests ?? 0,
-      costUSD: costUsd ?? null,
+      costUSD: costUsd ?? 0,
       contextWindow: model.contextWindow,
       maxOutputTokens: model.maxOutputTokens,
     },

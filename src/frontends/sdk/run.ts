@@ -81,7 +81,7 @@ export class Run {
       yield message
     }
     if (this.failure) throw this.failure
-    if (throwsOnFailedResult && last?.is_error && last.terminal_reason !== 'aborted_streaming')
+    if (throwsOnFailedResult && last?.is_error && !last.terminal_reason.startsWith('aborted'))
       throw new Error(last.subtype === 'success' ? last.result : last.errors.join('\n'))
   }
 

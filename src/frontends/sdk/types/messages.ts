@@ -19,7 +19,9 @@ export type Usage = {
   output_tokens: number
   cache_creation_input_tokens: number
   cache_read_input_tokens: number
-  server_tool_use?: { web_search_requests: number }
+  server_tool_use: { web_search_requests: number; web_fetch_requests: number }
+  cache_creation: { ephemeral_5m_input_tokens: number; ephemeral_1h_input_tokens: number }
+  service_tier: string
 }
 
 export type ModelUsage = {
@@ -28,7 +30,7 @@ export type ModelUsage = {
   cacheReadInputTokens: number
   cacheCreationInputTokens: number
   webSearchRequests: number
-  costUSD: number | null
+  costUSD: number
   contextWindow: number
   maxOutputTokens: number
 }
@@ -50,7 +52,7 @@ export type StreamEvent =
   | { type: 'message_delta'; delta: { stop_reason: string | null }; usage?: Partial<Usage> }
   | { type: 'message_stop' }
 
-type Stamp = { uuid: string; session_id: string }
+type Stamp = { uuid: string; session_id: string; timestamp?: string }
 /** The call that started the subagent, or `null` for the main agent. */
 type Thread = { parent_tool_use_id: string | null }
 type System<Subtype extends string, Fields> = Stamp & { type: 'system'; subtype: Subtype } & Fields
@@ -74,6 +76,9 @@ export type SDKUserMessage = Partial<Stamp & Thread> & {
 export type SDKAssistantMessage = Stamp &
   Thread & {
     type: 'assistant'
+    /** The kind of failure, in the message that reports a failed request. */
+    error?: string
+    /** A reply comes as one message for each of its blocks, all with the same `message.id`. */
     message: {
       id: string
       type: 'message'
@@ -98,8 +103,10 @@ type Result = Stamp & {
   num_turns: number
   duration_ms: number
   duration_api_ms: number
-  /** Of the whole conversation. `null` once a model of unknown price has been used. */
-  total_cost_usd: number | null
+  /** Of the whole conversation. */
+  total_cost_usd: number
+  /** Present once a model of unknown price has been used, so that the total is too low. */
+  cost_known?: false
   usage: Usage
   modelUsage: Record<string, ModelUsage>
   permission_denials: SDKPermissionDenial[]
@@ -110,7 +117,7 @@ export type SDKResultSuccess = Result & {
   subtype: 'success'
   result: string
   structured_output?: unknown
-  api_error_status?: number
+  api_error_status: number | null
   deferred_tool_use?: Omit<ToolUseBlock, 'type'>
 }
 
@@ -132,7 +139,9 @@ export type SDKSystemMessage = System<
     slash_commands: string[]
     skills: string[]
     agents: string[]
-    plugins: { name: string; path: string }[]
+    plugins: { name: string; path: string; source: string }[]
+    plugin_errors?: { plugin: string; type: string; message: string; path: string }[]
+    mcp_server_errors?: { name: string; type: string; message: string }[]
     output_style: string
     apiKeySource: string
     capabilities: string[]
@@ -188,5 +197,7 @@ export type SDKMessage =
         summary: string
       }
     >
+  | System<'task_updated', { task_id: string; patch: { status: 'completed' | 'failed' | 'killed'; end_time: number } }>
+  | System<'background_tasks_changed', { tasks: { task_id: string; task_type: string; description: string }[] }>
   | System<'session_state_changed', { state: SessionState; sdk_host_only?: boolean }>
   | (Stamp & { type: 'conversation_reset'; new_conversation_id: string })

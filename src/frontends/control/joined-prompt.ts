@@ -1,0 +1,10 @@
+/** Claude Code splits its cache at this line. It is not meant for the model. */
+const CACHE_BOUNDARY = /^__SYSTEM_PROMPT_DYNAMIC_BOUNDARY__(\r?\n|$)/gm
+
+/** A system prompt that was given in parts. */
+export function joinedPrompt(parts: readonly (string | undefined)[]): string {
+  return parts
+    .map((part) => part?.replace(CACHE_BOUNDARY, ''))
+    .filter(Boolean)
+    .join('\n\n')
+}
