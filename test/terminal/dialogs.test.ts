@@ -27,10 +27,18 @@ test('an approval names the part and the rule, and a refusal carries its reason'
   expect(world.exists('made')).toBe(false)
 })
 
-test('Esc refuses the call and ends the turn', async ({ world }) => {
-  const { terminal, model } = await start(world, [write('new.txt')], { args: ['go'], until: 'Write new.txt?' })
+test('Esc refuses the call, ends the turn and returns what was waiting', async ({ world }) => {
+  const held = gate()
+  const { terminal, model } = await start(world, [held.before(write('new.txt'))], {
+    args: ['go'],
+    until: 'esc to interrupt',
+  })
+  terminal.type('and then\t')
+  await terminal.waitFor('after this turn > and then')
+  held.open()
+  await terminal.waitFor('Write new.txt?')
   terminal.press('escape')
-  await settled(terminal, 'Interrupted.')
+  await terminal.waitFor(/Interrupted\..*─\n> and then\n─/s)
   expect([world.exists('new.txt'), model.requests.length]).toEqual([false, 1])
 })
 

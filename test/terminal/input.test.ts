@@ -161,3 +161,13 @@ test('Ctrl+C interrupts a reply, then clears the draft, and twice in a row exits
   terminal.press('ctrl+c', 'ctrl+c')
   expect(await terminal.exited).toBe(0)
 })
+
+test('Ctrl+B sends a running command to the background, and its end is reported', async ({ world }) => {
+  const script = [bash('echo started; until [ -e go ]; do sleep 0.05; done'), say('Meanwhile.')]
+  const { terminal, model } = await start(world, script, { args: ['go', '--allowedTools', 'Bash'], until: '│ started' })
+  terminal.press('ctrl+b')
+  expect(await settled(terminal, 'Meanwhile.')).toMention('background shell')
+  expect(model.results[0]?.text).toMention('background')
+  world.files({ go: '' })
+  await terminal.waitFor('Background task completed')
+})

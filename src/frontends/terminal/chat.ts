@@ -1,6 +1,6 @@
 // Opens the session behind the prompt, and connects the two: events to the screen, keys to the session.
 
-import type { EngineEvent, SessionOptions } from '../../engine/events.ts'
+import type { EngineEvent, SessionOptions, TurnResult } from '../../engine/events.ts'
 import { openSession } from '../../engine/open.ts'
 import { isUndoOn } from '../../engine/undo.ts'
 import { findPlaces } from '../../setup/places.ts'
@@ -87,7 +87,7 @@ export async function begin(chat: Chat, waiting: readonly string[], picksConvers
 function connect(chat: Chat, keyboard: Keyboard, attention: Attention): (event: EngineEvent) => void {
   const { session, screen, transcript, outbox } = chat
   const feed = new Feed(transcript, () => session.runtime.setup)
-  const activity = new Activity(() => chat.dialogs.current ?? screen.update())
+  const activity = new Activity(() => screen.update())
   const statusLine = new StatusLine(session, () => screen.update())
   const shortcuts = new Shortcuts(chat)
   keyboard.shortcuts = (key) => {
@@ -102,13 +102,21 @@ function connect(chat: Chat, keyboard: Keyboard, attention: Attention): (event: 
     feed.take(event)
     attention.take(event)
     if (!event.subagent) activity.take(event)
-    if (event.type === 'prompt' && isUndoOn(session.runtime.main))
-      void session.checkpoints().then((checkpoints) => checkpoints.warm())
+    if (event.type === 'prompt') void prepareUndo(chat)
     if (event.type === 'conversation_changed') startAfresh(chat)
-    if (event.type === 'turn_end' && event.result.ending.reason === 'aborted') takeBack(chat)
+    if (event.type === 'turn_end' && wasStoppedByRefusal(event.result)) takeBack(chat)
     if (CHANGES_STATUS.includes(event.type)) statusLine.refresh()
     screen.update()
   }
+}
+
+/** A folder's first snapshot is slow, so it is taken while the model is still thinking. */
+async function prepareUndo({ session }: Chat): Promise<void> {
+  if (isUndoOn(session.runtime.main)) (await session.checkpoints()).warm()
+}
+
+function wasStoppedByRefusal({ ending, denials }: TurnResult): boolean {
+  return ending.reason === 'aborted' && denials.length > 0
 }
 
 function startAfresh(chat: Chat): void {

@@ -16,7 +16,7 @@ const KEYS = [
   ['alt+p', 'change the model'],
   ['ctrl+o', 'the whole transcript'],
   ['ctrl+t', 'hide or show to-dos'],
-  ['ctrl+l', 'redraw'],
+  ['ctrl+b', 'command to the background'],
   ['ctrl+c', 'twice to exit'],
 ] as const
 const COLUMN = 36

@@ -58,6 +58,7 @@ export class Shortcuts {
     const { composer, session, transcript, exit } = chat
     const { isEmpty, isCompleting } = composer
     const { isBusy } = session
+    const { detachers } = session.runtime.main.tasks
     return [
       { key: 'escape', when: this.showsHelp, run: () => {} },
       { key: 'escape', when: isBusy && !isCompleting, run: () => interrupt(chat) },
@@ -76,6 +77,7 @@ export class Shortcuts {
       { key: 'tab', when: isBusy && !isEmpty && !isCompleting, run: () => queueDraft(chat) },
       { key: 'up', when: isEmpty && session.queued.length > 0, run: () => takeBack(chat) },
       { key: '?', when: isEmpty, run: () => this.toggle('showsHelp') },
+      { key: 'ctrl+b', when: detachers.size > 0, run: () => sendToBackground(chat) },
       { key: 'ctrl+t', run: () => this.toggle('showsTodos') },
       { key: 'ctrl+o', run: () => viewTranscript(chat) },
       { key: 'ctrl+l', run: () => transcript.redraw() },
@@ -166,6 +168,10 @@ async function searchHistory({ session, dialogs, composer }: Chat): Promise<void
 async function editDraft({ screen, composer }: Chat): Promise<void> {
   composer.text = await (await import('./external-editor.ts')).editText(screen, composer.text)
   screen.requestRender()
+}
+
+function sendToBackground({ session }: Chat): void {
+  for (const detach of session.runtime.main.tasks.detachers) detach()
 }
 
 async function stopAgents({ session }: Chat): Promise<void> {
