@@ -22,7 +22,9 @@ test('an empty reply is asked for again', async ({ world }) => {
 
 test("a schema's formats are not enforced", async ({ world }) => {
   const schema = { type: 'object', properties: { to: { type: 'string', format: 'email' } } }
-  const run = await world.run([call('StructuredOutput', { to: 'nobody' })], { args: ['--json-schema', JSON.stringify(schema)] })
+  const run = await world.run([call('StructuredOutput', { to: 'nobody' })], {
+    args: ['--json-schema', JSON.stringify(schema)],
+  })
   expect(run.result.structured_output).toEqual({ to: 'nobody' })
 })
 

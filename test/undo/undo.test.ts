@@ -223,3 +223,17 @@ test('a turn that makes a repository further up can be undone from where it ran'
   await world.exec(['undo', '--yes'], { cwd: 'app' })
   expect(world.read('app/a')).toBe('old')
 })
+
+test.for([{ command: '(sleep 0.2; echo new > a) &' }, { command: 'sleep 0.2; echo new > a', run_in_background: true }])(
+  "what $command writes while the model thinks is the agent's work",
+  async ({ command, ...extra }, { world }) => {
+    world.files({ a: 'old' })
+    const onceWritten = async () => {
+      while (world.read('a') !== 'new\n') await sleep(20)
+      return say('done')
+    }
+    await world.run([bash(command, extra), onceWritten], { ...ANYTHING, fallback: say('done') })
+    await undo(world)
+    expect(world.read('a')).toBe('old')
+  },
+)
