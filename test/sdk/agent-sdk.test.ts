@@ -20,7 +20,17 @@ import {
   write,
 } from '../support/index.ts'
 import { BUILT_CLI } from '../support/world.ts'
-import { collect, hasOfficialSdks, nextResult, OFFICIAL, promptStream, reins, serve } from './support.ts'
+import {
+  collect,
+  hasOfficialSdks,
+  nextMessage,
+  nextResult,
+  OFFICIAL,
+  promptStream,
+  ROOT,
+  reins,
+  serve,
+} from './support.ts'
 
 async function official(world: World): Promise<typeof reins> {
   vi.stubEnv('HOME', world.homeDir)
@@ -239,6 +249,37 @@ for (const { name, load, isThere } of SDKS)
       expect((await running.getContextUsage()).totalTokens).toBeGreaterThan(0)
     })
 
+    test("a server's question for the user reaches onElicitation", async ({ world }) => {
+      const { model, query } = await start(world, [call('mcp__s__trigger-elicitation-request')])
+      const s = { command: process.execPath, args: [join(ROOT, 'node_modules/.bin/mcp-server-everything'), 'stdio'] }
+      const onElicitation = async ({ serverName }: Json) => ({
+        action: 'accept',
+        content: { name: `Ada of ${serverName}` },
+      })
+      await collect(query('go', { mcpServers: { s }, allowedTools: ['mcp__s'], onElicitation }))
+      expect(model.results[0]?.text).toMention('Ada of s')
+    })
+
+    test('an urgent prompt interrupts, and a background command can be stopped', async ({ world }) => {
+      const script = [bash('sleep 600', { run_in_background: true }), bash('touch started; sleep 600'), say('Urgent.')]
+      const { query } = await start(world, script)
+      const prompts = promptStream()
+      const running = query(prompts, { allowedTools: ['Bash'] })
+      prompts.write(userMessage('go'))
+      const { task_id } = await nextMessage(running, ({ subtype }) => subtype === 'task_started')
+      await expect.poll(() => world.exists('started')).toBe(true)
+      prompts.write({ ...userMessage('now this'), priority: 'now' })
+      expect([await nextResult(running), await nextResult(running)]).toMatchObject([
+        { terminal_reason: 'aborted_tools' },
+        { result: 'Urgent.' },
+      ])
+      await running.stopTask(task_id)
+      expect(await nextMessage(running, ({ subtype }) => subtype === 'task_notification')).toMatchObject({
+        task_id,
+        status: 'stopped',
+      })
+    })
+
     test('only the listed skills are offered', async ({ world }) => {
       for (const skill of ['wanted', 'other'])
         world.files({ [`.claude/skills/${skill}/SKILL.md`]: markdown({ description: `ABOUT_${skill}` }, 'Steps.') })
@@ -289,3 +330,21 @@ test.skipIf(!hasOfficialSdks)('the official SDK may send its settings in initial
   await collect(query({ prompt: 'go', options: { ...options, ...given, ...Object.fromEntries(deliveries) } }))
   expect(model.results.map((result) => result?.error)).toEqual([true, true, true, false])
 })
+
+test.skipIf(!hasOfficialSdks)(
+  'the official SDK may register every event that it knows, and register again',
+  async ({ world }) => {
+    const { options } = await serve(world, [])
+    const { query, HOOK_EVENTS }: Json = await official(world)
+    const fired: string[] = []
+    const note = async ({ hook_event_name }: Json) => ({ systemMessage: `${fired.push(hook_event_name)}` })
+    const hooks = Object.fromEntries(HOOK_EVENTS.map((event: string) => [event, [{ hooks: [note] }]]))
+    const prompts = promptStream()
+    const running = query({ prompt: prompts, options: { ...options, hooks, pathToClaudeCodeExecutable: BUILT_CLI } })
+    await running.initializationResult()
+    await running.reinitialize()
+    prompts.end(userMessage('go'))
+    await collect(running)
+    expect(fired.filter((event) => /^(UserPromptSubmit|Stop)$/.test(event))).toEqual(['UserPromptSubmit', 'Stop'])
+  },
+)

@@ -2,7 +2,19 @@
 import { McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import { isAlive } from '../engine/transcripts.ts'
-import { bash, call, expect, hook, type Json, say, test, userMessage, World, write } from '../support/index.ts'
+import {
+  bash,
+  call,
+  expect,
+  hook,
+  type Json,
+  mcpServer,
+  say,
+  test,
+  userMessage,
+  World,
+  write,
+} from '../support/index.ts'
 import { collect, execIn, nextResult, promptStream, ROOT, reins, serve } from './support.ts'
 
 const { query, tool, createSdkMcpServer } = reins
@@ -75,6 +87,20 @@ test('an abort before the start asks no model, and a failing prompt stream fails
   await expect(collect(query({ prompt: promptStream().destroy(new Error('BROKEN')), options }))).rejects.toThrow(
     'BROKEN',
   )
+  expect(model.requests).toEqual([])
+})
+
+test('an abort does not wait for a slow start, and what had started is ended after it', async ({ world }) => {
+  world.settings(hook('SessionStart', '', 'until [ -e go-on ]; do sleep 0.02; done'))
+  const { model, options } = await serve(world, [])
+  const abortController = new AbortController()
+  const mcpServers = { s: mcpServer(`pidfile=${world.path('pid')}`, 'linger=1') }
+  const reading = collect(query({ prompt: 'go', options: { ...options, abortController, mcpServers } }))
+  await expect.poll(() => world.exists('pid') && world.read('pid')).toMatch(/\d/)
+  abortController.abort()
+  await expect(reading).rejects.toThrow('aborted')
+  world.files({ 'go-on': '' })
+  await expect.poll(() => isAlive(world, world.read('pid'))).toBe(false)
   expect(model.requests).toEqual([])
 })
 

@@ -28,13 +28,15 @@ export async function collect(messages: AsyncIterable<Json>): Promise<Json[]> {
   return all
 }
 
-/** Reads up to the next result, and leaves the query running. */
-export async function nextResult(messages: AsyncIterator<Json>): Promise<Json> {
+/** Reads up to the message that is wanted, and leaves the query running. */
+export async function nextMessage(messages: AsyncIterator<Json>, isWanted: (message: Json) => boolean): Promise<Json> {
   for (;;) {
     const { value, done } = await messages.next()
-    if (done || value.type === 'result') return value
+    if (done || isWanted(value)) return value
   }
 }
+
+export const nextResult = (messages: AsyncIterator<Json>) => nextMessage(messages, ({ type }) => type === 'result')
 
 /** Prompts that a test writes one by one. */
 export const promptStream = () => new PassThrough({ objectMode: true })

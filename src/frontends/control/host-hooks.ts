@@ -9,12 +9,16 @@ import type { Hook, HookCallback, Problem, SetupOptions } from '../../setup/type
 import type { Declaration } from './declaration.ts'
 import type { Ask } from './questions.ts'
 
-/** Throws for a hook that could never run: the host would count on a guard that is not there. */
-export function hostHooks(declared: Declaration['hooks'], options: SetupOptions, ask: Ask): Hook[] {
+/** Throws for a misspelt event or a faulty matcher: the host would count on a guard that is not there. */
+export function hostHooks(
+  declared: Declaration['hooks'],
+  options: SetupOptions,
+  ask: Ask,
+  warn: (text: string) => void,
+): Hook[] {
   return Object.entries(declared ?? {}).flatMap(([name, groups]) => {
     const event = eventNamed(name)
-    if (!event)
-      throw new UserError(`"${name}" is not a hook event. ${didYouMean(name, Object.keys(HOOK_EVENTS)) ?? ''}`)
+    if (!event) return unknownEvent(name, warn)
     return groups.flatMap(({ matcher, hookCallbackIds, timeout, onFailure }) =>
       hookCallbackIds.map(
         (id): Hook => ({
@@ -28,6 +32,14 @@ export function hostHooks(declared: Declaration['hooks'], options: SetupOptions,
       ),
     )
   })
+}
+
+/** Any other name may be an event of a later Claude Code. */
+function unknownEvent(name: string, warn: (text: string) => void): [] {
+  const hint = didYouMean(name, Object.keys(HOOK_EVENTS))
+  if (hint) throw new UserError(`"${name}" is not a hook event. ${hint}`)
+  warn(`Reins has no event "${name}", so its hooks never run.`)
+  return []
 }
 
 function callbackFor(id: string, ask: Ask): HookCallback {

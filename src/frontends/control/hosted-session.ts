@@ -3,6 +3,7 @@ import { messageOf, UserError } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
 import type { EngineEvent, Host, SessionOptions } from '../../engine/events.ts'
 import { openRuntime, startSession } from '../../engine/open.ts'
+import type { Runtime } from '../../engine/runtime.ts'
 import type { Session } from '../../engine/session.ts'
 import type { InputBlock } from '../../models/types.ts'
 import type { StreamOptions } from '../headless/messages.ts'
@@ -29,6 +30,8 @@ export interface Peer extends StreamOptions {
   /** Called before any hook or server starts. */
   onInitialized(description: InitializationResult): void
 }
+
+const ENDED = 'The conversation has ended.'
 
 export class HostedSession {
   /** Rejects if the session cannot start. */
@@ -62,7 +65,7 @@ export class HostedSession {
   request(request: JsonObject): Promise<unknown> {
     const reply = this.lastPrompt.then(async () => {
       const operand = await this.opened
-      if (this.isClosed) throw new UserError('The conversation has ended.')
+      if (this.isClosed) throw new UserError(ENDED)
       return operate(operand, request)
     })
     const earlier = this.allArrivals
@@ -82,9 +85,10 @@ export class HostedSession {
     }
   }
 
+  /** Does not wait for a slow start: that session closes as soon as it has opened. */
   async close(): Promise<void> {
     this.isClosed = true
-    await (await this.opened.catch(() => undefined))?.session.close()
+    await this.session?.close()
   }
 
   private async open(base: SessionOptions, declaration: unknown): HostedSession['opened'] {
@@ -92,14 +96,15 @@ export class HostedSession {
     const declared = checked(DECLARATION, declaration, 'initialize')
     const options = await withDeclaration(base, declared)
     const servers = new HostServers(options, declared.sdkMcpServers ?? [], peer.ask)
-    const ofHost = { ...servers.optionsFor(servers.entries), hostHooks: hostHooks(declared.hooks, options, peer.ask) }
+    const ofHost = {
+      ...servers.optionsFor(servers.entries),
+      hostHooks: hostHooks(declared.hooks, options, peer.ask, this.warn),
+    }
     const runtime = await openRuntime({ ...options, ...ofHost }, this.host())
     peer.onInitialized(describeSession(runtime))
-
-    const session = await startSession(runtime)
+    const session = await this.start(runtime)
     const forwardSubagentText = declared.forwardSubagentText ?? peer.forwardSubagentText
     const feed = new Feed(session, peer.send, { ...peer, forwardSubagentText, env: options.env })
-    this.session = session
     this.feed = feed
     for (const event of this.earlyEvents.splice(0)) feed.report(event)
     if (session.openingPrompt) {
@@ -107,6 +112,14 @@ export class HostedSession {
       session.send({ content: session.openingPrompt })
     }
     return { session, feed, servers, ask: peer.ask }
+  }
+
+  private async start(runtime: Runtime): Promise<Session> {
+    if (this.isClosed) runtime.main.conversation.close()
+    else this.session = await startSession(runtime)
+    if (this.session && !this.isClosed) return this.session
+    await this.close()
+    throw new UserError(ENDED)
   }
 
   private async admit(message: unknown): Promise<void> {
@@ -120,21 +133,24 @@ export class HostedSession {
     session.send({ ...rest, content: this.heldContent.splice(0), steer: priority === 'next' })
   }
 
+  private emit(event: EngineEvent): void {
+    this.peer.observe(event)
+    if (this.feed) this.feed.report(event)
+    else this.earlyEvents.push(event)
+  }
+
+  private readonly warn = (text: string): void => this.emit({ type: 'notice', level: 'warning', text })
+
   private host(): Host {
     const { peer } = this
-    const emit = (event: EngineEvent): void => {
-      peer.observe(event)
-      if (this.feed) this.feed.report(event)
-      else this.earlyEvents.push(event)
-    }
     const askHost: Host['approve'] = async (request, signal) => {
       const asking = (): Promise<unknown> => peer.ask(approvalQuestion(request), signal)
       const reply = await (this.feed?.whileAsking(asking) ?? asking())
-      return approvalIn(reply, (text) => emit({ type: 'notice', level: 'warning', text }))
+      return approvalIn(reply, this.warn)
     }
     const tool = peer.permissionPromptTool
     return {
-      emit,
+      emit: (event) => this.emit(event),
       approve: tool === 'stdio' ? askHost : tool ? approveWithTool(tool, () => this.session) : undefined,
       elicit: peer.elicits ? (request, signal) => elicitFrom(peer.ask, request, signal) : undefined,
     }

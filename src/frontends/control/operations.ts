@@ -3,7 +3,7 @@ import { UserError } from '../../base/errors.ts'
 import type { Infer, JsonObject, Schema } from '../../base/schema.ts'
 import { commandsOf } from '../../engine/commands.ts'
 import { reloadSetup } from '../../engine/refresh.ts'
-import type { Runtime } from '../../engine/runtime.ts'
+import { type Runtime, warn } from '../../engine/runtime.ts'
 import type { Session } from '../../engine/session.ts'
 import { availableAgents } from '../../extensions/agents/builtin.ts'
 import { outputStyleNames } from '../../extensions/skills/styles.ts'
@@ -30,7 +30,9 @@ type Operation = (operand: Operand, request: JsonObject) => unknown
 const OPERATIONS: Record<string, Operation> = {
   /** After the first, it replaces the host's hooks. */
   initialize: operation(DECLARATION, async ({ session: { runtime }, ask }, { hooks }) => {
-    await reloadSetup(runtime, { hostHooks: hostHooks(hooks, runtime.options, ask) })
+    await reloadSetup(runtime, {
+      hostHooks: hostHooks(hooks, runtime.options, ask, (text) => warn(runtime, text, 'once')),
+    })
     return describeSession(runtime)
   }),
   interrupt: operation({ type: 'object', properties: { cancel_queued: FLAG } }, ({ session }, { cancel_queued }) => {
