@@ -5,6 +5,7 @@ import { loadSetup } from '../../setup/load.ts'
 import { maskText } from '../../setup/secrets.ts'
 import { grantTrust } from '../../setup/trust.ts'
 import type { Setup } from '../../setup/types.ts'
+import { say, sayJson } from '../console.ts'
 import { subcommand } from '../subcommand.ts'
 
 interface Flags {
@@ -36,10 +37,8 @@ export async function run(args: string[]): Promise<number> {
     flags.fix || flags.dryRun ? await repair(setup, found, flags) : { diagnosis: found, repairs: [] }
 
   const shownRepairs = repairs.map(({ file, diff }) => ({ file, diff: maskText(diff), applied: !flags.dryRun }))
-  const output = flags.json
-    ? [JSON.stringify({ ...diagnosisAsJson(diagnosis), repairs: shownRepairs }, null, 2)]
-    : [renderRepairs(repairs, setup.places), renderDiagnosis(diagnosis, flags)]
-  process.stdout.write(`${output.filter(Boolean).join('\n')}\n`)
+  if (flags.json) sayJson({ ...diagnosisAsJson(diagnosis), repairs: shownRepairs })
+  else say([renderRepairs(repairs, setup.places), renderDiagnosis(diagnosis, flags)].filter(Boolean).join('\n'))
   return diagnosis.findings.some(({ severity }) => severity === 'error') ? 1 : 0
 }
 

@@ -4,6 +4,7 @@ import { Argument } from 'commander'
 import { UserError } from '../../base/errors.ts'
 import { printable } from '../../base/text.ts'
 import { findPlaces } from '../../setup/places.ts'
+import { say, sayJson } from '../console.ts'
 import { subcommand } from '../subcommand.ts'
 import { registerHook } from './new/register-hook.ts'
 import { type Kind, TEMPLATES } from './new/templates.ts'
@@ -33,7 +34,8 @@ export async function run(args: string[]): Promise<number> {
 
   const created = Object.keys(files)
   const lines = [...created.map((file) => `Created ${file}`), ...changed.map((file) => `Changed ${file}`), '', next]
-  process.stdout.write(`${command.opts().json ? JSON.stringify({ created, changed, next }) : lines.join('\n')}\n`)
+  if (command.opts().json) sayJson({ created, changed, next })
+  else say(lines.join('\n'))
   return 0
 }
 
