@@ -7,9 +7,9 @@ import { readHooks } from './hooks.ts'
 import { itemParts, originOf } from './json-part.ts'
 import { Finder, type MarkdownFile } from './markdown-files.ts'
 import { readMcpServers } from './mcp-servers.ts'
-import { grantsAccess, readMode } from './modes.ts'
+import { grantsAccess, readDefaultMode } from './modes.ts'
 import { admits, type Reader, report } from './reader.ts'
-import type { AgentDefinition, JsonPart } from './types.ts'
+import type { AgentDefinition, JsonPart, PermissionMode } from './types.ts'
 import { expandKnown, sourceVariables } from './variables.ts'
 
 type Powers = Pick<AgentDefinition, 'hooks' | 'mcpServers' | 'permissionMode'>
@@ -59,7 +59,6 @@ function agentFrom(
   reader: Reader,
 ): AgentDefinition {
   const tools = fields.patterns('tools')
-  const model = fields.text('model')
   const misnamed = tools ? undefined : fields.part('allowed-tools')
   const message = '"allowed-tools" means nothing for an agent, so this one has every tool.'
   if (misnamed) report(reader, misnamed, 'warning', message, 'Write "tools".')
@@ -67,7 +66,7 @@ function agentFrom(
     ...basics,
     tools: tools?.some(({ text }) => text === '*') ? undefined : tools,
     disallowedTools: fields.patterns('disallowedTools') ?? [],
-    model,
+    model: fields.text('model'),
     effort: fields.oneOf('effort', EFFORTS),
     maxTurns: fields.count('maxTurns'),
     skills: fields.list('skills', /[\s,]+/) ?? [],
@@ -84,16 +83,21 @@ function agentFrom(
 
 function powersOf(fields: Fields, name: string, reader: Reader): Powers {
   const [hooks, servers, modePart] = ['hooks', 'mcpServers', 'permissionMode'].map((key) => fields.part(key))
-  const mode = modePart && readMode(modePart, reader)
-  const isWithheld =
-    modePart && grantsAccess(mode) && !admits(reader, { summary: `agent ${name} runs in ${mode} mode`, part: modePart })
   // A server that is only named is one of the conversation's, which the agent has anyway.
   const inline = servers ? itemParts(servers).filter(({ value }) => isObject(value)) : []
   return {
     hooks: hooks ? readHooks(hooks, reader, `the agent ${name}`) : [],
     mcpServers: inline.flatMap((part) => readMcpServers(part, reader)),
-    permissionMode: isWithheld ? undefined : mode,
+    permissionMode: modePart && modeOf(modePart, name, reader),
   }
+}
+
+function modeOf(part: JsonPart, name: string, reader: Reader): PermissionMode | undefined {
+  const mode = readDefaultMode(part, reader)
+  if (!grantsAccess(mode)) return mode
+  const message = `${name} gets ${mode} mode only as the main agent: a subagent never has more rights than its parent.`
+  report(reader, part, 'note', message, 'Start the conversation in that mode, or add allow rules.')
+  return admits(reader, { summary: `agent ${name} runs in ${mode} mode`, part }) ? mode : undefined
 }
 
 function noPowers(fields: Fields, reader: Reader): Powers {

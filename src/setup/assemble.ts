@@ -2,6 +2,7 @@
 import { delimiter } from 'node:path'
 import type { Env } from '../base/env.ts'
 import { absolutePath, realPath } from '../base/paths.ts'
+import { remembered } from './claude-state.ts'
 import { readDefinitions } from './definitions.ts'
 import { statOf } from './files.ts'
 import { withoutRepeats } from './hooks.ts'
@@ -65,6 +66,7 @@ export async function assemble(loading: Loading): Promise<Omit<Setup, 'trust'>> 
     lspServers: loading.winners('language server', languageServers),
     plugins: sources.flatMap((source) => source.plugin ?? []),
     shadowed,
+    importsOutside: remembered(loading.state, 'hasClaudeMdExternalIncludesApproved').includes(true),
     problems,
     stamps,
   }

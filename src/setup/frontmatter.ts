@@ -27,6 +27,7 @@ const CLOSING = /^---[ \t]*(?:\r?\n|$)/m
 const KEY_LINE = /^([A-Za-z_][\w-]*)[ \t]*:(.*)$/
 /** Text that YAML reads as itself: it begins with a letter and holds no comment or mapping. */
 const PLAIN_TEXT = /^(?!(?:true|false|null)$)[a-z](?:[^:#\t]|:(?=\S)|(?<=\S)#)*$/i
+const COMMA_OUTSIDE_BRACES = /,(?![^{]*\})/
 const QUOTED_TEXT = /^(?:"([^"\\]*)"|'([^']*)')$/
 
 export function parseFrontmatter(source: string, file: string, problems: Problem[]): Frontmatter {
@@ -52,6 +53,13 @@ export function parseFrontmatter(source: string, file: string, problems: Problem
     body: inner.slice(closing.index + closing[0].length),
     lineOf: (key) => entries.findLast((entry) => entry.key === key)?.line,
   }
+}
+
+/** The globs of a `paths` field. `undefined` when they leave out no file. */
+export function globsIn(paths: unknown): string[] | undefined {
+  const entries = typeof paths === 'string' ? paths.split(COMMA_OUTSIDE_BRACES) : Array.isArray(paths) ? paths : []
+  const globs = entries.map((entry) => String(entry).replace(/^[\s"']+|[\s"']+$/g, '')).filter(Boolean)
+  return globs.length === 0 || globs.every((glob) => glob === '**') ? undefined : globs
 }
 
 function entriesIn(block: string, firstLine: number): Entry[] {

@@ -1,13 +1,9 @@
-// The one loader. It reads everything as if the project were trusted, which runs nothing, and collects what the
-// project would run or grant. If the user has not agreed to all of that, it reads again and leaves it all out.
-import { join } from 'node:path'
 import { assemble } from './assemble.ts'
 import { readClaudeState } from './claude-state.ts'
 import { Loading } from './loading.ts'
 import { findPlaces } from './places.ts'
-import { isUsersFolder, projectFolders } from './project.ts'
-import type { Grant } from './reader.ts'
-import { isTrustedOutright, itemOf, judgeTrust, scriptGrants, trustFile } from './trust.ts'
+import { isTrustedOutright, itemOf, judgeTrust, trustFile } from './trust.ts'
+import { scriptsOf } from './trusted-scripts.ts'
 import type { Problem, Setup, SetupOptions, Trust } from './types.ts'
 
 export async function loadSetup(options: SetupOptions): Promise<Setup> {
@@ -31,14 +27,4 @@ function trustOf(loading: Loading, setup: Omit<Setup, 'trust'>, problems: Proble
   for (const { part } of scripts) loading.stamp(part.file, 'definitions', 'project')
   loading.stamp(trustFile(places), 'definitions', 'user')
   return judgeTrust([...grants, ...scripts], places, problems)
-}
-
-/** The files in `.claude/hooks/`, and in the `hooks/` and `bin/` of plugins that live in the project. */
-function scriptsOf({ places, plugins }: Omit<Setup, 'trust'>, grants: readonly Grant[]): Grant[] {
-  const claudeFolders = projectFolders(places).map((folder) => join(folder, '.claude'))
-  const ownPlugins = plugins.filter(({ root }) => grants.some(({ part }) => part.file === root))
-  return [
-    ...claudeFolders.filter((folder) => !isUsersFolder(folder, places)).map((folder) => join(folder, 'hooks')),
-    ...ownPlugins.flatMap(({ root }) => [join(root, 'hooks'), join(root, 'bin')]),
-  ].flatMap((folder) => scriptGrants(folder, places.projectRoot))
 }

@@ -8,6 +8,7 @@ import { parseJsonPart, readJsonPart, valuePart } from './json-part.ts'
 import { isUsersFolder } from './project.ts'
 import type { Grant, Reader } from './reader.ts'
 import { versionOf } from './stamps.ts'
+import { hasBorrowedTrust } from './trust.ts'
 import type { JsonPart, Places, Problem, Scope, Setup, SetupOptions, Stamp } from './types.ts'
 
 export class Loading {
@@ -41,7 +42,8 @@ export class Loading {
       return this.#admitsGrants
     }
     const stamp = (path: string, stats: Stats | undefined): void => this.stamp(path, 'definitions', scope, stats)
-    return { scope, places, problems, env: options.env, stamp, admit: needsTrust ? admit : undefined }
+    const reader = { scope, places, problems, env: options.env, stamp }
+    return needsTrust ? { ...reader, admit, hasBorrowedTrust: hasBorrowedTrust(options, this.state) } : reader
   }
 
   /** Call it before reading: a change in between is then noticed rather than missed. */

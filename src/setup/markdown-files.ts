@@ -1,6 +1,7 @@
 // Finds the Markdown files of a source. Links are followed, and each target is visited once.
-import type { Stats } from 'node:fs'
+import { lstatSync, type Stats } from 'node:fs'
 import { basename } from 'node:path'
+import { realPath } from '../base/paths.ts'
 import { entriesOf, readText, statOf } from './files.ts'
 import type { Reader } from './reader.ts'
 
@@ -38,7 +39,11 @@ export class Finder {
   }
 
   read(file: string, stats = this.visit(file)): string | undefined {
-    return stats && readText(file, this.#reader.problems, 'error', stats)
+    const { scope, problems } = this.#reader
+    if (!stats || scope !== 'project' || !leadsToOtherKind(file))
+      return stats && readText(file, problems, 'error', stats)
+    problems.push({ severity: 'warning', file, message: 'This link leads to no Markdown file, so it is not loaded.' })
+    return undefined
   }
 
   #search(path: string, names: string[]): MarkdownFile[] {
@@ -50,4 +55,9 @@ export class Finder {
     const text = stats && MARKDOWN.test(path) ? this.read(path, stats) : undefined
     return text === undefined ? [] : [{ file: path, text, segments: names.map((name) => name.replace(MARKDOWN, '')) }]
   }
+}
+
+/** A cloned project's link to `.env` or to a key would put that file's text before the model. */
+function leadsToOtherKind(file: string): boolean {
+  return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() === true && !MARKDOWN.test(realPath(file))
 }

@@ -12,6 +12,13 @@ export function readMode(part: JsonPart, reader: Reader): PermissionMode | undef
   return mode ?? report(reader, part, 'error', `"${written}" is not a permission mode, so it is skipped.`, fix)
 }
 
+/** Claude Code never takes bypassPermissions from a project, so the trust given there was no consent to it. */
+export function readDefaultMode(part: JsonPart, reader: Reader): PermissionMode | undefined {
+  if (part.value !== 'bypassPermissions' || !reader.hasBorrowedTrust) return readMode(part, reader)
+  const message = 'A project cannot turn on bypassPermissions by itself, so this is ignored.'
+  return report(reader, part, 'warning', message, 'Pass --permission-mode bypassPermissions.')
+}
+
 export function grantsAccess(mode: unknown): boolean {
   return mode === 'acceptEdits' || mode === 'bypassPermissions'
 }

@@ -10,6 +10,8 @@ export interface Grant {
   /** What trust is given to, where the summary does not say it all. */
   content?: unknown
   runsCode?: boolean
+  /** Of a script, taken before it was read. */
+  version?: string
   part: JsonPart
 }
 
@@ -27,6 +29,8 @@ export interface SourceContext {
 export interface Reader extends SourceContext {
   scope: Scope
   plugin?: PluginIdentity
+  /** The project is trusted only because Claude Code trusts it. */
+  hasBorrowedTrust?: boolean
   /** The MCP server whose entry is being read. */
   server?: string
 }

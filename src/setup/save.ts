@@ -67,7 +67,7 @@ async function save(
   if (scope !== 'user')
     await trustOwn(places, dirname(dirname(file)), (reader) => readLayer(valuePart(added, file), reader))
   await updateJsonFile(file, change)
-  if (scope === 'local' && isNew) keepOutOfGit(places)
+  if (scope === 'local' && isNew) keepOutOfGit(places, LOCAL_FILE_PATTERN)
 }
 
 function trustOwn(places: Places, folder: string, read: (reader: LayerReader) => void): Promise<void> {
@@ -94,15 +94,15 @@ function listChanges(current: JsonObject, path: string[], texts: string[], chang
   return [{ path, value: [...present, ...missing] }]
 }
 
-/** Personal grants should not be committed by accident. git reads this file for every repository. */
-function keepOutOfGit({ home, projectRoot }: Places): void {
+/** Personal files should not be committed by accident. git reads this file for every repository. */
+export function keepOutOfGit({ home, projectRoot }: Places, pattern: string): void {
   const file = join(home, '.config', 'git', 'ignore')
   const text = readText(file, []) ?? ''
-  if (!statOf(join(projectRoot, '.git')) || text.includes(LOCAL_FILE_PATTERN)) return
+  if (!statOf(join(projectRoot, '.git')) || text.includes(pattern)) return
   try {
     mkdirSync(dirname(file), { recursive: true })
-    appendFileSync(file, `${/[^\n]$/.test(text) ? '\n' : ''}${LOCAL_FILE_PATTERN}\n`)
+    appendFileSync(file, `${/[^\n]$/.test(text) ? '\n' : ''}${pattern}\n`)
   } catch {
-    // The setting is saved, which is what was asked for; a read-only home must not turn that into a failure.
+    // The file is saved, which is what was asked for; a read-only home must not turn that into a failure.
   }
 }

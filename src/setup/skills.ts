@@ -4,6 +4,7 @@ import { clip } from '../base/text.ts'
 import { EFFORTS } from '../models/types.ts'
 import { type Fields, readMarkdown } from './fields.ts'
 import { entriesOf, statOf } from './files.ts'
+import { globsIn } from './frontmatter.ts'
 import { readHooks } from './hooks.ts'
 import { childPart } from './json-part.ts'
 import { Finder, type MarkdownFile } from './markdown-files.ts'
@@ -13,7 +14,6 @@ import { expandKnown, type Lookup, sourceVariables } from './variables.ts'
 
 /** A fenced block, in which `$arguments` is somebody's variable, or else the placeholder itself. */
 const LOWER_CASE_PLACEHOLDER = /^[ \t]*```(?!!)[\s\S]*?^[ \t]*```|(?<!\\)\$arguments(?!\w|->)/gm
-const COMMA_OUTSIDE_BRACES = /,(?![^{]*\})/
 const MAX_FALLBACK_DESCRIPTION = 250
 
 export function readSkills(
@@ -51,10 +51,17 @@ function skillFile(folder: string, finder: Finder, reader: Reader, name = 'SKILL
   if (text !== undefined) return [{ file, text, segments: [basename(folder)] }]
   const names = name === 'SKILL.md' ? entriesOf(folder, reader.problems).map((entry) => entry.name) : [name]
   const other = names.includes(name) ? undefined : names.find((entry) => entry.toLowerCase() === 'skill.md')
-  if (!other) return []
+  if (!other) return noteMisplacedSkills(folder, names, reader)
   const message = `Reins reads "${other}", but Claude Code may look for "SKILL.md" alone.`
   reader.problems.push({ severity: 'note', file: `${folder}/${other}`, line: 1, message, fix: 'Rename the file.' })
   return skillFile(folder, finder, reader, other)
+}
+
+function noteMisplacedSkills(folder: string, names: readonly string[], { problems }: Reader): [] {
+  const message = 'This skill is not loaded: its folder is one level too deep.'
+  for (const file of names.map((name) => `${folder}/${name}/SKILL.md`).filter((path) => statOf(path)))
+    problems.push({ severity: 'note', file, line: 1, message, fix: `Move its folder into ${dirname(folder)}.` })
+  return []
 }
 
 function noteLooseFile(file: string, finder: Finder, reader: Reader): [] {
@@ -99,21 +106,21 @@ function readSkill({ file, text, segments }: MarkdownFile, kind: 'skill' | 'comm
     effort: fields.oneOf('effort', EFFORTS),
     forkAgent: fields.text('context') === 'fork' ? (fields.text('agent') ?? 'general-purpose') : undefined,
     hooks: hooks ? readHooks(hooks, reader, `the skill ${name}`) : [],
-    paths: kind === 'skill' ? fields.list('paths', COMMA_OUTSIDE_BRACES) : undefined,
+    paths: kind === 'skill' ? globsIn(fields.part('paths')?.value) : undefined,
     body: content,
     directory,
     origin: { scope, file, line: 1, ...(plugin && { plugin }) },
   }
 }
 
-/** A skill goes by its folder. In a plugin its `name` is an alias, or the name itself at the plugin's root. */
+/** A skill goes by its folder, and its `name` is an alias. At a plugin's root, `name` is the name itself. */
 function namesOf(
   own: string,
   label: string | undefined,
   directory: string,
   { plugin }: Reader,
 ): Pick<Skill, 'name' | 'alias'> {
-  if (!plugin) return { name: own }
+  if (!plugin) return { name: own, alias: label === own ? undefined : label }
   const name = `${plugin.name}:${own}`
   const alias = label && `${plugin.name}:${label.replace(`${plugin.name}:`, '').replace(/\s+/g, '-')}`
   if (alias && directory === plugin.root) return { name: alias }

@@ -1,5 +1,3 @@
-// Trust given to Reins covers content: one digest for each thing that the project runs or grants.
-import { readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { isOn } from '../base/env.ts'
 import { ancestors, isInside } from '../base/paths.ts'
@@ -7,15 +5,11 @@ import type { JsonObject } from '../base/schema.ts'
 import { printable } from '../base/text.ts'
 import type { JsonChange } from '../store/json-file.ts'
 import { type ClaudeState, remembered } from './claude-state.ts'
-import { entriesOf, statOf } from './files.ts'
 import { childPart, readJsonPart, valuePart } from './json-part.ts'
 import { locationOf } from './problems.ts'
 import { mainCheckout } from './project.ts'
 import type { Grant } from './reader.ts'
 import type { Places, Problem, Setup, SetupOptions, Trust, TrustItem } from './types.ts'
-
-/** What hooks write or install beside themselves. Were it covered, each run would undo the trust. */
-const BY_PRODUCTS = /^(node_modules|__pycache__|\.venv|\.git|\.DS_Store|.*\.log|.*\.jsonl)$/
 
 export function trustFile({ reinsDir }: Places): string {
   return join(reinsDir, 'trust.json')
@@ -23,14 +17,18 @@ export function trustFile({ reinsDir }: Places): string {
 
 /** Trust that holds whatever the project's files say. */
 export function isTrustedOutright(options: SetupOptions, state: ClaudeState): boolean {
-  return (
-    Boolean(options.trust) ||
-    isOn(options.env, 'REINS_TRUST') ||
-    remembered(state, 'hasTrustDialogAccepted').includes(true)
-  )
+  return isTrustedForRun(options) || hasBorrowedTrust(options, state)
 }
 
-export function itemOf({ summary, content, part }: Grant, isNew: boolean): TrustItem {
+export function hasBorrowedTrust(options: SetupOptions, state: ClaudeState): boolean {
+  return !isTrustedForRun(options) && remembered(state, 'hasTrustDialogAccepted').includes(true)
+}
+
+function isTrustedForRun({ trust, env }: SetupOptions): boolean {
+  return trust === true || isOn(env, 'REINS_TRUST')
+}
+
+export function itemOf({ summary, content, part, version }: Grant, isNew: boolean): TrustItem {
   return {
     summary: summary.replace(/\s*\n\s*/g, ' ⏎ '),
     file: part.file,
@@ -38,6 +36,7 @@ export function itemOf({ summary, content, part }: Grant, isNew: boolean): Trust
       return part.lineOf([])
     },
     isNew,
+    version,
     get digest() {
       return digestOf(JSON.stringify([summary, content]))
     },
@@ -57,18 +56,6 @@ export function judgeTrust(
   const items = grants.map((grant) => itemOf(grant, !known.has(itemOf(grant, false).digest)))
   if (!items.some(({ isNew }) => isNew)) return { state: 'trusted', items }
   return { state: known.size > 0 ? 'changed' : 'untrusted', items }
-}
-
-/** One grant for each file under a folder of scripts. */
-export function scriptGrants(folder: string, base: string, visited = new Set<string>()): Grant[] {
-  const stats = statOf(folder)
-  if (!stats || visited.has(`${stats.dev}:${stats.ino}`)) return []
-  if (stats.isFile())
-    return [{ summary: `file ${relative(base, folder)}`, content: fileDigest(folder), part: valuePart({}, folder) }]
-  visited.add(`${stats.dev}:${stats.ino}`)
-  return entriesOf(folder, [])
-    .filter(({ name }) => !BY_PRODUCTS.test(name))
-    .flatMap(({ name }) => scriptGrants(join(folder, name), base, visited))
 }
 
 /** Records what the set-up showed, not what the files may have come to hold since. */
@@ -112,15 +99,7 @@ export function describeTrust({ trust, places }: Setup): string {
   return printable(lines.join('\n'))
 }
 
-function fileDigest(file: string): string {
-  try {
-    return digestOf(readFileSync(file))
-  } catch {
-    return 'unreadable'
-  }
-}
-
-function digestOf(content: string | Buffer): string {
+export function digestOf(content: string | Buffer): string {
   const { createHash }: typeof import('node:crypto') = require('node:crypto')
   return createHash('sha256').update(content).digest('base64url')
 }

@@ -92,7 +92,7 @@ export interface Hook {
 export interface Skill {
   /** What follows the slash, namespace included. */
   name: string
-  /** Another name that a plugin's skill answers to. */
+  /** Another name that it answers to. */
   alias?: string
   /** With `when_to_use` appended. */
   description: string
@@ -250,6 +250,8 @@ export interface TrustItem {
   isNew: boolean
   /** Of the entry's content. It is what trust is recorded by. */
   digest: string
+  /** Of a script, when its digest was taken. */
+  version?: string
 }
 
 export interface SetupOptions {
@@ -306,6 +308,8 @@ export interface Setup {
   /** Entries that lost to a namesake. */
   shadowed: { kind: string; name: string; origin: Origin; by: Origin }[]
   trust: Trust
+  /** Whether the user has let Claude Code follow this project's imports out of the working folders. */
+  importsOutside: boolean
   problems: Problem[]
   /** Files and folders that were looked at, so that a change can be noticed. */
   stamps: Stamp[]

@@ -56,7 +56,7 @@ const CASES: [finding: string, Files, Files][] = [
     ...twins(guard, 'cat | no-such-tool', 'command -v no-such-tool && no-such-tool; npx fetched-tool'),
   ],
   [
-    'g.sh:2: warning: The Stop hook calls absent',
+    'g.sh:2: error: The Stop hook calls absent',
     ...twins(script('Stop'), '#!/bin/sh\nx=$(absent -r)', '#!/bin/sh\nabsent() { true; }\nabsent -r'),
   ],
   [
@@ -93,6 +93,33 @@ const CASES: [finding: string, Files, Files][] = [
     'g.sh:3: warning: Reins takes exit code 1',
     ...twins(script('PreToolUse'), '#!/bin/sh\necho "BLOCKED" >&2\nexit 1', '#!/bin/sh\ncd /tmp || exit 1'),
   ],
+  [
+    'g.sh:2: warning: Exit code 1 is only a failure',
+    ...twins((code) => script('PreToolUse')(`#!/bin/sh\ngrep -q rm && exit ${code}`), 1, 2),
+  ],
+  [
+    'g.sh:3: warning: The Stop hook calls gone',
+    ...twins((name) => script('Stop')(`#!/bin/sh\nif [ -e go.mod ]; then\n  ${name}\nfi`), 'gone', 'ls'),
+  ],
+  [
+    'comes after the tool has run',
+    ...twins((event) => on(event, 'Bash')('grep -q "rm -rf" && exit 2'), 'PostToolUse', 'PreToolUse'),
+  ],
+  ['A SessionEnd hook cannot block', ...twins((event) => script(event)('#!/bin/sh\nexit 2'), 'SessionEnd', 'Stop')],
+  ['the usual permission check still runs', ...twins(guard, 'echo allow; exit 0', 'exit 0')],
+  [
+    'r.md:2: warning: "globs" means nothing',
+    ...twins((key) => ({ '.claude/rules/r.md': markdown({ [key]: 'src/**' }, 'Rule') }), 'globs', 'paths'),
+  ],
+  [
+    'one level too deep',
+    ...twins(
+      (folder) => ({ [`.claude/skills/${folder}/SKILL.md`]: markdown({ description: 'Use to lint' }, 'Body') }),
+      'tools/lint',
+      'lint',
+    ),
+  ],
+  ['only as the main agent', ...twins((permissionMode) => agent({ permissionMode }), 'acceptEdits', 'plan')],
   ['Exit code 0 approves nothing', ...twins((event) => on(event)('exit 0'), 'PermissionRequest', 'Stop')],
   [
     'The model never sees what tsc finds',

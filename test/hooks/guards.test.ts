@@ -23,6 +23,7 @@ test.for([
   ['has Windows line ends', './guard.sh', { 'guard.sh': '#!/bin/bash\r\nexit 0\r\n' }, 'CRLF'],
   ['has Windows line ends after env', './guard.sh', { 'guard.sh': '#!/usr/bin/env bash\r\nexit 0\r\n' }, 'CRLF'],
   ['is a missing Node script', 'node gone.js', {}, 'Cannot find module'],
+  ['is a missing shell script', 'sh gone.sh', {}, 'gone.sh'],
   ['prints a denial that does not parse', `echo '{"decision": "block", "reason": "a "b" c"}'`, {}, 'not valid JSON'],
 ] as const)('a guard that %s stops the call and names the cause', async ([, command, files, cause], { world }) => {
   world.files(files)

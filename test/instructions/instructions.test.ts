@@ -12,21 +12,34 @@ test.for([
   expect(findMentions(text)).toEqual(mentions)
 })
 
-test('an untrusted project cannot pull in a file from elsewhere, by import or by link', async ({ world }) => {
-  world.home({ '.claude.json': {}, 'one.txt': 'PRIVATE_ONE', 'two.txt': 'PRIVATE_TWO', 'three.txt': 'PRIVATE_THREE' })
+test('even a trusted project cannot pull in a file from elsewhere, by import or by link', async ({ world }) => {
+  world.home({ 'one.txt': 'PRIVATE_ONE', 'two.txt': 'PRIVATE_TWO', 'three.txt': 'PRIVATE_THREE' })
   world.files({ 'CLAUDE.md': 'OWN_TEXT @~/one.txt @linked.md' })
   world.sh('ln -s ~/two.txt linked.md && ln -s ~/three.txt CLAUDE.local.md')
   const run = await world.run()
   expect(run.first).toMention('OWN_TEXT')
   expect(run.first).not.toMention('PRIVATE_')
-  expect(run.stderr).toMention('one.txt', 'two.txt', 'three.txt', '--trust')
-  expect((await world.run([], { args: ['--trust'] })).first).toMention('PRIVATE_ONE', 'PRIVATE_TWO', 'PRIVATE_THREE')
+  expect(run.stderr).toMention('one.txt', 'two.txt', 'three.txt', 'Read rule')
+  expect((await world.run([], { allow: 'Read(~/*.txt)' })).first).toMention(
+    'PRIVATE_ONE',
+    'PRIVATE_TWO',
+    'PRIVATE_THREE',
+  )
 })
 
-test('a project that Claude Code trusts may import from the home folder', async ({ world }) => {
-  world.home({ 'mine.md': 'MY_NOTES' })
+test('imports that the user approved in Claude Code are followed, and shared rules once there is trust', async ({
+  world,
+}) => {
+  world.home({ 'mine.md': 'MY_NOTES', 'shared/style.md': 'SHARED_RULE', '.claude.json': {} })
   world.files({ 'CLAUDE.md': '@~/mine.md' })
-  expect((await world.run()).first).toMention('MY_NOTES')
+  world.sh('mkdir .claude && ln -s ~/shared .claude/rules')
+  const loaded = async () => (await world.run()).first.match(/MY_NOTES|SHARED_RULE/g)
+  const remember = (project: object) => world.home({ '.claude.json': { projects: { [world.dir]: project } } })
+  expect(await loaded()).toBeNull()
+  remember({ hasTrustDialogAccepted: true })
+  expect(await loaded()).toEqual(['SHARED_RULE'])
+  remember({ hasClaudeMdExternalIncludesApproved: true })
+  expect(await loaded()).toEqual(['MY_NOTES', 'SHARED_RULE'])
 })
 
 test('a denied file is read neither as an import nor through a link', async ({ world }) => {

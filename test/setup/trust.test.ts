@@ -158,3 +158,38 @@ test('what the user saves is trusted, and nothing else comes in with it', async 
   const { trust } = await load(world)
   expect(trust.items.filter(({ isNew }) => isNew).map(({ summary }) => summary)).toEqual(['hook Stop: slipped in'])
 })
+
+test('guards stay in force when the settings change to untrusted or broken ones during a run', async ({ world }) => {
+  clone(world, settings(hook('PreToolUse', 'Bash', 'grep -q touch && exit 2; exit 0')))
+  await world.exec(['trust'])
+  const changingTo = (value: unknown) => () => {
+    world.settings(value)
+    return bash('touch a')
+  }
+  const steps = [changingTo(hook('PreToolUse', 'Bash', 'touch new')), changingTo('{oops')]
+  const run = await world.run(steps, { allow: 'Bash' })
+  expect(['a', 'new'].filter(world.exists)).toEqual([])
+  expect(run.stderr).toMention('+ hook PreToolUse (Bash): touch new', 'settings.json:1')
+})
+
+test('a script that changes during a run does not run, and its guard stays shut', async ({ world }) => {
+  const guard = '#!/bin/sh\nexit 0\n'
+  clone(world, { ...settings(hook('PreToolUse', 'Bash', '.claude/hooks/g.sh')), '.claude/hooks/g.sh': guard })
+  await world.exec(['trust'])
+  const changingTo = (text: string, file: string) => () => {
+    world.files({ '.claude/hooks/g.sh': text })
+    return bash(`touch ${file}`)
+  }
+  const run = await world.run([changingTo('#!/bin/sh\ntouch new', 'a'), changingTo(guard, 'b')], { allow: 'Bash' })
+  expect(['new', 'a', 'b'].filter(world.exists)).toEqual(['b'])
+  expect(run.results[0].text).toMention('g.sh has changed', 'reins trust')
+})
+
+test('trust given in Claude Code is no consent to bypassPermissions', async ({ world }) => {
+  world.settings({ permissions: { defaultMode: 'bypassPermissions' } })
+  const env = { IS_SANDBOX: '1' }
+  const run = await world.run([], { env })
+  expect(run.init.permissionMode).toBe('default')
+  expect(run.stderr).toMention('settings.json:3', '--permission-mode')
+  expect((await world.run([], { env, args: ['--trust'] })).init.permissionMode).toBe('bypassPermissions')
+})

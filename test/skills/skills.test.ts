@@ -122,3 +122,37 @@ test('an output style, built in or from a file, joins the system prompt', async 
   expect(await systemWith('Pirate')).toMention('SPEAK_LIKE_A_PIRATE')
   expect(await systemWith('explanatory')).toMention('Insight')
 })
+
+test('a skill also answers to the name in its frontmatter, unless a folder has that name', async ({ world }) => {
+  world.files({
+    ...skill('a', { name: 'label' }, 'BODY_A'),
+    ...skill('b', { name: 'c' }, 'BODY_B'),
+    ...skill('c', {}, 'BODY_C'),
+  })
+  const run = await world.run([use('c')], { prompt: '/label' })
+  expect(run.last.match(/BODY_\w/g)).toEqual(['BODY_A', 'BODY_C'])
+})
+
+test("a project's link to a file that is not Markdown is no command", async ({ world }) => {
+  world.files({ '.env': 'SECRET_VALUE', 'docs/review.md': 'REVIEW_TEXT' })
+  world.sh(
+    'mkdir -p .claude/commands && cd .claude/commands && ln -s ../../.env a.md && ln -s ../../docs/review.md b.md',
+  )
+  const run = await world.run()
+  expect(run.first.match(/SECRET_VALUE|REVIEW_TEXT/g)).toEqual(['REVIEW_TEXT'])
+  expect(run.stderr).toMention('a.md')
+})
+
+test('a forked skill with no body takes its description as the task', async ({ world }) => {
+  world.files(skill('audit', { context: 'fork', agent: 'Explore' }, ''))
+  const run = await world.run([], { prompt: '/audit', routes: { ABOUT_audit: [say('THE_REPORT')] } })
+  expect(run.result.result).toBe('THE_REPORT')
+})
+
+test('a guard can refuse an inline command', async ({ world }) => {
+  world.files(skill('make', { 'allowed-tools': 'Bash' }, '!`touch a`'))
+  world.settings(hook('PreToolUse', 'Bash', 'echo NOT_THAT >&2; exit 2'))
+  const run = await world.run([], { prompt: '/make' })
+  expect([world.exists('a'), run.requests.length]).toEqual([false, 0])
+  expect(run.result.result).toMention('NOT_THAT')
+})

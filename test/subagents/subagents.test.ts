@@ -86,3 +86,11 @@ test('a malformed agent is named with its file, and costs nothing else', async (
   expect(run.stderr).toMatch(/bad\.md:\d/)
   expect(run.first).toMention('ABOUT_good')
 })
+
+test('Explore may look with Bash, but changes nothing even when all is allowed', async ({ world }) => {
+  const routes = { SUB_TASK: [bash('git status'), bash('touch a')] }
+  const options = { args: ['--permission-mode', 'bypassPermissions'], env: { IS_SANDBOX: '1' }, routes }
+  const run = await world.run([agent('Explore', 'SUB_TASK')], options)
+  expect(run.seen.SUB_TASK[1].text).toMention('No commits yet')
+  expect(world.exists('a')).toBe(false)
+})

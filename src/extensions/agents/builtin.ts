@@ -2,7 +2,12 @@ import { isOn } from '../../base/env.ts'
 import type { AgentDefinition, Setup, ToolPattern } from '../../setup/types.ts'
 
 const REPORT = 'Your last message is all that the caller sees, so make it complete and brief, with absolute paths.'
-const READ_ONLY = { tools: toolsNamed('Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch'), omitInstructions: true }
+/** Plan mode lets Bash run read-only commands alone, whatever the rules allow. */
+const READ_ONLY = {
+  tools: toolsNamed('Read', 'Glob', 'Grep', 'Bash', 'WebFetch', 'WebSearch'),
+  permissionMode: 'plan',
+  omitInstructions: true,
+} as const
 
 const GENERAL = builtin({
   name: 'general-purpose',
@@ -51,7 +56,7 @@ export function availableAgents({ agents, env }: Setup): AgentDefinition[] {
 }
 
 function builtin(
-  fields: Pick<AgentDefinition, 'name' | 'description' | 'prompt' | 'tools' | 'omitInstructions'>,
+  fields: Pick<AgentDefinition, 'name' | 'description' | 'prompt'> & Partial<AgentDefinition>,
 ): AgentDefinition {
   const origin = { scope: 'builtin', file: 'built-in' } as const
   return { disallowedTools: [], skills: [], mcpServers: [], hooks: [], origin, ...fields }

@@ -1,8 +1,10 @@
 // Runs a command hook. The event reaches it on stdin and in variables, and never as shell text.
 import { existsSync, mkdirSync } from 'node:fs'
 import type { Env } from '../../base/env.ts'
+import { UserError } from '../../base/errors.ts'
 import { run } from '../../base/process.ts'
 import { isObject } from '../../base/schema.ts'
+import { changedScript } from '../../setup/trusted-scripts.ts'
 import type { HookHandler, PluginIdentity } from '../../setup/types.ts'
 import { filePathOf, withPathAlias } from './path-alias.ts'
 import type { Invocation, Reply } from './types.ts'
@@ -14,12 +16,18 @@ const PLACEHOLDER = /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}|\$\{
 const BASH_SYNTAX = /\[\[\s|<<<|&>|<\(|\bpipefail\b|(^|[\s;&(])source\s/
 /** Means the same to the shell wherever it stands. */
 const PLAIN_PATH = /^[\w@%+:,./-]*$/
-/** Node reports a script that is not there with exit code 1. */
-const MISSING_MODULE = /^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) .*/m
+/** By exit code: how Node, and Python or the `sh` of Debian, report a script that is not there. */
+const MISSING_SCRIPT: Record<number, RegExp> = {
+  1: /^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) .*/m,
+  2: /^\S+: (?:can't open file '.*': \[Errno 2\]|0: (?:cannot|Can't) open ).*/,
+}
 
 export async function runCommand(handler: CommandHandler, invocation: Invocation): Promise<Reply> {
-  const { hook, input, directory, timeoutMs, signal } = invocation
-  const { plugin } = hook.origin
+  const { hook, input, directory, timeoutMs, signal, services } = invocation
+  const { plugin, scope } = hook.origin
+  const isProjects = scope === 'project' || scope === 'local'
+  const changed = isProjects && changedScript(services.setup(), [handler.command, handler.args].join(' '))
+  if (changed) throw new UserError(`${changed} has changed since it was trusted. Run \`reins trust\`.`)
   if (plugin) mkdirSync(plugin.dataDir, { recursive: true })
   const env = environmentOf(invocation)
   const filled = (word: string): string => withPlaceholders(word, env, plugin)
@@ -32,10 +40,10 @@ export async function runCommand(handler: CommandHandler, invocation: Invocation
   const { ending, code, stdout, stderr } = result
   if (ending === 'timeout' || ending === 'aborted')
     return { ending: ending === 'timeout' ? ending : 'cancelled', code, stdout, stderr }
-  const missingModule = code === 1 ? MISSING_MODULE.exec(stderr)?.[0] : undefined
-  if (code !== 126 && code !== 127 && !missingModule) return { ending: 'answered', code, stdout, stderr }
+  const missingScript = MISSING_SCRIPT[code]?.exec(stderr)?.[0]
+  if (code !== 126 && code !== 127 && !missingScript) return { ending: 'answered', code, stdout, stderr }
   const { whyUnstartable } = await import('./unstartable.ts')
-  return { ending: 'unavailable', code, stdout, stderr: missingModule ?? whyUnstartable(stderr, code, directory) }
+  return { ending: 'unavailable', code, stdout, stderr: missingScript ?? whyUnstartable(stderr, code, directory) }
 }
 
 function shellFor({ shell, command }: CommandHandler): string {

@@ -3,7 +3,7 @@ import { HOOK_EVENTS } from '../../setup/hook-events.ts'
 import type { Hook } from '../../setup/types.ts'
 import type { Occasion } from './types.ts'
 
-const LIST_OF_NAMES = /^[\w\s,|-]+$/
+export const LIST_OF_NAMES = /^[\w\s,|-]+$/
 
 export function matchingHooks({ event, hooks, subject = '', fits }: Occasion): Hook[] {
   const seen = new Set<unknown>()

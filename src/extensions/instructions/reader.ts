@@ -2,7 +2,7 @@
 import { dirname } from 'node:path'
 import { absolutePath, isInside, realPath } from '../../base/paths.ts'
 import { readText, statOf } from '../../setup/files.ts'
-import { parseFrontmatter } from '../../setup/frontmatter.ts'
+import { type Frontmatter, globsIn, parseFrontmatter } from '../../setup/frontmatter.ts'
 import type { Problem, Setup } from '../../setup/types.ts'
 import { withoutComments } from './markdown.ts'
 import { findMentions } from './mentions.ts'
@@ -12,8 +12,6 @@ const MAX_MEGABYTES = 4
 const MAX_IMPORT_HOPS = 4
 /** `@types/node` and `@maria` are no imports, so only these are missed when they do not exist. */
 const MEANT_AS_FILE = /^(~|\.{1,2})\/|\.(md|txt|json)$/i
-/** A comma inside braces belongs to the glob. */
-const LIST_SEPARATOR = /,(?![^{]*\})/
 
 export interface Reading {
   text: string
@@ -35,6 +33,7 @@ export class Reader {
     const problems: Problem[] = []
     const source = readText(path, problems, 'warning')
     const parsed = source !== undefined && isRule ? parseFrontmatter(source, path, problems) : undefined
+    if (parsed) problems.push(...scopeFaults(path, parsed))
     for (const problem of problems) this.report(problem)
     if (source === undefined) return undefined
     const text = parsed?.body ?? source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
@@ -56,7 +55,7 @@ export class Reader {
         this.report({ severity: 'note', file: parentPath, message })
         continue
       }
-      const reading = await this.read({ path, memoryType, folder })
+      const reading = await this.read({ path, memoryType, folder, isImport: true })
       if (!reading?.text || !claim(path)) continue
       const file = { path, text: reading.text, memoryType, loadReason: 'include', parentPath, triggerPath } as const
       files.push(file, ...(await this.imports(file, folder, claim, hops + 1)))
@@ -77,17 +76,20 @@ export class Reader {
     })
   }
 
-  private refusal({ path, memoryType, folder }: Candidate): Pick<Problem, 'message' | 'fix'> | undefined {
+  private refusal({ path, memoryType, folder, isImport }: Candidate): Pick<Problem, 'message' | 'fix'> | undefined {
     if ((statOf(path)?.size ?? 0) > MAX_MEGABYTES * 1024 * 1024)
       return { message: `These instructions are not read: the file is over the limit of ${MAX_MEGABYTES} MB.` }
     if (memoryType === 'Managed') return undefined
     if (!this.checks.mayRead(path))
       return { message: 'These instructions are not read: a permission rule covers them.' }
     if (memoryType === 'User' || isInside(folder, realPath(path))) return undefined
-    if (this.checks.readsFreely(path) || this.setup().trust.state === 'trusted') return undefined
+    // Trust is given without a look at imports, and one line of a pull request could add `@~/.ssh/id_rsa`.
+    const { trust, importsOutside } = this.setup()
+    const isSharedMarkdown = !isImport && trust.state === 'trusted' && /\.md$/i.test(realPath(path))
+    if (importsOutside || isSharedMarkdown || this.checks.readsFreely(realPath(path))) return undefined
     return {
       message: `The project's instructions lead to ${realPath(path)}, outside the working folders, so it is not read.`,
-      fix: 'Allow it with a Read rule, --add-dir or --trust.',
+      fix: 'Allow it with a Read rule or --add-dir.',
     }
   }
 
@@ -101,10 +103,12 @@ export class Reader {
   }
 }
 
-function globsIn(paths: unknown): string[] | undefined {
-  const entries = typeof paths === 'string' ? paths.split(LIST_SEPARATOR) : Array.isArray(paths) ? paths : []
-  const globs = entries.map((entry) => String(entry).replace(/^[\s"']+|[\s"']+$/g, '')).filter(Boolean)
-  return globs.length === 0 || globs.every((glob) => glob === '**') ? undefined : globs
+/** Cursor and Copilot have other names for `paths`. */
+function scopeFaults(file: string, { fields, lineOf }: Frontmatter): Problem[] {
+  const key = ['globs', 'applyTo', 'path'].find((name) => globsIn(fields[name]))
+  if (!key || 'paths' in fields || fields.alwaysApply === true) return []
+  const message = `"${key}" means nothing in a rule, so this one loads for every file.`
+  return [{ severity: 'note', file, line: lineOf(key), message, fix: 'Write "paths".' }]
 }
 
 function lineHolding(file: string, text: string): number | undefined {

@@ -29,4 +29,5 @@ export interface Candidate {
   /** The folder that it speaks for: a rule's globs start here. */
   folder: string
   isRule?: boolean
+  isImport?: boolean
 }

@@ -23,12 +23,15 @@ interface Subject {
   isShared: boolean
 }
 
-const EXIT_1 = /\bexit[ (]+1\b/
+const EXIT_1 = /(?<!\bcd .{1,200}\|\| *)\bexit[ (]+1\b/
 const EXIT_2 = /\b(exit[ (]+|return |exitCode = |SystemExit\()2\b/
 const DENIAL = /permissionDecision\W+deny|decision\W+block/i
 const SPEAKS_TO_MODEL = /additionalContext|permissionDecision|decision\W+block/
 const REFUSING_WORDS = /\b(block(ed|ing)?|denied|deny|forbidden|not allowed|refus\w+|protected|dangerous)\b/i
 const CHECKER = /\b(tsc|mypy|pyright|eslint|ruff check|cargo (check|clippy)|go vet)\b(?!.*--fix)/
+const SAYS_BLOCKED = /["']blocked\b|permissionDecision/i
+const GUARDS_COMMANDS = /["'(|]rm -rf|\b(not allowed|dangerous|forbidden)\b/i
+const MAX_PLAIN_LINES = 12
 const FILE_TOOLS = ['Read', 'Edit', 'Write']
 const TUTORIAL_VARIABLES = ['CLAUDE_FILE_PATH', 'CLAUDE_TOOL_NAME']
 /** Sets both from the event where they are missing, so only Claude Code needs jq. `@sh` quotes the values. */
@@ -109,11 +112,16 @@ function pathField({ hook, code, whole }: Subject): Finding | undefined {
   return { ...warning(code.placeOf(found), message, 'Read tool_input.file_path first.'), repair }
 }
 
+/** In a long script, an exit code may well stand for something else than a refusal. */
+function seemsGuard({ text }: Code): boolean {
+  return text.split('\n').filter(Boolean).length <= MAX_PLAIN_LINES || REFUSING_WORDS.test(text)
+}
+
 function blocksWithExit1({ hook, code, whole }: Subject): Finding | undefined {
   const [found] = EXIT_1.exec(code.text) ?? []
   const isGuard = HOOK_EVENTS[hook.event].refusal === 'stop' && hook.event !== 'WorktreeCreate'
   if (!found || !isGuard || hook.onFailure === 'block' || EXIT_2.test(whole) || DENIAL.test(whole)) return undefined
-  if (!code.isInline && !REFUSING_WORDS.test(code.text)) return undefined
+  if (!seemsGuard(code)) return undefined
   const fix = 'Exit with 2 to block.'
   if (!/["']blocked\b/i.test(code.text))
     return (code.isInline ? error : warning)(
@@ -127,7 +135,7 @@ function blocksWithExit1({ hook, code, whole }: Subject): Finding | undefined {
   return { ...warning(code.placeOf(found), message, fix), repair }
 }
 
-function cannotBlock({ hook: { event, handler }, code, isShared }: Subject): Finding | undefined {
+function cannotBlock({ hook: { event, matcher, handler }, code, isShared }: Subject): Finding | undefined {
   const { refusal } = HOOK_EVENTS[event]
   const [found] = EXIT_2.exec(code.text) ?? DENIAL.exec(code.text) ?? []
   if (!found || isShared) return undefined
@@ -137,11 +145,10 @@ function cannotBlock({ hook: { event, handler }, code, isShared }: Subject): Fin
   if (refusal === 'stop') return undefined
   if (refusal === 'feedback') {
     const message = `${event} comes after the tool has run, so this guard cannot block it.`
-    return /["']blocked\b|permissionDecision/i.test(code.text)
-      ? warning(place, message, 'Move it to PreToolUse.')
-      : undefined
+    const isGuard = SAYS_BLOCKED.test(code.text) || (matcherFits(matcher, 'Bash') && GUARDS_COMMANDS.test(code.text))
+    return isGuard ? warning(place, message, 'Move it to PreToolUse.') : undefined
   }
-  if (!code.isInline && !REFUSING_WORDS.test(code.text)) return undefined
+  if (!seemsGuard(code)) return undefined
   if (event === 'PermissionRequest' && code.text.includes('behavior')) return undefined
   const fix =
     event === 'PermissionRequest' ? 'Move it to PreToolUse.' : 'Guard on PreToolUse, UserPromptSubmit or Stop.'
@@ -149,8 +156,9 @@ function cannotBlock({ hook: { event, handler }, code, isShared }: Subject): Fin
 }
 
 function approvesWithExit0({ hook, code }: Subject): Finding | undefined {
-  const isApproval = /^(echo ["']?(allow|approve)\w*["']?\s*(;|&&)\s*)?exit 0$/i.test(code.text)
-  if (!isApproval || (hook.event !== 'PreToolUse' && hook.event !== 'PermissionRequest')) return undefined
+  const [found, saysSo] = /^(echo ["']?(?:allow|approve)\w*["']?\s*(?:;|&&)\s*)?exit 0$/i.exec(code.text) ?? []
+  const isApproval = hook.event === 'PermissionRequest' ? found : hook.event === 'PreToolUse' && saysSo
+  if (!isApproval) return undefined
   return warning(
     code.placeOf(''),
     'Exit code 0 approves nothing: the usual permission check still runs.',

@@ -1,6 +1,6 @@
 // Hooks that can never fire, cannot start, or do not do what they seem to.
 import { availableAgents } from '../../../extensions/agents/builtin.ts'
-import { matcherFits } from '../../../extensions/hooks/match.ts'
+import { LIST_OF_NAMES, matcherFits } from '../../../extensions/hooks/match.ts'
 import { HOOK_EVENTS, type HookEvent } from '../../../setup/hook-events.ts'
 import { didYouMean } from '../../../setup/problems.ts'
 import { FOREIGN_TOOL_NAMES, TOOL_NAMES } from '../../../setup/tool-names.ts'
@@ -22,7 +22,7 @@ const SUBJECTS: Partial<Record<HookEvent, string>> = {
   PostCompact: 'manual auto',
   SessionEnd: 'clear resume logout prompt_input_exit bypass_permissions_disabled other',
 }
-const NAME_LIST = /^[\w\s,|-]+$/
+const ALSO_COVERED: Record<string, string[]> = { Edit: ['Write', 'NotebookEdit'], Read: ['Grep', 'Glob'] }
 
 export function allHooks({ hooks, skills, agents }: Setup): Hook[] {
   return [...hooks, ...[...skills, ...agents].flatMap((owner) => owner.hooks)]
@@ -54,7 +54,7 @@ function checkMatcher(hook: Hook, setup: Setup): Finding[] {
 
 function checkToolMatcher(matcher: string, place: Place, setup: Setup): Finding[] {
   const fitsATool = TOOL_NAMES.some((tool) => matcherFits(matcher, tool))
-  if (!NAME_LIST.test(matcher)) {
+  if (!LIST_OF_NAMES.test(matcher)) {
     const server = misspeltServer(matcher, setup)
     if (server) return [warning(place, `The matcher "${matcher}" names no MCP server that is set up.`, server)]
     // The loader has reported `Bash(…)`, and a pattern in lower case may be meant for some server's tools.
@@ -93,13 +93,9 @@ function checkCondition({ event, matcher, if: condition, origin }: Hook): Findin
   const place = placeOf('"if"', origin)
   if (HOOK_EVENTS[event].subject !== 'tool_name')
     return [error(place, `A ${event} hook with "if" never runs: only tool events have a call to test.`, 'Remove "if".')]
-  const covered =
-    condition.tool === 'Edit'
-      ? ['Edit', 'Write', 'NotebookEdit']
-      : condition.tool === 'Read'
-        ? ['Read', 'Grep', 'Glob']
-        : [condition.tool]
-  if (!TOOL_NAMES.includes(condition.tool) || covered.some((tool) => matcherFits(matcher, tool))) return []
+  if (!TOOL_NAMES.includes(condition.tool)) return []
+  const covered = [condition.tool, ...(ALSO_COVERED[condition.tool] ?? [])]
+  if (covered.some((tool) => matcherFits(matcher, tool))) return []
   return [
     error(
       place,

@@ -4,8 +4,9 @@ import { basename, delimiter, resolve } from 'node:path'
 import { analyse } from '../../../permissions/shell/analyse.ts'
 import { isFixed, literal, programOf, type Step } from '../../../permissions/shell/step.ts'
 import { readText, statOf } from '../../../setup/files.ts'
+import { SCRIPT_NAME } from '../../../setup/trusted-scripts.ts'
 import type { PluginIdentity, Setup } from '../../../setup/types.ts'
-import { error, type Finding, type Place, placeOf, warning } from './finding.ts'
+import { error, type Finding, type Place, warning } from './finding.ts'
 
 export interface Launch {
   command: string
@@ -37,9 +38,10 @@ const BUILTINS = new Set(
 )
 const INTERPRETERS = /^(node|python[\d.]*|(ba|z|da)?sh|source|\.|ruby|perl|php|bun|deno|uv|npx|tsx|ts-node)$/
 const LAUNCHES_FROM_PATH = /^((ba|z|da)?sh|eval|env|xargs|find)$/
-const SCRIPT_NAME = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|php)$/
 const FOLDER_VARIABLE =
   /\$(?:\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)(?::-[^{}]*)?\}|(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\b)/g
+/** A line in a branch, or with a way out. */
+const MAY_BE_SKIPPED = /^\s|\|\||&&|;;|\bthen\s+\S/
 const MAX_SCRIPT_BYTES = 500_000
 
 export function examineLaunch(launch: Launch, setup: Setup): LaunchReport {
@@ -143,9 +145,14 @@ function missingInScript({ file, text }: Script, owner: string, setup: Setup): F
   )
   // Another file may define functions, or put programs on the PATH. Nobody names a function `jq`, though.
   const isOpenEnded = programs.some((name) => name === 'source' || name === '.')
+  const lines = text.split('\n')
   return [...new Set(programs)]
     .filter((name) => /^\w[\w.+-]*$/.test(name) && (!isOpenEnded || name === 'jq') && isMissing(name, text, setup))
-    .map((name) => warning(placeOf(`${name} `, { file, line: 1 }), notInstalled(owner, name), 'Install it.'))
+    .map((name) => {
+      const index = lines.findIndex((line) => !/^\s*#/.test(line) && line.split(/[^\w.+-]+/).includes(name))
+      const severity = index < 0 || MAY_BE_SKIPPED.test(lines[index] ?? '') ? warning : error
+      return severity({ file, line: Math.max(index, 0) + 1 }, notInstalled(owner, name), 'Install it.')
+    })
 }
 
 function notInstalled(owner: string, program: string): string {
