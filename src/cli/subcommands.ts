@@ -40,4 +40,11 @@ export const SUBCOMMANDS: Subcommand[] = [
     summary: 'install and manage plugins and marketplaces',
     load: () => import('./commands/plugin.ts'),
   },
+  { name: 'github', summary: 'set up the GitHub Action', load: () => import('./commands/github.ts') },
+  { name: 'acp', summary: 'serve an editor over the Agent Client Protocol', load: () => import('./commands/acp.ts') },
+  {
+    name: 'completion',
+    summary: 'print a completion script for bash, zsh or fish',
+    load: () => import('./commands/completion.ts'),
+  },
 ]

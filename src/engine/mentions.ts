@@ -7,6 +7,7 @@ import { availableAgents } from '../extensions/agents/builtin.ts'
 import { findMentions } from '../extensions/instructions/mentions.ts'
 import { textOf } from '../models/blocks.ts'
 import type { InputBlock } from '../models/types.ts'
+import { bareRule } from '../permissions/patterns.ts'
 import { mayRead, readsFreely } from '../permissions/read-check.ts'
 import { readTool } from '../tools/read.ts'
 import type { Agent } from './agent.ts'
@@ -63,7 +64,8 @@ async function file(
   const path = absolutePath(mention.replace(LINE_RANGE, ''), agent.workspace.cwd, agent.runtime.setup.places.home)
   if (!existsSync(path)) return undefined
   const policy = policyOf(agent)
-  if (!mayRead(path, policy)) throw new Error('a permission rule keeps it from the model.')
+  if (!mayRead(path, policy) || bareRule(policy.rules, 'deny', 'Read'))
+    throw new Error('a permission rule keeps it from the model.')
   if (!isTyped && !readsFreely(path, policy)) throw new Error('it is outside the working folders.')
   if (statSync(path).isDirectory()) {
     const entries = readdirSync(path, { withFileTypes: true }).filter(({ name }) => mayRead(join(path, name), policy))

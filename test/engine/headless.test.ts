@@ -262,3 +262,15 @@ test('the attribution setting reaches the model', async ({ world }) => {
   world.settings({ attribution: { commit: 'Assisted-by: an agent' } })
   expect((await world.run()).first).toMention('Assisted-by: an agent')
 })
+
+test('a mention attaches nothing where all reading is denied', async ({ world }) => {
+  world.files({ 'a.txt': 'FILE_BODY' })
+  expect((await world.run([], { prompt: 'see @a.txt', args: ['--disallowedTools', 'Read'] })).first).not.toMention(
+    'FILE_BODY',
+  )
+})
+
+test('a command finds ripgrep', async ({ world }) => {
+  world.files({ 'a.txt': 'needle' })
+  expect((await world.run([bash('rg -l needle .')])).results[0].text).toMention('a.txt')
+})

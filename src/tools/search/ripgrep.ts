@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { run } from '../../base/process.ts'
 import type { ToolContext } from '../types.ts'
+import { bundledRipgrep } from './bundled-ripgrep.ts'
 
 export interface Found {
   text: string
@@ -59,14 +59,4 @@ export function newestFirst(paths: readonly string[]): string[] {
 
 function incomplete(cause: string): string {
   return `[The search is incomplete, because ${cause}. Narrow the path or the pattern.]`
-}
-
-/** The package's own entry point is an ES module, which early Node 20 cannot `require`. */
-function bundledRipgrep(): string | undefined {
-  try {
-    const wrapper = createRequire(import.meta.url).resolve('@vscode/ripgrep')
-    return createRequire(wrapper).resolve(`@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`)
-  } catch {
-    return undefined
-  }
 }

@@ -1,7 +1,8 @@
 // Turns the model's command into what the shell is given.
 import { existsSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import type { Env } from '../../base/env.ts'
+import { bundledRipgrep } from '../search/bundled-ripgrep.ts'
 import type { ToolContext } from '../types.ts'
 import { definitionsFor } from './definitions.ts'
 
@@ -39,9 +40,13 @@ export function shellOf(env: Env): string {
   return /(?:ba|z)sh$/.test(env.CLAUDE_CODE_SHELL ?? '') ? String(env.CLAUDE_CODE_SHELL) : DEFAULT_SHELL
 }
 
-/** Nobody is there to close an editor that git opens. */
+/** Nobody is there to close an editor that git opens, and models expect `rg` wherever they work. */
 export function environmentOf(env: Env): Env {
-  const forShell = environments.get(env) ?? { ...env, CLAUDECODE: '1', GIT_EDITOR: 'true' }
+  const known = environments.get(env)
+  if (known) return known
+  const ripgrep = bundledRipgrep()
+  const PATH = env.PATH && ripgrep ? env.PATH + delimiter + dirname(ripgrep) : env.PATH
+  const forShell = { ...env, PATH, CLAUDECODE: '1', GIT_EDITOR: 'true' }
   environments.set(env, forShell)
   return forShell
 }
