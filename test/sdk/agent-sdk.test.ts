@@ -1,9 +1,10 @@
 // The same programs on our SDK, and on the official one driving our command line. Only the import differs.
+import { spawnSync } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { describe, vi } from 'vitest'
 import * as z from 'zod'
-import { isAlive } from '../engine/transcripts.ts'
+import { isAlive, until } from '../engine/transcripts.ts'
 import {
   agent,
   bash,
@@ -33,6 +34,8 @@ import {
 } from './support.ts'
 
 async function official(world: World): Promise<typeof reins> {
+  // It does not wait for the program that it has closed, which may still write to the home folder.
+  world.defer(() => until(() => !spawnSync('pgrep', ['-P', `${process.pid}`, '-f', BUILT_CLI]).stdout.length))
   vi.stubEnv('HOME', world.homeDir)
   vi.stubEnv('CLAUDE_CONFIG_DIR', world.homePath('.claude'))
   return import(createRequire(join(OFFICIAL, 'package.json')).resolve('@anthropic-ai/claude-agent-sdk'))
@@ -344,7 +347,7 @@ test.skipIf(!hasOfficialSdks)(
     await running.initializationResult()
     await running.reinitialize()
     prompts.end(userMessage('go'))
-    await collect(running)
+    expect(JSON.stringify(await collect(running))).toMention('so its hooks never run')
     expect(fired.filter((event) => /^(UserPromptSubmit|Stop)$/.test(event))).toEqual(['UserPromptSubmit', 'Stop'])
   },
 )

@@ -4,7 +4,8 @@ import { clip } from '../../base/text.ts'
 import { ABORTED, type Ending, type EngineEvent, type Prompt, type SessionOptions } from '../../engine/events.ts'
 import { openSession } from '../../engine/open.ts'
 import type { Session } from '../../engine/session.ts'
-import { initMessage, messageFor } from '../headless/messages.ts'
+import { initMessage } from '../headless/init-message.ts'
+import { messagesFor } from '../headless/messages.ts'
 import type { Job } from './job.ts'
 
 export interface Conversation {
@@ -29,9 +30,10 @@ export async function converse(
   const edits = new Map<string, string>()
   let session: Session | undefined
   const emit = (event: EngineEvent): void => {
-    const message = session && messageFor(session, event, {})
-    if (message) kept.messages.push(message)
-    if (message && job.inputs.show_full_output) job.runner.log(JSON.stringify(message))
+    for (const message of session ? messagesFor(session, event, {}) : []) {
+      kept.messages.push(message)
+      if (job.inputs.show_full_output) job.runner.log(JSON.stringify(message))
+    }
     log(job, event)
     if (event.type === 'tool_start' && event.access.kind === 'edit') edits.set(event.call.id, event.access.path)
     if (event.type === 'tool_end' && !event.result.isError) kept.edited.push(...[edits.get(event.call.id) ?? []].flat())
@@ -43,7 +45,7 @@ export async function converse(
   signal.addEventListener('abort', () => void session.close())
   try {
     kept.id = session.status().conversationId
-    kept.messages.push(await initMessage(session))
+    kept.messages.push(initMessage(session, await session.tools()))
     if (session.openingPrompt) session.send({ content: session.openingPrompt })
     if (!signal.aborted) session.send(prompt)
     await session.idle()

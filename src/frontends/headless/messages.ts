@@ -172,16 +172,3 @@ function liveTasksMessage({ runtime }: Session): Body {
     .map(({ id, type, description }) => ({ task_id: id, task_type: type, description }))
   return system('background_tasks_changed', { tasks })
 }
-
-/** For the GitHub front end, until it takes the list. */
-export function messageFor(session: Session, event: EngineEvent, options: StreamOptions): SDKMessage | undefined {
-  const all = messagesFor(session, event, options)
-  const last = all.at(event.type === 'task' && !event.subagent ? -2 : -1)
-  if (last?.type === 'assistant')
-    last.message.content = all.flatMap((each) => (each.type === 'assistant' ? each.message.content : []))
-  return last
-}
-
-export async function initMessage(session: Session): Promise<SDKMessage> {
-  return (await import('./init-message.ts')).initMessage(session, await session.tools())
-}
