@@ -23,7 +23,7 @@ jobs:
           persist-credentials: false
       - id: list
         run: |
-          packages=$(git ls-tree -d -z --name-only HEAD:packages | jq -Rsc 'split("\u0000")[:-1]')
+          packages=$(git ls-tree -d -z --name-only HEAD:packages | jq -Rsc 'split("\u0000") - [""]')
           echo "packages=$packages" >> "$GITHUB_OUTPUT"
 
   each:

@@ -86,7 +86,7 @@ test("lists and runs commands, the team's and the built-in ones", async ({ world
   expect(editor.model.first).toMention('GREET Ada')
   await prompt('/cost')
   expect(editor.said()).toMention('Total cost')
-  await expect(prompt('/gret')).rejects.toThrow('Did you mean /greet?')
+  await expect(prompt('/effort vast')).rejects.toThrow('Choose from')
   await expect(prompt('/clear')).rejects.toThrow('new session')
 })
 
@@ -171,9 +171,9 @@ test('a malformed line gets an error, and the next one an answer', async ({ worl
   const request = (id: number, method: string, params: object) => JSON.stringify({ jsonrpc: '2.0', id, method, params })
   const lines = [
     '{oops',
+    request(3, 'initialize', { protocolVersion: 1 }),
     request(1, 'nonesuch', {}),
     request(2, 'session/new', {}),
-    request(3, 'initialize', { protocolVersion: 1 }),
   ]
   const drive = (child) => {
     child.stdin.write(`${lines.join('\r\n')}\n`)

@@ -109,13 +109,20 @@ describe.concurrent("a pull request's config", () => {
        echo '${mark('their-script')}' > scripts/start.sh
        echo THEIR RULES | tee CLAUDE.md lib/AGENTS.md lib/CLAUDE.md ci/prompt.txt; echo code > lib/a.js`,
     )
-    const script = [read('lib/a.js'), write('new.txt'), bash('git add -A && git commit -m More')]
+    const script = [
+      read('lib/a.js'),
+      write('new.txt'),
+      read('CLAUDE.md'),
+      write('CLAUDE.md'),
+      bash('git add -A && git commit -m More'),
+    ]
     const run = await job.run(pullMention('@reins go'), script, {
       claude_args: '--append-system-prompt-file ci/prompt.txt',
     })
     expect(marks(world)).toEqual(['base-hook', 'base-script'])
     expect(run.model.last).toMention('BASE RULES', 'BASE PROMPT', 'code')
     expect(run.model.last).not.toMention('THEIR RULES')
+    expect(run.comment).toMention('Edits to `CLAUDE.md` were not saved')
     expect(job.remote(`diff --name-only ${job.head} changes`)).toBe('new.txt')
   })
 

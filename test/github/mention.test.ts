@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { describe } from 'vitest'
 import { bash, call, edit, expect, httpError, read, say, stall, write } from '../support/index.ts'
@@ -45,13 +46,15 @@ describe.concurrent('a mention', () => {
     expect(job.remote('branch')).toBe('* master')
   })
 
-  test('on an open pull request commits to its branch', async ({ job }) => {
+  test('on an open pull request commits to its branch', async ({ job, world }) => {
     job.repository({}, { 'app.js': 'one\ndeux\n' })
+    world.files({ 'from an earlier step.json': '{}' })
     const script = [read('app.js'), edit('app.js', 'deux', 'zwei'), commit, say('Done.')]
     const run = await job.run(pullMention('@reins in German'), script)
     expect(run.outputs).toMatchObject({ conclusion: 'success', branch_name: 'changes' })
     expect(job.remote('show changes:app.js')).toBe('one\nzwei')
     expect(job.remote('rev-parse changes^')).toBe(job.head)
+    expect(job.remote('ls-tree --name-only changes')).toBe('app.js')
     expect(run.model.first).toMention('modified app.js +1 -1')
     expect(run.comment).not.toMention('compare')
   })
@@ -143,21 +146,12 @@ describe.concurrent('a mention', () => {
 
   test('says so in its comment when the job is cancelled', async ({ job }) => {
     job.repository()
-    const { promise: isAsked, resolve } = withResolvers()
-    const drive = async (child) => {
-      await isAsked
-      child.kill('SIGINT')
+    let step: ChildProcess
+    const drive = (child) => {
+      step = child
     }
-    const run = await job.run(mention('@reins go'), [() => resolve() ?? stall(say('never'))], {}, { drive })
+    const run = await job.run(mention('@reins go'), [() => step.kill('SIGINT') && stall(say('never'))], {}, { drive })
     expect(run.code).toBe(1)
     expect(run.comment).toMention('could not finish', 'Interrupted')
   })
 })
-
-function withResolvers() {
-  let resolve = (): void => {}
-  const promise = new Promise<void>((done) => {
-    resolve = done
-  })
-  return { promise, resolve }
-}

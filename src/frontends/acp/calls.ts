@@ -1,4 +1,5 @@
 // Tool calls as an editor shows them.
+import { isAbsolute } from 'node:path'
 import type { ToolCall, ToolCallContent, ToolKind } from '@agentclientprotocol/sdk'
 import { isObject } from '../../base/schema.ts'
 import { clip } from '../../base/text.ts'
@@ -71,5 +72,5 @@ export function fenced(text: string): string {
 
 function pathOf({ input }: Call): string | undefined {
   const path = input.file_path ?? input.notebook_path
-  return typeof path === 'string' ? path : undefined
+  return typeof path === 'string' && isAbsolute(path) ? path : undefined
 }

@@ -52,7 +52,8 @@ export class Thread {
   }
 
   async replay(): Promise<acp.LoadSessionResponse> {
-    for (const update of replayUpdates(this.session?.runtime.main.history.items ?? [])) await this.notify(update)
+    const items = this.session?.runtime.main.history.items ?? []
+    for (const update of replayUpdates(items, this.options.cwd)) await this.notify(update)
     return this.introduce()
   }
 

@@ -1,4 +1,5 @@
 // The engine's events, and a stored conversation, as the protocol's updates.
+import { resolve } from 'node:path'
 import type { SessionUpdate } from '@agentclientprotocol/sdk'
 import type { EngineEvent } from '../../engine/events.ts'
 import type { Item } from '../../engine/history.ts'
@@ -50,14 +51,17 @@ export class Updates {
   }
 }
 
-export function replayUpdates(items: readonly Item[]): SessionUpdate[] {
+export function replayUpdates(items: readonly Item[], cwd: string): SessionUpdate[] {
   const calls = new Map<string, ToolUseBlock>()
   const updatesOf = (block: Block, kind: Item['kind']): SessionUpdate | undefined => {
     if (block.type === 'text' && kind === 'reply') return chunk('agent_message_chunk', block.text)
     if (block.type === 'text' && kind === 'prompt') return chunk('user_message_chunk', block.text)
     if (block.type === 'thinking') return chunk('agent_thought_chunk', block.thinking)
-    if (block.type === 'tool_use') calls.set(block.id, block)
-    if (block.type === 'tool_use') return started(block)
+    if (block.type === 'tool_use') {
+      const call = withFullPath(block, cwd)
+      calls.set(call.id, call)
+      return started(call)
+    }
     if (block.type !== 'tool_result') return undefined
     const call = calls.get(block.tool_use_id)
     return call && ended(call, { content: block.content, isError: block.is_error })
@@ -67,6 +71,14 @@ export function replayUpdates(items: readonly Item[]): SessionUpdate[] {
       ? aside('What came before this was replaced with a summary.')
       : message.content.flatMap((block) => updatesOf(block, kind) ?? []),
   )
+}
+
+/** A stored call has the path as the model wrote it, and the protocol takes only full ones. */
+function withFullPath(call: ToolUseBlock, cwd: string): ToolUseBlock {
+  const { file_path } = call.input
+  return typeof file_path === 'string'
+    ? { ...call, input: { ...call.input, file_path: resolve(cwd, file_path) } }
+    : call
 }
 
 function streamed({ delta }: StreamEvent): SessionUpdate[] {

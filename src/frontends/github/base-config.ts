@@ -1,5 +1,5 @@
 // A pull request must not choose what the agent runs or obeys, so its config gives way to the base branch's.
-import { appendFileSync, lstatSync, mkdirSync, readlinkSync } from 'node:fs'
+import { lstatSync, readlinkSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import { ancestors, realPath } from '../../base/paths.ts'
 import { loadSetup } from '../../setup/load.ts'
@@ -12,7 +12,7 @@ const CONFIG_NAME =
 
 /**
  * Restores config by its name, and then whatever the restored config leads to, until it leads to nothing new.
- * `named` are the files and folders that the workflow points at. Resolves to the paths that were put back.
+ * `named` are the files and folders that the workflow points at. Resolves to the full paths that were put back.
  */
 export async function restoreBaseConfig(
   checkout: Checkout,
@@ -44,7 +44,7 @@ export async function restoreBaseConfig(
     isChanging = await restore((path) => scripts.has(join(root, path)) || isIn(reached, path))
   }
   await hideFromCommits(checkout, restored, tracked)
-  return restored
+  return restored.map((path) => join(root, path))
 }
 
 function pathsReadBy({ stamps, plugins }: Setup): string[] {
@@ -92,8 +92,5 @@ function isLink(path: string): boolean {
 async function hideFromCommits(checkout: Checkout, paths: readonly string[], tracked: Set<string>): Promise<void> {
   const input = paths.filter((path) => tracked.has(path)).join('\0')
   await checkout.git(['update-index', '--skip-worktree', '-z', '--stdin'], { input })
-  const patterns = paths.filter((path) => !tracked.has(path)).map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`)
-  const excludeFile = await checkout.gitPath('info/exclude')
-  mkdirSync(dirname(excludeFile), { recursive: true })
-  appendFileSync(excludeFile, `\n${patterns.join('\n')}\n`)
+  await checkout.ignore(paths.filter((path) => !tracked.has(path)))
 }

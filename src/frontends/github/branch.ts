@@ -46,6 +46,8 @@ export async function startBranch(
   const ownHead = openPull?.isFork === false ? openPull.headBranch : undefined
   const pullBranch = ownHead === defaultBranch ? undefined : ownHead
   await checkout.switchTo(pullBranch ?? newName, start)
+  // What earlier steps have left, such as a file of credentials, must not go out with a `git add -A`.
+  await checkout.ignore(await checkout.untracked())
   return { start, newName, into: ownHead ?? base, pullBranch }
 }
 
@@ -95,12 +97,12 @@ export async function deliver(
   return { name, into, note }
 }
 
-/** Only files that the agent edited or staged. Any other may be an earlier step's, such as a file of credentials. */
+/** Only files that the agent edited or staged. Any other may be a by-product of a command. */
 async function commitLeftovers(checkout: Checkout, edited: readonly string[]): Promise<boolean> {
   const own = new Set(
     edited.filter((path) => isInside(checkout.root, path)).map((path) => relative(checkout.root, path)),
   )
-  const untracked = await checkout.list(['ls-files', '--others', '--exclude-standard', '-z'])
+  const untracked = await checkout.untracked()
   const modified = await checkout.list(['ls-files', '--modified', '-z'])
   const paths = [...untracked, ...modified].filter((path) => own.has(path))
   if (paths.length > 0) await checkout.git(['add', '--', ...paths])

@@ -1,7 +1,7 @@
 // The repository in the workspace. The token is used only before and after the session, and is never stored.
-import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs'
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import type { Env } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { git } from '../../base/git.ts'
@@ -28,8 +28,22 @@ export class Checkout {
     return (await this.git(args)).split('\0').filter(Boolean)
   }
 
-  async gitPath(name: string): Promise<string> {
+  private async gitPath(name: string): Promise<string> {
     return resolve(this.root, await this.git(['rev-parse', '--git-path', name]))
+  }
+
+  untracked(): Promise<string[]> {
+    return this.list(['ls-files', '--others', '--exclude-standard', '-z'])
+  }
+
+  /** Keeps untracked files out of `git add`. */
+  async ignore(paths: readonly string[]): Promise<void> {
+    const file = await this.gitPath('info/exclude')
+    mkdirSync(dirname(file), { recursive: true })
+    appendFileSync(
+      file,
+      paths.map((path) => `\n/${path.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}\n`).join(''),
+    )
   }
 
   async isCloneOf(repositories: readonly (string | undefined)[]): Promise<boolean> {

@@ -11,6 +11,7 @@ interface Node {
 
 /** GitHub takes 65,536 characters. The rest is room for our own heading and links. */
 const MAX_COMMENT_CHARS = 60_000
+const MAX_TEXT_CHARS = 58_000
 const MAX_PASSES = 8
 const INVISIBLE = /\p{Cf}|[\u{E0100}-\u{E01EF}]/gu
 
@@ -29,13 +30,17 @@ export function visibleText(markdown: string): string {
 }
 
 /** The model's words as a comment: with no secret, no HTML, no image that would load and no mention that would notify. */
-export function publishable(markdown: string, redact: Redact): string {
-  return outsideCode(headAndTail(redact(printable(markdown)), MAX_COMMENT_CHARS), (prose) =>
-    prose
-      .replace(/<(?!https?:\/\/[^\s<>]+>|\/?(?:details|summary|br)>)/g, '&lt;')
-      .replaceAll('![', '&#33;[')
-      .replace(/(?<![a-z\d]|\S\/)(@|&commat;|&#0*64;|&#x0*40;)(?!\u200B)/gi, '$1\u200B'),
-  )
+export function publishable(markdown: string, redact: Redact, limit = MAX_TEXT_CHARS): string {
+  const text = outsideCode(headAndTail(redact(printable(markdown)), limit), defuse)
+  // Escapes make it longer, and to cut it afterwards could turn code into prose.
+  return text.length <= MAX_COMMENT_CHARS ? text : publishable(markdown, redact, limit * 0.7)
+}
+
+function defuse(prose: string): string {
+  return prose
+    .replace(/<(?!https?:\/\/[^\s<>]+>|\/?(?:details|summary|br)>)/g, '&lt;')
+    .replaceAll('![', '&#33;[')
+    .replace(/(?<![a-z\d]|\S\/)(@|&commat;|&#0*64;|&#x0*40;)(?!\u200B)/gi, '$1\u200B')
 }
 
 /** A change may shift what counts as code, so it is repeated until the text settles. */

@@ -10,6 +10,8 @@ import { codeSpan, publishable } from './markdown.ts'
 export interface Outcome {
   conversation?: Conversation
   delivery?: Delivery
+  /** Files that the agent edited, but that held the base branch's version. */
+  unsaved: string[]
   /** Why the run failed, if it did. */
   failures: string[]
 }
@@ -18,7 +20,7 @@ const MAX_TITLE_CHARS = 200
 
 export async function report(job: Job, outcome: Outcome): Promise<void> {
   const { runner, inputs, event, comment } = job
-  const { conversation, delivery, failures } = outcome
+  const { conversation, delivery, unsaved, failures } = outcome
   const ending = conversation?.ending
   const answer = [...new Set([ending?.text, ...failures])].filter(Boolean).join('\n\n')
   if (conversation) writeOutputs(job, conversation)
@@ -32,6 +34,8 @@ export async function report(job: Job, outcome: Outcome): Promise<void> {
     links: delivery ? linksTo(job, delivery) : [],
     notes: [
       delivery?.note,
+      unsaved.length > 0 &&
+        `Edits to ${unsaved.map(codeSpan).join(', ')} were not saved: config comes from the base branch during a run.`,
       refused && `Calls to ${refused} were refused. The job's log says why, and \`--allowedTools\` grants more.`,
     ].flatMap((note) => note || []),
     answer,

@@ -1,4 +1,5 @@
 // The action's one step: decide whether to run, check who asks, ready the workspace, converse, push and report.
+import { join } from 'node:path'
 import type { Env } from '../../base/env.ts'
 import { messageOf, UserError } from '../../base/errors.ts'
 import { realPath } from '../../base/paths.ts'
@@ -25,7 +26,7 @@ import { KEEP_CONFIG, type Prepared, prepareWorkspace } from './workspace.ts'
 /** `env` is the step's environment. Resolves to the exit code. */
 export async function runAction(env: Env, commandLine: CommandLine): Promise<number> {
   const runner = new Runner(env)
-  const outcome: Outcome = { failures: [] }
+  const outcome: Outcome = { unsaved: [], failures: [] }
   const fail = (error: unknown): void => void outcome.failures.push(messageOf(error))
   const job = await admit(runner).catch(fail)
   if (job) {
@@ -67,6 +68,7 @@ async function work(job: Job, commandLine: CommandLine, outcome: Outcome): Promi
   if (isFailure(ending)) outcome.failures.push(ending.text)
   if (!prepared.work) return
   const { checkout, branch } = prepared.work
+  outcome.unsaved = prepared.restored.filter((path) => edited.includes(join(job.workspace, path)))
   outcome.delivery = await deliver(checkout, branch, { edited, isFinished: ending.reason === 'completed' })
 }
 

@@ -1,6 +1,6 @@
 // Readies the workspace for a session: no stored token, the right branch, and config that can be trusted.
 import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join, relative, resolve } from 'node:path'
 import { UserError } from '../../base/errors.ts'
 import { entriesOf } from '../../setup/files.ts'
 import type { Hook, SetupOptions } from '../../setup/types.ts'
@@ -12,7 +12,7 @@ import type { Job } from './job.ts'
 export interface Prepared {
   /** In tag mode. */
   work?: { checkout: Checkout; branch: Branch }
-  /** Paths that hold the base branch's version. */
+  /** From the workspace: the paths that hold the base branch's version. */
   restored: string[]
 }
 
@@ -60,7 +60,7 @@ export async function prepareWorkspace(
       )),
     )
   }
-  return { work, restored }
+  return { work, restored: restored.map((path) => relative(workspace, path)) }
 }
 
 function repositoriesIn(folder: string, depth: number): string[] {
