@@ -1,9 +1,17 @@
 // The action's tools are MCP servers in this process: the token stays here, and each call passes the usual gate.
+import {
+  type CallToolResult,
+  fromJsonSchema,
+  type JsonSchemaType,
+  McpServer as ToolServer,
+} from '@modelcontextprotocol/server'
+import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/server/validators/cf-worker'
 import { messageOf } from '../../../base/errors.ts'
-import { describeFaults, type Infer, type JsonObject, type Schema, schemaFaults } from '../../../base/schema.ts'
+import type { Infer, JsonObject, Schema } from '../../../base/schema.ts'
 import { VERSION } from '../../../base/version.ts'
 import { textBlock } from '../../../models/blocks.ts'
 import type { McpServer } from '../../../setup/types.ts'
+import { ServerLink } from '../../sdk/server-link.ts'
 import type { Redact } from '../secrets.ts'
 
 export interface ActionTool<Input = JsonObject> {
@@ -15,8 +23,6 @@ export interface ActionTool<Input = JsonObject> {
   run(input: Input): Promise<string>
 }
 
-const METHOD_NOT_FOUND = -32601
-
 export function actionTool<const S extends Schema & object>(
   tool: { inputSchema: S } & NoInfer<ActionTool<Infer<S>>>,
 ): ActionTool {
@@ -24,39 +30,21 @@ export function actionTool<const S extends Schema & object>(
 }
 
 export function actionServer(name: string, tools: readonly ActionTool[], redact: Redact): McpServer {
-  const results: Record<string, (params: JsonObject) => Promise<JsonObject> | JsonObject> = {
-    initialize: ({ protocolVersion }) => ({
-      protocolVersion,
-      capabilities: { tools: {} },
-      serverInfo: { name, version: VERSION },
-    }),
-    'tools/list': () => ({
-      tools: tools.map(({ run: _, readOnly, ...tool }) => ({ ...tool, annotations: { readOnlyHint: readOnly } })),
-    }),
-    'tools/call': (params) =>
-      call(tools, params).then(
-        (text) => ({ content: [textBlock(redact(text))] }),
-        (error) => ({ content: [textBlock(redact(messageOf(error)))], isError: true }),
-      ),
+  const server = new ToolServer({ name, version: VERSION })
+  const result = (text: string, isError?: boolean): CallToolResult => ({ content: [textBlock(redact(text))], isError })
+  for (const { name, description, inputSchema, readOnly, run } of tools) {
+    const checked = fromJsonSchema<JsonObject>(inputSchema as JsonSchemaType, new CfWorkerJsonSchemaValidator())
+    server.registerTool(name, { description, inputSchema: checked, annotations: { readOnlyHint: readOnly } }, (input) =>
+      run(input).then(result, (error) => result(messageOf(error), true)),
+    )
   }
-  const exchange = async ({ id, method, params = {} }: JsonObject): Promise<JsonObject> => {
-    const result = await results[String(method)]?.(params as JsonObject)
-    return { jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: METHOD_NOT_FOUND, message: method } }) }
-  }
+  const link = new ServerLink(server)
   return {
     name,
     display: 'GitHub Action',
     state: 'enabled',
     alwaysLoad: true,
-    transport: { type: 'sdk', exchange },
+    transport: { type: 'sdk', exchange: (message) => link.exchange(message) },
     origin: { scope: 'session', file: 'action.yml' },
   }
-}
-
-async function call(tools: readonly ActionTool[], { name, arguments: input = {} }: JsonObject): Promise<string> {
-  const tool = tools.find((each) => each.name === name)
-  if (!tool) throw new Error(`There is no tool ${name}.`)
-  const faults = schemaFaults(tool.inputSchema, input)
-  if (faults.length > 0) throw new Error(describeFaults(faults))
-  return tool.run(input as JsonObject)
 }
