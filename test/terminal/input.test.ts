@@ -114,6 +114,9 @@ test('# adds a line to the chosen CLAUDE.md, in its own line endings', async ({ 
   terminal.type('# use pnpm\r1')
   await terminal.waitFor('Saved to CLAUDE.md.')
   expect(world.read('CLAUDE.md')).toBe('# Notes\r\n- old\r\n- use pnpm\r\n')
+  terminal.type('# only mine\r2')
+  await terminal.waitFor('Saved to CLAUDE.local.md.')
+  expect(world.sh('git status --short')).toBe('?? CLAUDE.md\n')
   expect(model.requests).toEqual([])
 })
 

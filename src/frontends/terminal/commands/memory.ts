@@ -1,12 +1,16 @@
 // `/memory` opens a CLAUDE.md in the user's editor, and `#` adds one line to it.
+
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isInside, realPath } from '../../../base/paths.ts'
+import { keepOutOfGit } from '../../../setup/save.ts'
 import { choose } from '../dialogs/menu.ts'
 import { noticeEntry } from '../entries/notice.ts'
 import { shortPath } from '../format.ts'
 import { editFile } from '../input/external-editor.ts'
 import type { Chat } from '../ui.ts'
+
+const PERSONAL_FILE = 'CLAUDE.local.md'
 
 export async function run(chat: Chat): Promise<string | undefined> {
   const file = await chooseFile(chat, 'Edit which memory?')
@@ -36,7 +40,7 @@ async function chooseFile({ session, dialogs }: Chat, title: string): Promise<st
   const shared = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'].find((name) => existsSync(join(projectRoot, name)))
   const choices = [
     { label: 'This project, for the team', path: join(projectRoot, shared ?? 'CLAUDE.md') },
-    { label: 'This project, for you alone', path: join(projectRoot, 'CLAUDE.local.md') },
+    { label: 'This project, for you alone', path: join(projectRoot, PERSONAL_FILE) },
     { label: 'All your projects', path: join(claudeDir, 'CLAUDE.md') },
   ].map(({ label, path }) => {
     const target = realPath(path)
@@ -48,6 +52,7 @@ async function chooseFile({ session, dialogs }: Chat, title: string): Promise<st
     }
   })
   const file = await choose(dialogs, { title, choices })
+  if (file?.endsWith(PERSONAL_FILE)) keepOutOfGit(places, `**/${PERSONAL_FILE}`)
   if (file) mkdirSync(dirname(file), { recursive: true })
   return file
 }
