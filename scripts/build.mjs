@@ -15,12 +15,27 @@ const shared = {
 // CommonJS, because Node 20 has no code cache for ES modules.
 const output = { format: 'cjs', dynamicImportInCjs: false, minify: true, comments: false }
 
+const chunks = {
+  ...output,
+  dir: 'dist/chunks',
+  entryFileNames: '[name]-[hash].cjs',
+  chunkFileNames: '[name]-[hash].cjs',
+}
+// The loader is synchronous, so it `require`s these when a file needs them. That alone would not split them off.
+const REQUIRED_LATE = ['js-yaml', 'jsonc-parser']
+
 rmSync('dist', { recursive: true, force: true })
+const late = await build({
+  ...shared,
+  input: Object.fromEntries(REQUIRED_LATE.map((name) => [name, name])),
+  output: chunks,
+})
 const program = await build({
   ...shared,
+  external: [...shared.external, ...REQUIRED_LATE],
   input: { main: 'src/cli/main.ts', sdk: 'src/frontends/sdk/index.ts' },
   plugins: [...shared.plugins, deferUnicode],
-  output: { ...output, dir: 'dist/chunks', entryFileNames: '[name]-[hash].cjs', chunkFileNames: '[name]-[hash].cjs' },
+  output: { ...chunks, paths: Object.fromEntries(late.output.map(({ name, fileName }) => [name, `./${fileName}`])) },
 })
 const entry = (name) => program.output.find((chunk) => chunk.isEntry && chunk.name === name)
 writeSdkEntry(entry('sdk'))
