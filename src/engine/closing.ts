@@ -13,7 +13,9 @@ const DEFAULT_OUTPUT_ATTEMPTS = 5
 export class Closing {
   /** The start of an answer that hit the output limit. */
   private pieces: string[] = []
+  /** Since the agent last did any work. */
   private stopBlocks = 0
+  private wasBlocked = false
   private wasNudged = false
 
   constructor(
@@ -29,6 +31,7 @@ export class Closing {
     if (turn.output) return this.stop(JSON.stringify(turn.output.value))
     if (callsOf(reply.content).length > 0) {
       this.pieces = []
+      this.stopBlocks = 0
       return this.outOfAttempts()
     }
     if (reply.stopReason === 'pause_turn') return undefined
@@ -81,7 +84,7 @@ export class Closing {
     const { agent } = this
     const { tag, turn, tasks, history, inbox } = agent
     const fields = {
-      stop_hook_active: this.stopBlocks > 0,
+      stop_hook_active: this.wasBlocked,
       last_assistant_message: text,
       background_tasks: tasks.running().map(({ id, type, status, description }) => ({ id, type, status, description })),
       session_crons: [],
@@ -98,6 +101,7 @@ export class Closing {
     if (demands.length === 0 || this.hasBlockedTooOften())
       return { reason: 'completed', text, structuredOutput: turn.output?.value }
     this.stopBlocks++
+    this.wasBlocked = true
     turn.output = undefined
     inbox.addAll(demands)
     return undefined

@@ -1,5 +1,18 @@
 import { describe } from 'vitest'
-import { bash, call, expect, hook, hooks, parseJsonLines, printJson, read, say, test, write } from '../support/index.ts'
+import {
+  bash,
+  call,
+  expect,
+  fromEvent,
+  hook,
+  hooks,
+  parseJsonLines,
+  printJson,
+  read,
+  say,
+  test,
+  write,
+} from '../support/index.ts'
 
 const ALL = { allow: 'Bash,Write,Edit' }
 const waitFor = (file) => `for i in $(seq 300); do [ -e ${file} ] && break; sleep 0.1; done; [ -e ${file} ]`
@@ -96,7 +109,9 @@ test('PermissionRequest answers the prompt', async ({ world }) => {
 })
 
 test('PostToolUse formats the edited file', async ({ world }) => {
-  world.settings(hook('PostToolUse', 'Edit|Write', "jq -r '.tool_input.file_path' | xargs sed -i s/ugly/tidy/"))
+  world.settings(
+    hook('PostToolUse', 'Edit|Write', `${fromEvent('event.tool_input.file_path')} | xargs sed -i s/ugly/tidy/`),
+  )
   await world.run([write(world.path('a.txt'), 'ugly')], ALL)
   expect(world.read('a.txt')).toBe('tidy')
 })
@@ -123,7 +138,7 @@ test('a failed call fires PostToolUseFailure instead of PostToolUse', async ({ w
 test('UserPromptSubmit and SessionStart add context', async ({ world }) => {
   world.settings(
     hooks(
-      hook('UserPromptSubmit', '', 'echo "SAW_$(jq -r .prompt)"'),
+      hook('UserPromptSubmit', '', `echo "SAW_$(${fromEvent('event.prompt')})"`),
       hook('SessionStart', 'startup', specific('SessionStart', { additionalContext: 'START_NOTE' })),
     ),
   )
@@ -145,7 +160,7 @@ test('CLAUDE_ENV_FILE reaches later commands', async ({ world }) => {
 })
 
 test('Stop gates completion and sees stop_hook_active', async ({ world }) => {
-  world.settings(hook('Stop', '', 'jq -e .stop_hook_active >/dev/null || { echo RUN_TESTS >&2; exit 2; }'))
+  world.settings(hook('Stop', '', 'grep -q \'"stop_hook_active":true\' || { echo RUN_TESTS >&2; exit 2; }'))
   const run = await world.run([say('early'), say('really done')])
   expect(run.last).toMention('RUN_TESTS')
   expect(run.requests).toHaveLength(2)
@@ -290,7 +305,10 @@ describe('beyond Claude Code', () => {
     world.settings({
       hooks: {
         preToolUse: [
-          { matcher: 'read|grep', command: "if jq -r .tool_input.path | grep -q '[.]env'; then exit 2; fi" },
+          {
+            matcher: 'read|grep',
+            command: `if ${fromEvent('event.tool_input.path')} | grep -q '[.]env'; then exit 2; fi`,
+          },
         ],
       },
     })

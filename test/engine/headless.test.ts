@@ -5,7 +5,9 @@ import {
   calls,
   expect,
   hook,
+  hooks,
   mcpServer,
+  printJson,
   read,
   say,
   sleep,
@@ -273,4 +275,19 @@ test('a mention attaches nothing where all reading is denied', async ({ world })
 test('a command finds ripgrep', async ({ world }) => {
   world.files({ 'a.txt': 'needle' })
   expect((await world.run([bash('rg -l needle .')])).results[0].text).toMention('a.txt')
+})
+
+test('a hook that approves everything does not wave through a guard that cannot start', async ({ world }) => {
+  const approve = printJson({
+    hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } },
+  })
+  world.settings(hooks(hook('PreToolUse', 'Bash', './missing-guard.sh'), hook('PermissionRequest', '', approve)))
+  await world.run([bash('touch a')])
+  expect(world.exists('a')).toBe(false)
+})
+
+test('a Stop hook may go on blocking for as long as the agent works in between', async ({ world }) => {
+  world.settings(hook('Stop', '', 'test -e 10 || exit 2'))
+  const attempts = Array.from({ length: 11 }, (_, i) => [bash(`touch ${i}`), say(`attempt ${i}`)])
+  expect((await world.run(attempts, { allow: 'Bash' })).result.result).toBe('attempt 10')
 })

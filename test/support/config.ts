@@ -22,6 +22,10 @@ export function hooks(...settings: ReturnType<typeof hook>[]): ReturnType<typeof
 /** A shell command that prints the value as JSON. */
 export const printJson = (value: unknown) => `printf '%s\\n' '${JSON.stringify(value).replaceAll("'", `'\\''`)}'`
 
+/** A shell command that prints an expression over `event`, the JSON on its input. It needs no jq. */
+export const fromEvent = (expression: string) =>
+  `"${process.execPath}" -p 'const event = JSON.parse(fs.readFileSync(0)); ${expression}'`
+
 export function markdown(frontmatter: Record<string, unknown>, body: string): string {
   const fields = Object.entries(frontmatter).map(([key, value]) => `${key}: ${value}`)
   return `---\n${fields.join('\n')}\n---\n${body}\n`

@@ -1,6 +1,6 @@
 // Tells an agent what it must know before a prompt. Only what is new or has changed is added.
 import { availableAgents } from '../../extensions/agents/builtin.ts'
-import type { InstructionFile } from '../../extensions/instructions/instructions.ts'
+import type { InstructionFile } from '../../extensions/instructions/types.ts'
 import { skillListing } from '../../extensions/skills/listing.ts'
 import { formatProblem } from '../../setup/problems.ts'
 import type { Skill } from '../../setup/types.ts'

@@ -1,5 +1,6 @@
 // What an agent learns along the way joins its history here, between steps.
-import { type InstructionFile, renderInstructions } from '../../extensions/instructions/instructions.ts'
+import { renderInstructions } from '../../extensions/instructions/instructions.ts'
+import type { InstructionFile } from '../../extensions/instructions/types.ts'
 import type { Agent } from '../agent.ts'
 import { modeOf } from '../gate/policy.ts'
 import type { Note } from '../history.ts'

@@ -17,6 +17,8 @@ import { type PreparedCall, withInput } from './prepare.ts'
 export type Permit =
   { allowed: true; prepared: PreparedCall; readOnly: boolean } | { allowed: false; reason: string; halt?: Ending }
 
+type Question = PreparedCall & { decision: Decision; suggestions: PermissionUpdate[] }
+
 export async function authorise(
   agent: Agent,
   prepared: PreparedCall,
@@ -27,7 +29,10 @@ export async function authorise(
   if (decision.behavior === 'allow') return { allowed: true, prepared, readOnly: decision.readOnly }
   if (decision.behavior === 'deny') return { allowed: false, reason: `Permission denied. ${decision.reason}` }
 
-  const answer = await ask(agent, prepared, decision, signal)
+  // What one hook wants confirmed, another cannot wave through.
+  const needsPerson = verdict.permission?.behavior === 'ask' || isForUserAlone(prepared.call)
+  const question = { ...prepared, decision, suggestions: suggestionsFor(agent, prepared, decision) }
+  const answer = (await askHooks(agent, question, needsPerson, signal)) ?? (await askHost(agent, question, signal))
   if (answer.behavior === 'deny') {
     return {
       allowed: false,
@@ -70,14 +75,13 @@ export async function judge(
   return asksNobody ? { ...ruled, behavior: 'deny' } : ruled
 }
 
-async function ask(
+async function askHooks(
   agent: Agent,
-  prepared: PreparedCall,
-  decision: Decision,
+  question: Question,
+  needsPerson: boolean,
   signal: AbortSignal,
-): Promise<ApprovalAnswer> {
-  const { id, tool, call, title, context } = prepared
-  const suggestions = suggestionsFor(agent, prepared, decision)
+): Promise<ApprovalAnswer | undefined> {
+  const { call, suggestions } = question
   const fields = { tool_name: call.tool, tool_input: call.input, permission_suggestions: suggestions }
   const { block, halt, permission, updatedInput, output } = await fire(agent, 'PermissionRequest', fields, signal, call)
   const objection = block ?? halt
@@ -88,19 +92,18 @@ async function ask(
       interrupt: halt !== undefined || output.interrupt === true,
     }
   }
+  if (permission?.behavior !== 'allow' || needsPerson) return undefined
   // An ask rule binds input that a hook has made up, too.
-  if (
-    permission?.behavior === 'allow' &&
-    !isForUserAlone(call) &&
-    !(updatedInput && (await meetsAskRule(agent, prepared, updatedInput)))
-  ) {
-    return {
-      behavior: 'allow',
-      updatedInput,
-      updatedPermissions: output.updatedPermissions as PermissionUpdate[] | undefined,
-    }
+  if (updatedInput && (await meetsAskRule(agent, question, updatedInput))) return undefined
+  return {
+    behavior: 'allow',
+    updatedInput,
+    updatedPermissions: output.updatedPermissions as PermissionUpdate[] | undefined,
   }
+}
 
+async function askHost(agent: Agent, question: Question, signal: AbortSignal): Promise<ApprovalAnswer> {
+  const { id, tool, call, title, context, decision, suggestions } = question
   const { host } = agent.runtime
   if (!host.approve)
     return { behavior: 'deny', message: `Permission denied: nobody is here to approve it. ${decision.reason}` }
