@@ -75,8 +75,11 @@ export class Terminal {
       ),
     )
     world.defer(async () => {
-      this.kill('SIGKILL')
+      // Killed outright, it would leave its children writing in the folder that is about to be removed.
+      this.kill('SIGTERM')
+      const impatience = setTimeout(() => this.kill('SIGKILL'), 3000)
       await this.exited
+      clearTimeout(impatience)
       this.emulator.dispose()
     })
   }

@@ -191,6 +191,4 @@ test('/sandbox confines the next command, or else says why not and leaves the se
   terminal.type('go\r')
   await settled(terminal, 'Tried.')
   expect(world.exists(world.homePath('outside'))).toBe(!canStart)
-  terminal.type('/exit\r')
-  await terminal.exited
 })

@@ -132,8 +132,6 @@ test('to-dos, background work and a slow hook show above the prompt', async ({ w
   await terminal.waitFor('Stop it')
   terminal.press('2')
   await terminal.waitFor(/sleep 61 +stopped/)
-  terminal.kill('SIGTERM')
-  await terminal.exited
 })
 
 test('a retry is shown', async ({ world }) => {
