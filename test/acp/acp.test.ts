@@ -46,11 +46,16 @@ test('streams thoughts, text, a plan and calls, and asks before an edit with its
 test('a refusal, a deny rule and a hook each stop a call', async ({ world }) => {
   world.settings({ permissions: { deny: ['Bash(rm *)'] }, ...hook('PreToolUse', 'Write', 'echo no >&2; exit 2') })
   const long = `touch a.txt # ${'padding '.repeat(50)}\ntouch b.txt`
-  const editor = await startEditor(world, [bash(long), bash('rm -r .claude'), write('a.txt'), call('Nonesuch')])
+  const editor = await startEditor(world, [
+    bash(`${long}\u202E`),
+    bash('rm -r .claude'),
+    write('a.txt'),
+    call('Nonesuch'),
+  ])
   editor.answers.push('Refuse')
   await (await editor.open()).prompt('go')
   expect(editor.questions).toHaveLength(1)
-  expect(editor.questions[0].toolCall.content?.[0].content.text).toMention(long)
+  expect(editor.questions[0].toolCall.content?.[0].content.text).toMention(`${long}\\u{202e}`)
   expect(editor.ofKind('tool_call')).toHaveLength(4)
   expect(editor.ofKind('tool_call_update').map(({ status }) => status)).toEqual(Array(4).fill('failed'))
   expect([world.exists('a.txt'), world.exists('.claude')]).toEqual([false, true])

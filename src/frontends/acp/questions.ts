@@ -1,8 +1,9 @@
 // The engine's questions as permission requests, the one kind of question that every editor can show.
 import { randomUUID } from 'node:crypto'
 import type { PermissionOption, PermissionOptionKind, ToolCallUpdate } from '@agentclientprotocol/sdk'
-import type { ApprovalAnswer, ApprovalRequest, PermissionUpdate } from '../../engine/events.ts'
+import type { ApprovalAnswer, ApprovalRequest } from '../../engine/events.ts'
 import type { PermissionMode, Trust } from '../../setup/types.ts'
+import { describeUpdates, speltOut } from '../permission-text.ts'
 import { describeCall, diffContent, fenced, textContent } from './calls.ts'
 
 /** Resolves to the id of the option chosen, or to `undefined` if the question was cancelled. */
@@ -30,8 +31,8 @@ export async function approve(ask: Ask, request: ApprovalRequest): Promise<Appro
   const subject =
     access.kind === 'edit'
       ? diffContent(call, diff)
-      : [textContent(fenced(access.kind === 'shell' ? access.command : JSON.stringify(input, null, 2)))]
-  const content = [...subject, textContent(fenced(decision.reason))]
+      : [textContent(exactly(access.kind === 'shell' ? access.command : JSON.stringify(input, null, 2)))]
+  const content = [...subject, textContent(exactly(decision.reason))]
   return (await choose(ask, { ...shown, status: 'pending', content }, callChoices(request))) ?? CANCELLED
 }
 
@@ -41,7 +42,7 @@ export function askTrust(ask: Ask, { items }: Trust, root: string): Promise<bool
 }
 
 export async function confirm(ask: Ask, title: string, details?: string): Promise<boolean> {
-  const content = details ? [textContent(fenced(details))] : []
+  const content = details ? [textContent(exactly(details))] : []
   const choices: Choice<boolean>[] = [
     ['Yes', 'allow_once', true],
     ['No', 'reject_once', false],
@@ -52,7 +53,7 @@ export async function confirm(ask: Ask, title: string, details?: string): Promis
 function callChoices({ suggestions }: ApprovalRequest): Choice<ApprovalAnswer>[] {
   const once: Choice<ApprovalAnswer> = ['Allow', 'allow_once', { behavior: 'allow' }]
   const always: Choice<ApprovalAnswer> = [
-    `Allow, and ${suggestions.map(describeUpdate).join(', and ')}`,
+    `Allow, and ${describeUpdates(suggestions)}`,
     'allow_always',
     { behavior: 'allow', updatedPermissions: suggestions },
   ]
@@ -88,8 +89,6 @@ async function choose<T>(ask: Ask, toolCall: ToolCallUpdate, choices: readonly C
   return choices[options.findIndex(({ optionId }) => optionId === chosen)]?.[2]
 }
 
-function describeUpdate(update: PermissionUpdate): string {
-  if (update.type === 'setMode') return 'accept all edits'
-  if ('directories' in update) return `work in ${update.directories.join(', ')}`
-  return `always allow ${update.rules.map(({ toolName, ruleContent }) => (ruleContent ? `${toolName}(${ruleContent})` : toolName)).join(', ')}`
+function exactly(text: string): string {
+  return fenced(speltOut(text))
 }
