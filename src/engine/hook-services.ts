@@ -4,7 +4,7 @@ import type { JsonObject } from '../base/schema.ts'
 import { HookRunner } from '../extensions/hooks/runner.ts'
 import type { AgentDefinition } from '../setup/types.ts'
 import { askOnce } from './ask-once.ts'
-import { type Runtime, warn } from './runtime.ts'
+import { isScrubbed, type Runtime, warn } from './runtime.ts'
 
 const JUDGE: AgentDefinition = {
   name: 'hook',
@@ -25,8 +25,8 @@ export function startHookRunner(runtime: Runtime): HookRunner {
   const runner = new HookRunner({
     singleTask: runtime.options.oneShot,
     setup: () => runtime.setup,
-    // With the provider keys, unlike the model's commands: a hook may well run a second agent.
-    env: () => runtime.setup.env,
+    // By default with the provider keys, unlike the model's commands: a hook may well run a second agent.
+    env: () => (isScrubbed(runtime.setup) ? runtime.childEnv : runtime.setup.env),
     outputDir: () => runtime.main.conversation.outputDir(),
     askModel: (system, prompt, model, signal) => askOnce(runtime.main, { system, prompt, model, signal }),
     askAgent: (prompt, schema, model, signal) => askJudge(runtime, prompt, schema as JsonObject, model, signal),

@@ -1,5 +1,5 @@
 // What all agents of a session share, and what outlives a `/clear`.
-import type { Env } from '../base/env.ts'
+import { type Env, isOn } from '../base/env.ts'
 import type { HookRunner } from '../extensions/hooks/runner.ts'
 import type { McpHub } from '../extensions/mcp/types.ts'
 import type { Model, Models } from '../models/types.ts'
@@ -9,6 +9,18 @@ import type { Tool } from '../tools/types.ts'
 import type { Agent } from './agent.ts'
 import type { Host, SessionOptions } from './events.ts'
 import type { Isolation } from './worktree.ts'
+
+const CLOUD_SECRETS = [
+  'AWS_ACCESS_KEY_ID',
+  'AWS_SECRET_ACCESS_KEY',
+  'AWS_SESSION_TOKEN',
+  'GOOGLE_APPLICATION_CREDENTIALS',
+  'AZURE_CLIENT_SECRET',
+  'CLAUDE_CODE_OAUTH_TOKEN',
+  'ACTIONS_ID_TOKEN_REQUEST_URL',
+  'ACTIONS_ID_TOKEN_REQUEST_TOKEN',
+  'ACTIONS_RUNTIME_TOKEN',
+]
 
 export interface Runtime {
   readonly options: SessionOptions
@@ -59,7 +71,13 @@ export function warn({ host, warned }: Runtime, text: string, once?: 'once'): vo
   host.emit({ type: 'notice', level: 'warning', text })
 }
 
+/** Asked for where the code that runs may be a stranger's, as in CI. */
+export function isScrubbed({ env }: Setup): boolean {
+  return isOn(env, 'CLAUDE_CODE_SUBPROCESS_ENV_SCRUB')
+}
+
 export function childEnvOf(setup: Setup, models: Models): Env {
-  const withheld = new Set(models.secretVariables().filter((name) => !setup.configuredVariables.includes(name)))
+  const secrets = [...models.secretVariables(), ...(isScrubbed(setup) ? CLOUD_SECRETS : [])]
+  const withheld = new Set(secrets.filter((name) => !setup.configuredVariables.includes(name)))
   return Object.fromEntries(Object.entries(setup.env).filter(([name]) => !withheld.has(name)))
 }

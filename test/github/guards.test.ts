@@ -56,6 +56,14 @@ describe.concurrent('tokens', () => {
     expect(run.model.last).not.toMention(BASIC, API_KEY, ...Object.values(env))
   })
 
+  test('of a provider or a cloud reach neither a hook nor a command', async ({ job }) => {
+    job.repository({ '.claude/settings.json': hook('SessionStart', '', 'env') })
+    const env = { AWS_SECRET_ACCESS_KEY: 'cloud-0123456789' }
+    const run = await job.run(mention('@reins look'), [bash('env')], ANY_COMMAND, { env })
+    expect(run.model.first).toMention('GITHUB_RUN_ID=77')
+    expect(run.model.last).not.toMention(API_KEY, TOKEN, env.AWS_SECRET_ACCESS_KEY)
+  })
+
   test('are masked in comments, the log and the outputs, where text stays text', async ({ job }) => {
     job.repository()
     const text = `${TOKEN} ${API_KEY}\n::add-mask::x\n##[error]y\n@everyone ![](http://example.com/a.png) <img src=x>`

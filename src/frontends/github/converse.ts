@@ -4,7 +4,7 @@ import { clip } from '../../base/text.ts'
 import { ABORTED, type Ending, type EngineEvent, type Prompt, type SessionOptions } from '../../engine/events.ts'
 import { openSession } from '../../engine/open.ts'
 import type { Session } from '../../engine/session.ts'
-import { initMessage } from '../headless/init-message.ts'
+import { initMessage, settledServers } from '../headless/init-message.ts'
 import { messagesFor } from '../headless/messages.ts'
 import type { Job } from './job.ts'
 
@@ -45,7 +45,8 @@ export async function converse(
   signal.addEventListener('abort', () => void session.close())
   try {
     kept.id = session.status().conversationId
-    kept.messages.push(initMessage(session, await session.tools()))
+    const init = initMessage(session, await session.tools())
+    kept.messages.push({ ...init, mcp_servers: await settledServers(session) })
     if (session.openingPrompt) session.send({ content: session.openingPrompt })
     if (!signal.aborted) session.send(prompt)
     await session.idle()
