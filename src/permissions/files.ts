@@ -5,7 +5,7 @@ import { isInside, realPath } from '../base/paths.ts'
 import { statOf } from '../setup/files.ts'
 import type { Rule, ToolPattern } from '../setup/types.ts'
 import { secretGuards } from './own-secrets.ts'
-import { matchesPath, specifierFor } from './path-pattern.ts'
+import { isNegation, matchesPath, specifierFor } from './path-pattern.ts'
 import { bareRule, isBare, objectingRule } from './patterns.ts'
 import { isProtected } from './protected-paths.ts'
 import type { Policy } from './types.ts'
@@ -40,9 +40,9 @@ export function guardsOf(use: FileUse, policy: Policy): Rule[] {
   return guards[use]
 }
 
-/** A rule for whose sake a file that cannot be named is worth a question. Only the user's own rules are. */
-export function waryGuard(use: FileUse, policy: Policy): Rule | undefined {
-  return guardsOf(use, policy).find(({ origin }) => origin.scope !== 'builtin')
+/** The rules for whose sake a file that cannot be named is worth a question: the user's own, on this very use. */
+export function waryGuards(use: FileUse, policy: Policy): Rule[] {
+  return guardsOf(use, policy).filter((rule) => rule.origin.scope !== 'builtin' && isPathPattern(rule, use))
 }
 
 /** The path as given and, if links lead elsewhere, where they lead. */
@@ -52,7 +52,21 @@ export function namesOf(path: string): string[] {
 }
 
 export function guardOf(guards: readonly Rule[], names: readonly string[], policy: Policy): Rule | undefined {
-  return objectingRule(guards, (rule) => names.some((name) => matchesPath(rule, name, policy)))
+  return objectingRule(
+    guards,
+    (rule) =>
+      !isNegation(rule) &&
+      names.some((name) => matchesPath(rule, name, policy) && !isExempt(name, rule, guards, policy)),
+  )
+}
+
+/** As in gitignore, `!pattern` takes paths out of the rules before it, but only out of its own list. */
+function isExempt(path: string, rule: Rule, guards: readonly Rule[], policy: Policy): boolean {
+  const isSameList = ({ tool, behavior, origin }: Rule): boolean =>
+    tool === rule.tool && behavior === rule.behavior && origin.file === rule.origin.file
+  return guards
+    .slice(guards.indexOf(rule))
+    .some((later) => isNegation(later) && isSameList(later) && matchesPath(later, path, policy))
 }
 
 export function workingFolders({ root, extraDirs }: Policy): string[] {
@@ -110,10 +124,12 @@ function leadsInto(folders: readonly string[], names: readonly string[]): boolea
 /** Both the link and its target must be allowed. Leave to edit a path is leave to read it. */
 function grantOf(use: FileUse, names: readonly string[], policy: Policy): Rule | undefined {
   const grants = policy.rules.filter(
-    (rule) => rule.behavior === 'allow' && (isPathPattern(rule, use) || isPathPattern(rule, 'edit')),
+    (rule) =>
+      rule.behavior === 'allow' && !isNegation(rule) && (isPathPattern(rule, use) || isPathPattern(rule, 'edit')),
   )
   const matches = names.map((name) => grants.find((rule) => matchesPath(rule, name, policy)))
-  return matches.every(Boolean) ? matches[0] : bareRule(policy.rules, 'allow', use === 'read' ? 'Read' : 'Edit')
+  if (matches.every(Boolean)) return matches[0]
+  return use === 'read' ? bareRule(policy.rules, 'allow', 'Read') : undefined
 }
 
 /** For reading, the file's folder, but never all of home or more. */

@@ -35,3 +35,8 @@ export function* guardedUnder(
     }
   }
 }
+
+/** Folders that are too large to look through for every command, and that hold nothing of the user's own. */
+export function isBulky(name: string): boolean {
+  return name === 'node_modules' || name === '.git'
+}

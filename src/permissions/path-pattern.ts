@@ -15,7 +15,7 @@ export interface PathScope {
   glob?: string
 }
 
-const compiled = new WeakMap<PathPattern, PathScope & { root: string; matcher?: Ignore }>()
+const compiled = new WeakMap<PathPattern, PathScope & { folders: string; matcher?: Ignore }>()
 
 export function matchesPath(pattern: PathPattern, path: string, policy: Policy): boolean {
   const { bases, matcher } = compile(pattern, policy)
@@ -31,6 +31,10 @@ export function scopeOf(pattern: PathPattern, policy: Policy): PathScope {
   return compile(pattern, policy)
 }
 
+export function isNegation({ specifier = '' }: PathPattern): boolean {
+  return specifier.startsWith('!')
+}
+
 /** A specifier that matches this path and what is under it, and nothing else. */
 export function specifierFor(path: string): string {
   return `/${path.replace(/[*?[\]\\]/g, '\\$&')}`
@@ -43,21 +47,25 @@ function objects({ behavior }: PathPattern): boolean {
 
 function compile(pattern: PathPattern, policy: Policy): PathScope & { matcher?: Ignore } {
   const known = compiled.get(pattern)
-  if (known?.root === policy.root) return known
+  const folders = [policy.root, ...policy.extraDirs].join('\0')
+  if (known?.folders === folders) return known
 
   const scope = findScope(pattern, objects(pattern), policy)
   const matcher = scope.glob
     ? ignore({ ignorecase: objects(pattern), allowRelativePaths: true }).add([scope.glob])
     : undefined
-  const entry = { ...scope, matcher, root: policy.root }
+  const entry = { ...scope, matcher, folders }
   compiled.set(pattern, entry)
   return entry
 }
 
 function findScope(pattern: PathPattern, isObjection: boolean, policy: Policy): PathScope {
-  const [, start = '', body = ''] = /^(\/\/|~\/|~$|\/|\.\/)?(.*)$/s.exec(pattern.specifier ?? '') ?? []
-  const anchors = anchorsOf(start, pattern, isObjection, policy)
+  const [, start = '', body = ''] = /^!?(\/\/|~\/|~$|\/|\.\/)?(.*)$/s.exec(pattern.specifier ?? '') ?? []
   const isRelative = start === '' || (start === './' && isObjection)
+  const anchors = [
+    ...anchorsOf(start, pattern, isObjection, policy),
+    ...(isRelative && isObjection ? policy.extraDirs : []),
+  ]
   const name = isObjection ? body.replace(/\/(\*\*)?$/, '') : body.replace(/\/$/, '')
   if (isRelative && !/\/|^\.{0,2}$/.test(name)) return { bases: withRealPaths(anchors), glob: `**/${name}` }
 

@@ -16,7 +16,7 @@ export const PROTECTED_NAMES: readonly string[] = [...FOLDERS, ...FILES]
 
 export function isProtected(path: string, places: Places): boolean {
   if ([places.claudeDir, places.reinsDir, places.managedDir].some((folder) => isInside(folder, path))) return true
-  const lowered = path.toLowerCase().replaceAll('/.claude/worktrees/', '/')
+  const lowered = path.toLowerCase().replace(/\/\.claude\/(worktrees|agent-memory(-local)?)\//g, '/')
   return (
     FILES.has(lowered.slice(lowered.lastIndexOf('/') + 1)) ||
     FOLDERS.some((folder) => `${lowered}/`.includes(`/${folder}/`))

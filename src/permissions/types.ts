@@ -40,6 +40,8 @@ export interface Policy {
   env: Env
   /** Whether shell commands run inside the sandbox. */
   sandboxed: boolean
+  /** Whether the user has vouched for the project. */
+  trusted?: boolean
 }
 
 export interface Decision {

@@ -31,7 +31,7 @@ test('an allow rule is narrow: top level, exact case, and both the link and its 
 
 test('rules on reading and on editing reach each other', async ({ world }) => {
   const check = checker(world, {
-    allow: 'Edit(~/notes/**) Edit',
+    allow: 'Edit(~/notes/**) Write',
     deny: 'Read(.env) MultiEdit(*.lock)',
     ask: 'Read(*.log)',
   })
@@ -103,10 +103,17 @@ test('a denied file is not reached by a glob, a redirect, a link, a search or a 
     find . -type f -exec cat {} +
     find . -name '*.pem' -print0 | xargs -0 cat
     echo x >> .env
+    wc -c .env
+    bash .env
+    sed '1r .env' a.txt
+    awk 'BEGIN { getline key < ".env"; print key }'
+    cat $(find . -type f)
+    find . -name '*.ts' -o -name '*.pem' | xargs cat
+    find . ! -name a -o -name b | xargs cat
   `
-  const unclear = ['cat $(ls -A)', 'ls -A | xargs cat', 'shopt -s dotglob; cat *env']
+  const unclear = ['cat $(ls -A)', 'ls -A | xargs cat', 'shopt -s dotglob; cat *env', 'cat "$X.pem"', 'mv "$X" a']
   const allowed = lines`
-    ls -la; wc -l .env; test -f .env
+    ls -la .* keys; test -f .env
     cat *.txt
     grep -r x src
     grep -r x --include='*.ts' .
@@ -152,5 +159,44 @@ test('git does not print a denied file, and works on the others', async ({ world
   const blob = world.sh('git rev-parse HEAD:.env').trim()
   expect(await check.exceptions('ask', [`git show ${blob}`, `git cat-file -p ${blob}`])).toEqual([])
   world.files({ '.env': 'CHANGED' })
-  expect(await check.exceptions('deny', ['git diff', 'git status -vv', 'cd src && git diff'])).toEqual([])
+  const showsChange = ['git diff', 'git status -vv', 'cd src && git diff', 'git commit -am x && git show']
+  expect(await check.exceptions('deny', [...showsChange, 'git ls-files | xargs cat'])).toEqual([])
+  expect(await check.exceptions('ask', ['git diff $(git rev-list --max-parents=0 HEAD)'])).toEqual([])
+})
+
+test('a file that an earlier part stages is not printed either', async ({ world }) => {
+  world.files({ '.env': 'SECRET', 'id.pem': 'SECRET', '.gitignore': '*.pem', 'a.txt': '' })
+  const check = checker(world, { allow: 'Bash', deny: 'Read(.env) Read(*.pem)' })
+  const afterAdding = (...paths: string[]) => paths.map((path) => `git add ${path} && git diff --cached`)
+  expect(await check.exceptions('deny', afterAdding('.env', '-A', '.', '-f id.pem'))).toEqual([])
+  expect(await check.exceptions('allow', afterAdding('a.txt', '-u', 'id.pem'))).toEqual([])
+})
+
+test('ripgrep is refused only where it would not pass over the denied file', async ({ world }) => {
+  world.files({ 'keys/id.pem': 'SECRET', '.gitignore': 'keys' })
+  const check = checker(world, { deny: 'Read(*.pem)' })
+  expect(await check.exceptions('allow', ['rg x', "rg x -g '**/*.{ts,js}'"])).toEqual([])
+  expect(
+    await check.exceptions('deny', ['rg x keys', 'rg -u x', 'rg --no-ignore-vcs x', "rg x -g '*.{ts,pem}'"]),
+  ).toEqual([])
+  world.files({ '.ignore': '!keys' })
+  expect((await check.shell('rg x')).reason).toMention('is denied', 'Exclude it, or use the Grep tool')
+})
+
+test('a negated pattern takes paths out of the rules before it', async ({ world }) => {
+  const readable = (deny: string) =>
+    ['.env.local', '.env.example'].filter((path) => mayRead(world.path(path), checker(world, { deny }).policy))
+  expect(readable('Read(.env.*) Read(!.env.example)')).toEqual(['.env.example'])
+  expect(readable('Read(!.env.example) Read(.env.*)')).toEqual([])
+  expect(readable('Read(.env.*) Edit(!.env.example)')).toEqual([])
+})
+
+test('a relative deny rule holds in the added folders too', async ({ world }) => {
+  const check = checker(world, { deny: 'Read(./.env)', extraDirs: [world.homePath('other')] })
+  expect(await Promise.all(['../home/other/.env', '../home/other/a'].map(check.read))).toEqual(['deny', 'allow'])
+})
+
+test("a tool's bare name allows that tool alone", async ({ world }) => {
+  const check = checker(world, { allow: 'Edit' })
+  expect([await check.write('a'), (await check.shell('echo x > a')).behavior]).toEqual(['ask', 'ask'])
 })

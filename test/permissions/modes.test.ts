@@ -6,7 +6,7 @@ import { checker, lines } from './check.ts'
 test.for([
   ['default', 'allow ask ask ask ask ask'],
   ['acceptEdits', 'allow allow ask ask allow ask'],
-  ['plan', 'allow deny deny deny deny deny'],
+  ['plan', 'allow deny deny deny deny ask'],
   ['dontAsk', 'allow deny deny deny deny deny'],
   ['bypassPermissions', 'allow allow allow allow allow allow'],
 ] as const)('%s mode', async ([mode, expected], { world }) => {
@@ -16,12 +16,19 @@ test.for([
   expect((await Promise.all([...files, ...commands])).join(' ')).toBe(expected)
 })
 
-test('plan mode denies changes whatever the allow rules say', async ({ world }) => {
+test('plan mode denies changes that bare allow rules would let through', async ({ world }) => {
   const check = checker(world, { mode: 'plan', allow: 'Bash Edit mcp__db' })
   const server = async (readOnly: boolean) =>
     (await check.call('mcp__db__query', { kind: 'external', readOnly })).behavior
   expect([await check.write('a'), await server(false), await server(true)]).toEqual(['deny', 'deny', 'allow'])
   expect(await check.exceptions('deny', ['touch a', 'ls > a', 'bash -c "touch a"'])).toEqual([])
+})
+
+test('in plan mode a rule that names a command still holds, unless it names an interpreter', async ({ world }) => {
+  const check = checker(world, { mode: 'plan', allow: 'Bash(npm test *) Bash(node *)' })
+  expect(await check.exceptions('allow', ['npm test 2>&1 | tail'])).toEqual([])
+  expect(await check.exceptions('deny', ['npm test > out.txt', 'npm test | tee out.txt'])).toEqual([])
+  expect(await check.shell('node x.js')).toMatchObject({ behavior: 'ask', insistent: true })
 })
 
 test('acceptEdits lets file commands work inside the project alone', async ({ world }) => {

@@ -37,6 +37,13 @@ test('commands that only look at the project need no approval', async ({ world }
     ps aux | grep node; ps -ef
     cat <<'EOF'⏎$(touch x)⏎EOF
     # a comment
+    cd src; ls; cd ..
+    git ls-files | xargs wc -l
+    git ls-files -z src | xargs -0 grep x
+    wc -l $(find src -name '*.ts')
+    grep -rl x src | xargs wc -l
+    for f in $(git ls-files); do head -1 "$f"; done
+    node -v; git config --get remote.origin.url; docker ps -a; fd -e ts
   `
   const check = checker(world)
   expect(await check.exceptions('allow', commands)).toEqual([])
@@ -115,6 +122,11 @@ test('flags and scripts that write or execute take a command out of the read-onl
     git -C bare log
     ls 'unclosed
     ls | xargs sort
+    git config --get github.token
+    docker run x
+    docker -H x ps
+    fd -x touch
+    ifconfig lo down
   `
   const check = checker(world)
   expect(await check.exceptions('ask', commands)).toEqual([])
@@ -159,4 +171,16 @@ test('looking outside the working folders, or at the environment, asks', async (
   expect(await checker(world).exceptions('ask', commands)).toEqual([])
   const widened = checker(world, { extraDirs: [world.homePath('other')] })
   expect(await widened.exceptions('allow', commands.slice(0, 4))).toEqual([])
+})
+
+test("git asks while an untrusted repository's config names a program, which the check does not run", async ({
+  world,
+}) => {
+  world.files({ '.gitattributes': '* filter=own', 'a.txt': 'one' })
+  world.sh("git add -A && git commit -qm one && git config filter.lfs.clean 'git-lfs clean -- %f' && echo two > a.txt")
+  expect(await checker(world).exceptions('allow', ['git status'])).toEqual([])
+  world.sh("git config filter.own.clean 'touch ran; cat'")
+  expect(await checker(world, { deny: 'Read(.env)' }).exceptions('ask', ['git status', 'git diff'])).toEqual([])
+  expect(world.exists('ran')).toBe(false)
+  expect(await checker(world, { trusted: true }).exceptions('allow', ['git status'])).toEqual([])
 })

@@ -66,6 +66,14 @@ test('the network follows the allow list', async ({ world }) => {
   expect(run.results.map(({ text }) => text.includes('SERVED'))).toEqual([true, false, false])
 })
 
+test('a search runs in the sandbox, which hides the denied file from it', async ({ world }) => {
+  world.files({ 'src/.env': 'KEY=SECRET_VALUE', 'src/a.ts': 'KEY=plain' })
+  world.settings({ sandbox: { enabled: true }, permissions: { deny: ['Read(./.env)'] } })
+  const run = await world.run([bash('grep -r KEY src'), bash('cat $(ls -d src/.e* src/a*)')])
+  for (const { text } of run.results) expect(text).toMention('KEY=plain')
+  expect(run.last).not.toMention('SECRET_VALUE')
+})
+
 test('a command outside the sandbox goes through the usual approval', async ({ world }) => {
   world.settings({
     sandbox: { enabled: true, excludedCommands: ['touch'] },

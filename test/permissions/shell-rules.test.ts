@@ -33,6 +33,13 @@ test('an allow rule covers its own command, under harmless wrappers', async ({ w
   expect([await check.exceptions('allow', allowed), await check.exceptions('ask', asked)]).toEqual([[], []])
 })
 
+test('a wildcard rule on a file command does not open the rest of the disk', async ({ world }) => {
+  const check = checker(world, { allow: 'Bash(cat *) Bash(touch *) Bash(tee *) Bash(git *) Bash(head ~/notes/*)' })
+  const allowed = ['cat a', 'touch a', 'ls | tee a', 'git -C ../home status', 'head ~/notes/a']
+  const asked = ['cat ~/.gitconfig', 'touch ../a', 'ls | tee ../a']
+  expect([await check.exceptions('allow', allowed), await check.exceptions('ask', asked)]).toEqual([[], []])
+})
+
 test('the question names the one part of a chain that is not allowed', async ({ world }) => {
   const decision = await checker(world, { allow: 'Bash(make *)' }).shell(
     'make a && ls && pwd && npm ci && make b && id',
@@ -90,6 +97,8 @@ test('a deny rule sees through paths, wrappers, shells and syntax', async ({ wor
     git rebase --exec 'rm f' main
     GIT_PAGER='rm f' git log
     sudo -s <<< 'rm f'
+    awk 'BEGIN { system("rm f") }'
+    sed '1e rm f' a.txt
   `
   expect(await check.exceptions('deny', commands)).toEqual([])
   expect((await check.shell('ls && env rm f')).reason).toBe(
@@ -117,6 +126,10 @@ test('where a deny rule exists, a program that cannot be determined asks', async
     let 'a[$(rm f)]'
     hash -p /bin/rm ls
     if then fi (
+    awk '{ system($0) }' script
+    awk '{ print | "sh" }' script
+    sed e script
+    sed 's/a/b/e' script
   `
   const guarded = checker(world, { mode: 'bypassPermissions', deny: 'Bash(rm *) Bash(git push *)' })
   expect(await guarded.exceptions('ask', commands)).toEqual([])
@@ -138,6 +151,9 @@ test('a deny rule leaves everyday commands alone', async ({ world }) => {
     find . -name '*.c' -exec gcc -c {} +
     find . -name '*.c' -exec sh -c 'gcc -c "$1"' _ {} ';'
     trap - EXIT
+    awk -F'|' '/a|b/ { print $1 "|" $2 > "out" }' a.txt
+    sed -i '1i e rm f' a.txt
+    sed -i '/^import/a\use strict' a.txt
   `
   expect(
     await checker(world, { allow: 'Bash', deny: 'Bash(rm *) Bash(git push *)' }).exceptions('allow', commands),

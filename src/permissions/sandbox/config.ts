@@ -5,8 +5,8 @@ import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
 import { isInside } from '../../base/paths.ts'
 import type { Behavior, Rule } from '../../setup/types.ts'
 import { guardsOf, isPathPattern, workingFolders } from '../files.ts'
-import { guardedUnder } from '../guarded-files.ts'
-import { scopeOf } from '../path-pattern.ts'
+import { guardedUnder, isBulky } from '../guarded-files.ts'
+import { isNegation, scopeOf } from '../path-pattern.ts'
 import { domainOf } from '../patterns.ts'
 import { PROTECTED_NAMES } from '../protected-paths.ts'
 import type { Policy } from '../types.ts'
@@ -47,12 +47,13 @@ function domains(behavior: Behavior, { rules }: Policy): string[] {
 
 function globsOf(rule: Rule, policy: Policy): string[] {
   const { bases, glob = '' } = scopeOf(rule, policy)
-  return bases.map((base) => join(base, glob))
+  return isNegation(rule) ? [] : bases.map((base) => join(base, glob))
 }
 
 /** Only whole folders and single files can be opened for writing. */
 function grantedFolders(policy: Policy): string[] {
   return editRules('allow', policy)
+    .filter((rule) => !isNegation(rule))
     .map((rule) => scopeOf(rule, policy))
     .flatMap(({ bases, glob }) => (glob ? [] : bases))
 }
@@ -82,7 +83,6 @@ function repositoryControls(folder: string): string[] {
 function deniedEdits(writable: readonly string[], policy: Policy): string[] {
   const rules = editRules('deny', policy)
   const patterned = rules.filter((rule) => scopeOf(rule, policy).glob)
-  const skips = (name: string): boolean => name === 'node_modules' || name === '.git'
-  const found = writable.flatMap((folder) => [...guardedUnder(folder, patterned, policy, skips)])
+  const found = writable.flatMap((folder) => [...guardedUnder(folder, patterned, policy, isBulky)])
   return [...rules.flatMap((rule) => globsOf(rule, policy)), ...found.flatMap(({ path }) => path ?? [])]
 }

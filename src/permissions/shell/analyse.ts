@@ -1,5 +1,6 @@
 // Turns a command line into the steps that it may take, following `cd` and simple assignments through it.
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash'
+import { isFolder } from '../files.ts'
 import { evaluatesArguments, hidesCommand, holdsCommand, isIntricate, runsUnseenCode } from './evaluation.ts'
 import { type Launch, launchesOf, unwrap } from './launchers.ts'
 import {
@@ -206,12 +207,20 @@ class Walk {
     const program = programOf(args)
     step.undetermined ||= args[0] !== undefined && !namesProgram(args[0])
     step.undetermined ||= evaluatesArguments(program) && args.some(({ text, known }) => known && hidesCommand(text))
-    if (MOVES.test(program)) return { ok: afterMove(args, scope), failed: scope }
+    if (MOVES.test(program)) return this.move(step, scope)
     const isHere = RUNS_IN_THIS_SHELL.test(program)
     const ends = launchesOf(args, place.input).map((launch) =>
       this.launch(launch, step, isHere ? scope : inChildShell(scope), place),
     )
     return settled(isHere ? ends.reduce(either, scope) : scope)
+  }
+
+  /** The first command meets the disk as it is now, so a move into a folder that can be entered does not fail. */
+  private move({ text, args, redirects }: Step, scope: Scope): Outcome {
+    const ok = afterMove(args, scope)
+    const isPlain = this.steps.length === 1 && redirects.length === 0 && /^cd (?!.*\.\.)\S+$/.test(text)
+    const isSure = isPlain && args.length === 2 && ok.folders?.every((folder) => isFolder(`${folder}/.`))
+    return { ok, failed: isSure ? ok : scope }
   }
 
   private launch(launch: Launch, parent: Step, outer: Scope, outerPlace: Place): Scope {

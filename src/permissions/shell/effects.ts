@@ -1,23 +1,21 @@
 // What one command does to files, by the table of well-known programs.
 
-import type { Skips } from '../guarded-files.ts'
-
 import { findEffects } from './find.ts'
 import { gitEffects } from './git.ts'
 import { isHarmlessVariable } from './matching.ts'
 import { hasAbbreviation, hasFlag, type Options, parseOptions, valuesOf } from './options.ts'
-import { PROGRAMS, type Program, VERSIONED } from './programs.ts'
+import { PROGRAMS, type Program, VERSION_QUERY } from './programs.ts'
+import { filesIn } from './scripts.ts'
+import type { Omissions } from './searches.ts'
 import { type Arg, isFixed, joinArgs, list, literal, programOf, type Step } from './step.ts'
 
-export interface Touch {
+export interface Touch extends Omissions {
   arg: Arg
   /** `list` shows names and sizes, but no text. */
   use: 'list' | 'read' | 'edit'
   /** Whether it reaches everything under a folder. */
   deep?: boolean
   followsLinks?: boolean
-  /** Entries of a folder that the command passes over. */
-  skips?: Skips
   /** If the path is a folder, these are put into it, and it is their copies that are written. */
   receives?: Arg[]
 }
@@ -46,15 +44,16 @@ export function effectsOf({ args, hasInput = false }: Step): Effects {
   return isFixed(name) && SYSTEM_PROGRAM.test(name.text) ? effects : { ...effects, kind: 'runs' }
 }
 
-function effectsByName(name: string, args: readonly Arg[], hasInput: boolean): Effects {
+export function effectsByName(name: string, args: readonly Arg[], hasInput: boolean): Effects {
   const words = args.every(isFixed) ? joinArgs(args) : ''
-  if (words === '--version' && VERSIONED.has(name)) return HARMLESS
+  if (VERSION_QUERY.test(`${name} ${words}`)) return HARMLESS
   if (name === 'command' && /^-[vV] /.test(words)) return HARMLESS
   if (name === 'set' && /^[-+][eux]+$|^(-[eux]+ )?[-+][eux]*o pipefail$/.test(words)) return HARMLESS
   if (name === 'export' && words && args.every(({ text }) => isHarmlessVariable(text.replace(/=.*/s, ''))))
     return HARMLESS
   if (name === 'find') return findEffects(args)
   if (name === 'git') return gitEffects(args)
+  if (/^(ba|z|da)?sh$/.test(name)) return shellEffects(args)
   if (name === 'dd') return ddEffects(args)
   if (name === 'curl') return curlEffects(args)
   const program = PROGRAMS.get(name)
@@ -68,29 +67,42 @@ function effectsByName(name: string, args: readonly Arg[], hasInput: boolean): E
 
 function tabledEffects(program: Program, args: readonly Arg[]): Effects {
   const { script, reading, writing, maxOperands } = program
-  const valued = [program.valued, reading, writing, script?.inline, script?.fromFile].flatMap((flags) => list(flags))
+  const valued = valuedFlags(program)
   const options = parseOptions(args, valued, program.flagsFirst)
   const { scripts, files } = splitScript(options, script)
   const scriptFiles = valuesOf(options, list(script?.fromFile))
+  const intricate = scripts.filter((arg) => script?.isPlain && !(isFixed(arg) && script.isPlain(arg.text)))
+  const readByScripts = intricate.flatMap(({ text }) => filesIn(text).map(literal))
   const inPlace = hasFlag(options, list(program.inPlace))
   const applies = (flags?: string | true): boolean => flags === true || hasFlag(options, list(flags))
   const deep = applies(program.deep)
-  const reach = { deep, followsLinks: deep && applies(program.follows), skips: program.skips?.(options) }
+  const reach = { deep, followsLinks: deep && applies(program.follows), ...program.passesOver?.(options) }
   const operands = files.length === 0 && (program.startsHere || (deep && script)) ? [literal('.')] : files
 
   const role = inPlace ? 'edit' : program.operands
   const written = [...valuesOf(options, list(writing)), ...operands.slice(maxOperands ?? operands.length)]
   const touches: Touch[] = [
     ...operandTouches(role, operands.slice(0, maxOperands), written, reach),
-    ...[...valuesOf(options, list(reading)), ...scriptFiles].map((arg): Touch => ({ arg, use: 'read' })),
+    ...[...valuesOf(options, list(reading)), ...scriptFiles, ...readByScripts].map(
+      (arg): Touch => ({ arg, use: 'read' }),
+    ),
   ]
-  const isPlain = (arg: Arg): boolean => isFixed(arg) && Boolean(script?.isPlain?.(arg.text))
-  const hasPlainScript = !script?.isPlain || (scriptFiles.length === 0 && scripts.every(isPlain))
+  const hasPlainScript = !script?.isPlain || (scriptFiles.length === 0 && intricate.length === 0)
   const isUnderstood = hasPlainScript && hasSafeFlags(program, options, valued) && isSpeltOut(program, args)
   const kind = program.kind ?? (written.length > 0 ? 'runs' : inPlace ? 'edits' : 'reads')
   // Without `-r`, rm can do such harm only by a glob.
   const removes = role === 'remove' ? operands.filter(({ glob }) => deep || glob) : []
   return { kind: isUnderstood ? kind : 'runs', touches, removes }
+}
+
+/** The scripts that these arguments give to a program such as sed. */
+export function scriptsOf(name: string, args: readonly Arg[]): Arg[] {
+  const program = PROGRAMS.get(name)
+  return program ? splitScript(parseOptions(args, valuedFlags(program)), program.script).scripts : []
+}
+
+function valuedFlags({ valued, reading, writing, script }: Program): string[] {
+  return [valued, reading, writing, script?.inline, script?.fromFile].flatMap((flags) => list(flags))
 }
 
 /** Drops each `--arg name value`. */
@@ -120,7 +132,7 @@ function operandTouches(
   role: Program['operands'],
   operands: readonly Arg[],
   written: readonly Arg[],
-  reach: Pick<Touch, 'deep' | 'followsLinks' | 'skips'>,
+  reach: Pick<Touch, 'deep' | 'followsLinks'> & Omissions,
 ): Touch[] {
   if (role === 'text') return written.map((arg) => ({ arg, use: 'edit' }))
   if (role !== 'copy' && role !== 'move') {
@@ -132,7 +144,8 @@ function operandTouches(
   // A last word that expands to several names holds sources too.
   if (written.length === 0) sources.push(...targets.filter((arg) => !isFixed(arg)))
   return [
-    ...sources.map((arg): Touch => ({ arg, use: role === 'move' ? 'edit' : 'read', ...reach })),
+    ...sources.map((arg): Touch => ({ arg, use: 'read', ...reach })),
+    ...(role === 'move' ? sources : []).map((arg): Touch => ({ arg, use: 'edit', ...reach })),
     ...targets.map((arg): Touch => ({ arg, use: 'edit', deep: reach.deep, receives: sources })),
   ]
 }
@@ -173,4 +186,11 @@ function ddEffects(args: readonly Arg[]): Effects {
     return /^[io]f=/.test(text) ? [{ arg, use: text.startsWith('i') ? 'read' : 'edit' }] : []
   })
   return { kind: 'runs', touches }
+}
+
+/** A shell quotes its script's lines in its errors. */
+function shellEffects(args: readonly Arg[]): Effects {
+  const options = parseOptions(args, ['-o'], true)
+  const scripts = hasFlag(options, ['-c', '-s']) ? [] : options.operands.slice(0, 1)
+  return { kind: 'runs', touches: scripts.filter(({ known }) => known).map((arg) => ({ arg, use: 'read' })) }
 }

@@ -2,7 +2,7 @@
 import { matchesWildcard } from '../patterns.ts'
 import type { Effects } from './effects.ts'
 import type { Launch } from './launchers.ts'
-import { type Arg, isFixed, isOneWord, literal, type Search, unknown } from './step.ts'
+import { type Arg, isFixed, isOneWord, literal, type Search, searched, unknown } from './step.ts'
 
 const MAX_ACTIONS = 50
 const RUNS = /^-(exec|ok)(dir)?$/
@@ -30,9 +30,7 @@ export function findActions(args: readonly Arg[]): Launch[] {
 export function foundBy(args: readonly Arg[], use?: 'printed'): Arg {
   const printsOther = use && args.some(({ text }) => /^-(printf|ls|fprint\w*|fls)$/.test(text) || RUNS.test(text))
   const isClear = !printsOther && args.every((arg) => isFixed(arg) && !REACHES_FURTHER.test(arg.text))
-  return isClear
-    ? { text: '{}', raw: '{}', known: true, source: 'input', search: searchOf(args) }
-    : unknown('', 'input')
+  return isClear ? searched(searchOf(args)) : unknown('', 'input')
 }
 
 export function findEffects(args: readonly Arg[]): Effects {
@@ -66,9 +64,10 @@ function startingPoints(args: readonly Arg[]): Arg[] {
 function searchOf(args: readonly Arg[]): Search {
   const words = args.map(({ text }) => text)
   const action = words.findIndex((word) => /^-(print0?|delete|exec(dir)?|ok(dir)?)$/.test(word))
-  const tests = words.some((word) => /^(-o|-or|,|\()$/.test(word))
-    ? []
-    : words.slice(0, action < 0 ? undefined : action)
+  const before = words.slice(0, action < 0 ? undefined : action)
+  const branches = words.some(isBranch)
+  const tests = branches ? [] : before
+  const choices = branches && !words.slice(before.length).some(isBranch) ? nameChoices(before) : undefined
   const valuesOf = (test: string, negated: boolean): string[] =>
     tests.filter(
       (value, index) =>
@@ -79,6 +78,24 @@ function searchOf(args: readonly Arg[]): Search {
   return {
     starts: startingPoints(args).map(({ text }) => text),
     enters: (folder) => !barred.some((pattern) => pattern.endsWith('*') && matchesWildcard(pattern, `${folder}/`)),
-    keeps: (name, isFile) => (isFile || !filesOnly) && names.every((pattern) => matchesWildcard(pattern, name)),
+    keeps: (name, isFile) =>
+      (isFile || !filesOnly) &&
+      names.every((pattern) => matchesWildcard(pattern, name)) &&
+      (choices?.some((pattern) => matchesWildcard(pattern, name)) ?? true),
   }
+}
+
+function isBranch(word: string): boolean {
+  return /^(-o|-or|,|\()$/.test(word)
+}
+
+/** The patterns of `-name a -o -name b`, in parentheses or not, if that is the only branching. */
+function nameChoices(tests: readonly string[]): string[] | undefined {
+  const start = tests.indexOf('-name')
+  let end = start + 2
+  while (tests[end] === '-o' && tests[end + 1] === '-name') end += 3
+  const choices = tests.slice(start, end).filter((_, index) => index % 3 === 1)
+  const lead = tests.slice(0, tests[start - 1] === '(' ? start - 1 : start)
+  const isOnly = start >= 0 && ![...lead, ...tests.slice(end)].some(isBranch) && !/^(!|-not)$/.test(lead.at(-1) ?? '')
+  return isOnly && !choices.some((pattern) => /[?[\\]/.test(pattern)) ? choices : undefined
 }

@@ -1,16 +1,13 @@
-// What git would reach beyond the paths that a command names: another repository's config, and guarded files.
-import { existsSync } from 'node:fs'
+// Keeps git from printing guarded files, by asking it first which files a command would print.
 import { join, resolve } from 'node:path'
-import { git } from '../../base/git.ts'
-import { ancestors, realPath } from '../../base/paths.ts'
-import { describeUse, guardOf, guardsOf, waryGuard, workingFolders } from '../files.ts'
+import { describeUse, guardOf, guardsOf, waryGuards } from '../files.ts'
 import type { Policy } from '../types.ts'
 import { byRule, insist, nameRule, strictest, type Verdict } from '../verdict.ts'
 import { type GitCommand, gitOptions, parseGit } from './git.ts'
 import { hasFlag, valuesOf } from './options.ts'
-import { type Arg, isFixed, list, programOf, type Step } from './step.ts'
+import { askGit, askGitForNames, foldersOf } from './repository.ts'
+import { type Arg, list, programOf, type Step } from './step.ts'
 
-const TIMEOUT_MS = 5000
 const PATCH_FLAGS = list(
   '-p -u -U -L -c --patch --unified --cc --word-diff --patch-with-stat --patch-with-raw --binary',
 )
@@ -18,44 +15,67 @@ const SUMMARY_FLAGS = list('--stat --numstat --shortstat --name-only --name-stat
 /** Flags that choose which changes are shown, and so belong in our own question to git. */
 const CHOOSING = /^(--(cached|staged|all|branches|tags|remotes|reflog|merge-base|root|follow|not)|-g|-\d+)$/
 
-/** A repository nested in the project brings a config of its own, which can name programs for git to run. */
-export function entersOtherRepository(step: Step, policy: Policy): boolean {
-  if (programOf(step.args) !== 'git') return false
-  const tops = workingFolders(policy).map((folder) => realPath(folder))
-  return (foldersOf(step) ?? ['']).some((start) => {
-    for (const folder of start ? ancestors(realPath(start)) : []) {
-      const hasRepository = existsSync(join(folder, '.git'))
-      const isBare = existsSync(join(folder, 'HEAD'))
-      if (tops.includes(folder)) return isBare && !hasRepository
-      if (hasRepository || isBare) return true
-    }
-    return true
-  })
-}
+const NAMES_ONLY = list('--name-only -z --no-ext-diff --no-textconv --no-renames --no-relative')
+const EVER_TRACKED = [
+  list('ls-files -z --full-name :/'),
+  ['log', ...NAMES_ONLY, ...list('--all --reflog -m --diff-filter=A --format=')],
+]
 
-/** Asks git which files the command would print, if any file is guarded. */
-export async function objectionToGit(step: Step, policy: Policy): Promise<Verdict | undefined> {
-  const guard = programOf(step.args) === 'git' && waryGuard('read', policy)
+/** `steps` are those of the whole command line. */
+export async function objectionToGit(step: Step, steps: readonly Step[], policy: Policy): Promise<Verdict | undefined> {
+  const [guard] = programOf(step.args) === 'git' ? waryGuards('read', policy) : []
   if (!guard) return undefined
   const command = parseGit(step.args.slice(1))
   if (!printsFiles(command)) return undefined
-  const folders = foldersOf(step)
-  const shown = folders && (await Promise.all(folders.map((folder) => filesShown(command, folder, policy))))
-  if (!shown?.every((files) => files !== undefined)) {
-    return insist(`It is unclear which files git would print, and ${nameRule(guard)} guards some.`, guard)
+  const unclear = insist(`It is unclear which files git would print, and ${nameRule(guard)} guards some.`, guard)
+  const [folder, ...others] = foldersOf(step) ?? []
+  if (!folder || hasFlag(command.globals, ['--git-dir', '--work-tree'])) return unclear
+
+  const objectionTo = (path: string): Verdict | undefined => {
+    const rule = guardOf(guardsOf('read', policy), [path], policy)
+    return rule && byRule(`${describeUse('read', path, policy)} through git`, rule)
   }
-  return strictest(
-    shown.flat().map((path) => {
-      const rule = guardOf(guardsOf('read', policy), [path], policy)
-      return rule && byRule(`${describeUse('read', path, policy)} through git`, rule)
-    }),
-  )
+  const verdicts = [folder, ...others].map(async (cwd) => {
+    const staged = await pathsFrom(steps.slice(0, steps.indexOf(step)).flatMap(stagingQuestion), cwd, policy)
+    const shown = await filesShown(command, cwd, policy)
+    if (shown && staged) return strictest([...shown, ...staged].map(objectionTo))
+    // A repository cannot print a file that it has never held.
+    const looksBeyond = hasFlag(gitOptions(command), ['--untracked', '--no-index'])
+    const held = staged && !looksBeyond ? await pathsFrom(EVER_TRACKED, cwd, policy) : undefined
+    return held && ![...held, ...(staged ?? [])].some(objectionTo) ? undefined : unclear
+  })
+  return strictest(await Promise.all(verdicts))
 }
 
-function foldersOf({ args, folders }: Step): readonly string[] | undefined {
-  const moves = valuesOf(parseGit(args.slice(1)).globals, ['-C'])
-  if (!moves.every(isFixed)) return undefined
-  return folders?.map((folder) => resolve(folder, ...moves.map(({ text }) => text)))
+/** The files that git names in answer to all of these, or `undefined` if it fails. */
+async function pathsFrom(questions: readonly string[][], cwd: string, policy: Policy): Promise<string[] | undefined> {
+  if (questions.length === 0) return []
+  const top = await topOf(cwd, policy)
+  const answers = await Promise.all(questions.map((question) => askGitForNames(question, cwd, policy)))
+  return top && answers.every((names) => names !== undefined)
+    ? answers.flat().map((name) => join(top, name))
+    : undefined
+}
+
+async function topOf(cwd: string, policy: Policy): Promise<string | undefined> {
+  return (await askGit(['rev-parse', '--show-toplevel'], cwd, policy))?.trimEnd()
+}
+
+/** Asks what an earlier step would put into the index or a commit, where a later one finds it. */
+function stagingQuestion({ args }: Step): string[][] {
+  if (programOf(args) !== 'git') return []
+  const command = parseGit(args.slice(1))
+  const options = gitOptions(command)
+  const changed = list('ls-files -z --full-name --modified')
+  if (command.subcommand === 'commit') {
+    return [['diff', '--cached', ...NAMES_ONLY], ...(hasFlag(options, ['-a', '--all']) ? [[...changed, ':/']] : [])]
+  }
+  if (command.subcommand !== 'add') return []
+  const { operands } = options
+  const paths = operands.length > 0 && operands.every(({ known }) => known) ? operands.map(({ text }) => text) : [':/']
+  const ignoring = hasFlag(options, ['-f', '--force']) ? [] : ['--exclude-standard']
+  const untracked = hasFlag(options, ['-u', '--update']) ? [] : ['--others', ...ignoring]
+  return [[...changed, ...untracked, '--', ...paths]]
 }
 
 function printsFiles(command: GitCommand): boolean {
@@ -76,13 +96,8 @@ function namesBlob({ text }: Arg): boolean {
 
 /** `undefined` if it cannot be told. */
 async function filesShown(command: GitCommand, cwd: string, policy: Policy): Promise<string[] | undefined> {
-  const inquire = async (args: string[]): Promise<string | undefined> => {
-    const result = await git(args, { cwd, env: policy.env, timeoutMs: TIMEOUT_MS })
-    return result.ending === 'exited' && result.code === 0 && !result.truncated ? result.stdout : undefined
-  }
-  const isElsewhere = hasFlag(command.globals, ['--git-dir', '--work-tree'])
-  if (isElsewhere || !command.args.every(({ known }) => known)) return undefined
-  const top = (await inquire(['rev-parse', '--show-toplevel']))?.trimEnd()
+  if (!command.args.every(({ known, search }) => known && !search)) return undefined
+  const top = await topOf(cwd, policy)
   const { operands } = gitOptions(command)
   // Outside a repository, `git diff` compares plain files.
   if (!top || /^(blame|annotate)$/.test(command.subcommand)) return operands.map(({ text }) => resolve(cwd, text))
@@ -90,11 +105,7 @@ async function filesShown(command: GitCommand, cwd: string, policy: Policy): Pro
   const named = blobs.map((path) => resolve(/^\.\.?\//.test(path) ? cwd : top, path))
   if (/^(show|cat-file)$/.test(command.subcommand) && blobs.length === operands.length && blobs.length > 0) return named
   const question = namesQuestion(command)
-  const names = question && (await inquire(question))
-  return names
-    ?.split('\0')
-    .flatMap((name) => (name.trim() ? [join(top, name.trim())] : []))
-    .concat(named)
+  return question && (await askGitForNames(question, cwd, policy))?.map((name) => join(top, name)).concat(named)
 }
 
 /** The command's own revisions and paths, asked for as names alone. None of its other flags is passed on. */
@@ -102,13 +113,12 @@ function namesQuestion(command: GitCommand): string[] | undefined {
   const { subcommand, args } = command
   const options = gitOptions(command)
   const operands = options.operands.map(({ text }) => text)
-  const namesOnly = list('--name-only -z --no-ext-diff --no-textconv --no-renames --no-relative')
-  if (subcommand === 'status') return ['diff', ...namesOnly, 'HEAD']
+  if (subcommand === 'status') return ['diff', ...NAMES_ONLY, 'HEAD']
   if (subcommand === 'stash' && args[0]?.text === 'show')
     return [
       'stash',
       'show',
-      ...namesOnly,
+      ...NAMES_ONLY,
       '--include-untracked',
       ...operands.slice(1).filter((name) => !name.startsWith('-')),
     ]
@@ -132,5 +142,5 @@ function namesQuestion(command: GitCommand): string[] | undefined {
       ? revisions.map((name) => (/^[\da-f]{4,}$/.test(name) ? `${name}^{commit}` : name))
       : revisions
   const format = subcommand === 'diff' ? [] : ['--format=', '-m']
-  return [subcommand, ...namesOnly, ...format, ...chosen, ...commits, ...paths]
+  return [subcommand, ...NAMES_ONLY, ...format, ...chosen, ...commits, ...paths]
 }

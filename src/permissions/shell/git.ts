@@ -111,10 +111,12 @@ function onlyLooks({ subcommand, args }: GitCommand, options: Options): boolean 
     const lists = operands.length === 0 || flags.some(({ name }) => LISTS_MATCHES.includes(name))
     return lists && flags.every(({ name }) => LISTING_FLAGS.includes(name) || /^-\d$/.test(name))
   }
-  // The whole configuration may hold tokens, so only single, harmless keys are read unasked.
+  // The whole configuration may hold tokens, so only single keys that name none are read unasked.
   if (subcommand === 'config') {
     const isGet = flags.every(({ name }) => /^--(get|local|global)$/.test(name)) && operands.length === 1
-    return isGet && /^(user|core|init|branch|pull|push)\.[\w./-]+$/.test(operands[0]?.text ?? '')
+    return (
+      isGet && /^(?!.*(token|pass|secret|key|header|credential|proxy))\w+\.[\w./-]+$/i.test(operands[0]?.text ?? '')
+    )
   }
   // `git stash -m list` is a push, so the action must come first.
   const action = operands.length > 0 ? (args[0]?.text ?? '') : ''

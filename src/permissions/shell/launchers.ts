@@ -1,8 +1,10 @@
 // Programs that run other programs, and where in their arguments the other one stands.
 import { posix } from 'node:path'
+import { scriptsOf } from './effects.ts'
 import { findActions } from './find.ts'
 import { gitScripts } from './git.ts'
 import { hasAbbreviation, hasFlag, type Options, parseOptions, valuesOf } from './options.ts'
+import { commandsIn } from './scripts.ts'
 import { type Arg, isFixed, isOneWord, joinArgs, list, literal, programOf, unknown } from './step.ts'
 
 /** A command or a piece of shell text that a program runs, perhaps in another folder. */
@@ -40,7 +42,7 @@ const WRAPPERS = new Map<string, Wrapper>(
     xargs: {
       valued:
         '-i? -e? -l? -a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var',
-      neutral: /^$/,
+      neutral: /^-([0r]|-null|-no-run-if-empty)$/,
     },
     env: { valued: '-u --unset -a --argv0 -P', scripts: '-S --split-string', moving: '-C --chdir' },
     exec: { valued: '-a' },
@@ -98,6 +100,13 @@ export function launchesOf(args: readonly Arg[], input: Arg | undefined): Launch
     case 'hash':
     case 'enable':
       return hasFlag(parseOptions(rest, []), ['-p', '-f']) ? [asScript(ANYTHING)] : []
+    case 'sed':
+    case 'awk':
+    case 'gawk':
+    case 'mawk':
+      return scriptsOf(program, rest)
+        .flatMap(({ text }) => commandsIn(program, text))
+        .map((text) => asScript(text === undefined ? ANYTHING : literal(text)))
     case 'find':
       return findActions(rest)
     case 'git':

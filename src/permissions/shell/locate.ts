@@ -41,12 +41,16 @@ export function linksUnder(start: string): string[] | undefined {
   return links
 }
 
+/** xargs, and the shell at an unquoted variable, would break such a name into others, or pass it as a flag. */
+export function mayBeMisread(name: string): boolean {
+  return /[\s'"\\*?]|^-/.test(name)
+}
+
 function namesOf(arg: Arg, folder: string): string[] | undefined {
   if (!arg.glob && !arg.search) return [arg.text]
   const names = arg.search ? runSearch(arg.search, folder) : expandGlob(arg.glob ?? '', folder)
-  // xargs, and the shell at an unquoted variable, would break such a name into others.
   const isSplit = arg.source === 'input' || (arg.source === 'loop' && !isOneWord(arg))
-  if (isSplit && names?.some((name) => /[\s'"\\*?]/.test(name))) return undefined
+  if (isSplit && names?.some(mayBeMisread)) return undefined
   // A glob that matches nothing is passed on as it stands.
   return arg.glob && names?.length === 0 ? [arg.text] : names
 }

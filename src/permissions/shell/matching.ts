@@ -1,9 +1,9 @@
 // How `Bash(…)` patterns meet a step. An approval must match what is written; an objection, whatever it comes to.
 import type { ToolPattern } from '../../setup/types.ts'
-import { matchesWords, wordPattern } from '../patterns.ts'
+import { matchesWildcard, matchesWords, wordPattern } from '../patterns.ts'
 import { toolPattern } from '../verdict.ts'
 import { parseGit } from './git.ts'
-import { type Arg, isFixed, joinArgs, list, literal, programOf, type Step } from './step.ts'
+import { type Arg, isFixed, isOneWord, joinArgs, list, literal, programOf, type Step } from './step.ts'
 
 interface Spellings {
   approvable: string[]
@@ -14,10 +14,10 @@ interface Spellings {
 const HARMLESS_VARIABLES = new Set(
   list(`CI NODE_ENV RAILS_ENV RACK_ENV MIX_ENV DEBUG LOG_LEVEL NO_COLOR FORCE_COLOR CLICOLOR TERM COLORTERM COLUMNS LINES
     LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE LC_TIME TZ RUST_LOG RUST_BACKTRACE GOOS GOARCH CGO_ENABLED GO111MODULE
-    PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE`),
+    GOEXPERIMENT PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONIOENCODING PYTEST_DEBUG PYTEST_DISABLE_PLUGIN_AUTOLOAD
+    CHARSET LS_COLORS LSCOLORS GREP_COLOR GREP_COLORS GCC_COLORS TIME_STYLE BLOCK_SIZE BLOCKSIZE`),
 )
 
-/** Programs for which a rule on the name alone would approve anything at all, or too much. */
 const OPEN_ENDED =
   /^(\w*sh|python[\d.]*|node|deno|ruby|perl|php|lua|env|sudo|doas|su|eval|exec|xargs|source|\.|trap|watch|setsid|ionice|flock|find|[gm]?awk|sed|ssh|rm|dd|chmod|chown|curl|wget|kill|pkill|export|time|timeout|command)$/
 const HAS_SUBCOMMANDS = new Set(
@@ -43,6 +43,11 @@ export function catches({ specifier = '' }: ToolPattern, step: Step): boolean {
   return spellingsOf(step).catchable.some((text) => matchesWords(specifier, text))
 }
 
+/** A pattern with an operator in it, such as `curl * | sh`, is about the command line as a whole. */
+export function catchesWhole({ specifier = '' }: ToolPattern, command: string): boolean {
+  return /[|&;<>(`\n]/.test(specifier) && matchesWords(specifier, command.trim())
+}
+
 /** Whether the words that are unknown could turn the step into one that the pattern catches. */
 export function mightCatch({ specifier = '' }: ToolPattern, step: Step): boolean {
   if (step.undetermined) return true
@@ -51,9 +56,20 @@ export function mightCatch({ specifier = '' }: ToolPattern, step: Step): boolean
     const index = args.findIndex((arg) => !isFixed(arg))
     const open = args[index]
     if (!open || open.search || fixedStart === '') return false
-    const certain = `${joinArgs(args.slice(0, index))} ${open.source === 'input' ? '' : open.text.replace(/[$`*?[{~(@+!].*/s, '')}`
-    return fixedStart.startsWith(certain) || (!open.known && certain.startsWith(fixedStart))
+    const before = `${joinArgs(args.slice(0, index))} `
+    const certain = before + (open.source === 'input' ? '' : open.text.replace(/[$`*?[{~(@+!].*/s, ''))
+    if (!fixedStart.startsWith(certain)) return !open.known && certain.startsWith(fixedStart)
+    const [wanted = ''] = fixedStart.slice(before.length).split(' ')
+    // In `rm *.log` and `rm "$file"` the word is a name, and no reason to fear `rm -rf`.
+    if (wanted.startsWith('-') && certain === before && (open.glob || open.source || isOneWord(open))) return false
+    const endsOpen = specifier.startsWith(`${before}${wanted}*`)
+    return !open.known || endsOpen || matchesWildcard(open.glob?.replaceAll('?', '*') ?? '', wanted)
   })
+}
+
+/** Whether a rule on the program's name alone would approve anything at all, or too much. */
+export function isOpenEnded({ args }: Step): boolean {
+  return OPEN_ENDED.test(programOf(args))
 }
 
 /** The rule to offer for "always allow": the program and its subcommand, or else this very command. */
@@ -63,8 +79,7 @@ export function suggestRule(tool: string, step: Step, needsExactRule = false): T
   const wanted = HAS_SUBCOMMANDS.has(program) ? (/^(run|exec|compose|pr|issue)$/.test(words[1] ?? '') ? 3 : 2) : 1
   const isModule = program.startsWith('python') && words[1] === '-m'
   const prefix = step.args.slice(0, isModule ? 3 : wanted)
-  const isSpecific =
-    isModule || (!OPEN_ENDED.test(program) && words.slice(1, wanted).every((word) => PLAIN_WORD.test(word)))
+  const isSpecific = isModule || (!isOpenEnded(step) && words.slice(1, wanted).every((word) => PLAIN_WORD.test(word)))
   const isPrefix = isSpecific && !needsExactRule && prefix.length >= wanted && prefix.every(isFixed)
   const specifier = spell(step, isPrefix ? prefix : step.args, asWritten)
   // A star in an exact rule would be read as a wildcard.

@@ -3,8 +3,8 @@
 import type { Policy } from '../types.ts'
 import { Arrivals } from './arrivals.ts'
 import { type Effects, effectsOf, type Touch } from './effects.ts'
-import { entersOtherRepository } from './git-reach.ts'
 import { isHarmlessVariable } from './matching.ts'
+import { entersOtherRepository, hasUntrustedConfig, trackedPaths } from './repository.ts'
 import { list, programOf, type Step } from './step.ts'
 import { isFreeDevice, type Located, locateTouch } from './touches.ts'
 
@@ -24,25 +24,36 @@ const SHELL_VARIABLE =
   /^(BASH\w*|IFS|PATH|path|CDPATH|HOME|PWD|OLDPWD|ENV|PS\d|\w+IGNORE|GLOBSORT|POSIXLY_CORRECT|SHELLOPTS|S?RANDOM|SECONDS|OPTIND|HIST\w+|LINENO|TMPDIR)$/
 const PUBLIC_VARIABLES = new Set(list('HOME PWD OLDPWD PATH USER LOGNAME SHELL TMPDIR OSTYPE HOSTNAME RANDOM UID'))
 
-export function examine(steps: readonly Step[], policy: Policy): Part[] {
+export async function examine(steps: readonly Step[], policy: Policy): Promise<Part[]> {
   const arrivals = new Arrivals()
-  return steps.filter(hasEffect).map((step) => {
-    const effects = effectsOf(step)
-    const find = (touch: Touch): Located => {
-      const located = locateTouch(touch, step.folders)
-      return located.paths?.some((path) => arrivals.mayCrossLink(path)) ? { ...located, paths: undefined } : located
-    }
-    const redirects = step.redirects.filter((touch) => !isFreeDevice(touch)).map(find)
-    // Writing to a device is harmless, but a program that edits its operand may remove or replace the device itself.
-    const mayReplace = ({ use }: Touch): boolean => use === 'edit' && programOf(step.args) !== 'tee'
-    const touches = effects.touches.filter((touch) => mayReplace(touch) || !isFreeDevice(touch)).map(find)
-    for (const { arrivals: placed = [] } of touches) arrivals.add(placed, programOf(step.args) === 'ln')
+  const parts: Part[] = []
+  for (const step of steps.filter(hasEffect)) parts.push(await examineStep(step, arrivals, policy))
+  return parts
+}
 
-    const risk = effects.kind === 'runs' ? undefined : riskOf(step, policy)
-    const isUnderstood = effects.kind === 'reads' && !step.undetermined && !step.intricate && !risk
-    const readOnly = isUnderstood && redirects.every(({ use }) => use === 'read')
-    return { step, effects, touches, redirects, concern: risk ?? leakOf(step, policy), readOnly }
-  })
+async function examineStep(step: Step, arrivals: Arrivals, policy: Policy): Promise<Part> {
+  const effects = effectsOf(step)
+  const find = async (touch: Touch): Promise<Located> => {
+    const { tracked } = touch.arg.search ?? {}
+    const located = tracked
+      ? { ...touch, paths: await trackedPaths(tracked, step.folders, policy) }
+      : locateTouch(touch, step.folders)
+    return located.paths?.some((path) => arrivals.mayCrossLink(path))
+      ? { ...located, paths: undefined, deep: true }
+      : located
+  }
+  const redirects = await Promise.all(step.redirects.filter((touch) => !isFreeDevice(touch)).map(find))
+  // Writing to a device is harmless, but a program that edits its operand may remove or replace the device itself.
+  const mayReplace = ({ use }: Touch): boolean => use === 'edit' && programOf(step.args) !== 'tee'
+  const touches = await Promise.all(
+    effects.touches.filter((touch) => mayReplace(touch) || !isFreeDevice(touch)).map(find),
+  )
+  for (const { arrivals: placed = [] } of touches) arrivals.add(placed, programOf(step.args) === 'ln')
+
+  const risk = effects.kind === 'runs' ? undefined : riskOf(step, policy)
+  const isUnderstood = effects.kind === 'reads' && !step.undetermined && !step.intricate && !risk
+  const readOnly = isUnderstood && redirects.every(({ use }) => use === 'read')
+  return { step, effects, touches, redirects, concern: risk ?? leakOf(step, policy), readOnly }
 }
 
 function hasEffect({ args, assignments, variables, redirects, undetermined, intricate }: Step): boolean {
@@ -57,6 +68,8 @@ function riskOf(step: Step, policy: Policy): string | undefined {
     step.args.length > 0 || name in policy.env || SHELL_VARIABLE.test(name)
   const assigned = step.assignments.find(({ name }) => !isHarmlessVariable(name) && reachesPrograms(name))
   if (assigned) return `it sets ${assigned.name}`
+  if (programOf(step.args) !== 'git') return undefined
+  if (hasUntrustedConfig(policy)) return "this repository's config names a program for git to run"
   return entersOtherRepository(step, policy) ? 'git would obey the config of another repository' : undefined
 }
 

@@ -1,8 +1,7 @@
 // What well-known programs do with their arguments. A program that is not listed could do anything.
-import type { Skips } from '../guarded-files.ts'
 import { hasFlag, type Options } from './options.ts'
 import { isPlainAwk, isPlainJq, isPlainSed } from './scripts.ts'
-import { grepSkips, ripgrepSkips } from './searches.ts'
+import { grepOmissions, type Omissions, ripgrepOmissions } from './searches.ts'
 import { list } from './step.ts'
 
 /** Lists of flags are written as one string. */
@@ -33,7 +32,7 @@ export interface Program {
   /** Without an operand it works on the current folder. */
   startsHere?: boolean
   /** What it passes over in a folder. */
-  skips?(options: Options): Skips | undefined
+  passesOver?(options: Options): Omissions
   /** A condition for being harmless that the lists above cannot express. */
   requires?(options: Options): boolean
 }
@@ -46,12 +45,12 @@ const GREP: Program = {
   follows: '-R --dereference-recursive -S',
   script: { inline: '-e --regexp', fromFile: '-f --file' },
   deep: '-r -R -d --recursive --dereference-recursive --directories',
-  skips: grepSkips,
+  passesOver: grepOmissions,
 }
 
 const TABLE: Record<string, Program> = {
   [`echo true false : pwd sleep seq basename dirname uname whoami id groups nproc arch uptime free tty which type tr
-    expr locale getconf cal exit return break continue`]: { operands: 'text' },
+    expr numfmt locale getconf cal help exit return break continue`]: { operands: 'text' },
   // Names in lower case are not ones that the shell or other programs act on.
   read: {
     operands: 'text',
@@ -71,6 +70,18 @@ const TABLE: Record<string, Program> = {
     reading: '-f --file -r --reference',
     unsafe: '-s --set',
     requires: ({ operands }) => operands.every(({ text }) => text.startsWith('+')),
+  },
+  'history ifconfig': { operands: 'text', unsafe: '-c -d -n -r -w -p -s -a', maxOperands: 0 },
+  lsof: {
+    operands: 'text',
+    unsafe: '-D',
+    requires: ({ operands }) => !operands.some(({ text }) => text.startsWith('+')),
+  },
+  'ss netstat': { operands: 'text', unsafe: '-K -D -F --kill --diag --filter' },
+  docker: {
+    operands: 'text',
+    flagsFirst: true,
+    requires: ({ flags, operands }) => flags.length === 0 && /^(ps|images|logs)$/.test(operands[0]?.text ?? ''),
   },
   hostname: { operands: 'text', unsafe: '-F --file -b --boot', maxOperands: 0 },
   // In the BSD style, which `-x` switches on, `e` shows each process's environment.
@@ -100,13 +111,20 @@ const TABLE: Record<string, Program> = {
     startsHere: true,
     unsafe: '-o -R -l --fromfile --fromtabfile --infofile --gitfile --hintro --houtro',
   },
+  'fd fdfind': {
+    operands: 'list',
+    startsHere: true,
+    valued: '-e -t -d -E --extension --type --max-depth --exclude',
+    unsafe: '-x -X -l -L --exec --exec-batch --list-details --follow --search-path --base-directory -C',
+    script: { inline: '', fromFile: '' },
+  },
   file: {
     operands: 'list',
     reading: '-f --files-from',
     unsafe: '-C --compile -f --files-from -m --magic-file -z -Z --uncompress',
   },
 
-  'cat tac rev nl fold fmt expand unexpand column comm cmp od hexdump paste join pr zcat': { operands: 'read' },
+  'cat tac rev nl fold fmt expand unexpand column comm cmp od hexdump paste join pr tsort zcat': { operands: 'read' },
   'head tail': { operands: 'read', valued: '-n -c --lines --bytes' },
   cut: { operands: 'read', valued: '-d -f -c -b --delimiter --fields --characters --bytes --output-delimiter' },
   'md5sum sha1sum sha256sum sha512sum shasum cksum b2sum': { operands: 'read', unsafe: '-c --check' },
@@ -144,7 +162,7 @@ const TABLE: Record<string, Program> = {
     follows: '-L --follow',
     script: { inline: '-e --regexp', fromFile: '-f --file' },
     deep: true,
-    skips: ripgrepSkips,
+    passesOver: ripgrepOmissions,
   },
   sed: {
     operands: 'read',
@@ -210,5 +228,5 @@ export const PROGRAMS: ReadonlyMap<string, Program> = new Map(
   Object.entries(TABLE).flatMap(([names, program]) => list(names).map((name) => [name, program])),
 )
 
-/** Programs that only print their version for `--version`, without reading the project's own config. */
-export const VERSIONED: ReadonlySet<string> = new Set(list('node python python3 ruby perl php java gcc clang make git'))
+/** Commands that only print a version, without reading the project's own config. */
+export const VERSION_QUERY = /^((node|python3?|ruby|perl|php|java|gcc|clang|make|git) --version|node -v|python3? -V)$/

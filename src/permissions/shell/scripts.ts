@@ -26,3 +26,23 @@ export function isPlainAwk(script: string): boolean {
 export function isPlainJq(filter: string): boolean {
   return !/(?<![.\w])(env|import|include|modulemeta|get_search_list)\b|\$\s*ENV\b/.test(filter)
 }
+
+/** The shell text that a script for awk or sed would run. `undefined` stands for text that it puts together as it runs. */
+export function commandsIn(program: string, script: string): (string | undefined)[] {
+  if (program === 'sed') {
+    if (isPlainSed(script)) return []
+    return [...script.matchAll(/(?:^|[;{\n\d$/])\s*e(?: +(.+)|[gp]*\s*(?:$|[;}\n]))|[/|#][gpiI]+e[gp]*$/g)].map(
+      ([, text]) => text,
+    )
+  }
+  const strings = /"(?:\\.|[^"\\])*"/g
+  const calls = [...script.matchAll(/\bsystem\s*\((?:\s*"([^"\\]*)"\s*\))?/g)].map(([, text]) => text)
+  const pipes = /\|&?\s*getline|\bprintf?\b[^;}|]*\|(?!\|)/.test(script.replace(strings, '""'))
+  return pipes ? [...calls, undefined] : calls
+}
+
+/** The files that a script for awk or sed reads by name. */
+export function filesIn(script: string): string[] {
+  const reads = script.matchAll(/(?:^|[;{\n\d$/])\s*[rR] +(.+)|\bgetline\b[^;<]{0,80}<\s*"([^"]+)"/g)
+  return [...reads].map(([, bySed, byAwk]) => bySed ?? byAwk ?? '')
+}

@@ -8,7 +8,7 @@ export interface Arg {
   known: boolean
   /** For a word that the shell matches against file names: `*` and `?`, with other special characters escaped. */
   glob?: string
-  /** For a word that stands for what `find` finds. */
+  /** For a word that stands for what `find` or the like finds. */
   search?: Search
   /** A fresh temporary name, a word read from another program, or the variable of a loop over a glob. */
   source?: 'mktemp' | 'input' | 'loop'
@@ -18,6 +18,8 @@ export interface Search {
   starts: string[]
   enters(folder: string): boolean
   keeps(name: string, isFile: boolean): boolean
+  /** For `git ls-files`, its paths. Git can tell more exactly than the search. */
+  tracked?: string[]
 }
 
 /** The folders that the shell may be in, or `undefined` if it could be anywhere. */
@@ -51,6 +53,10 @@ export function literal(text: string): Arg {
 
 export function unknown(text: string, source?: Arg['source']): Arg {
   return { text, raw: text, known: false, source }
+}
+
+export function searched(search: Search): Arg {
+  return { ...literal('{}'), source: 'input', search }
 }
 
 export function isFixed(arg: Arg): boolean {

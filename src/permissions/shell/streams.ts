@@ -1,9 +1,8 @@
 // Where a command's input comes from, and which files its redirects open.
 import type { Command, Redirection } from 'unbash'
-import { foundBy } from './find.ts'
 import type { Scope } from './scope.ts'
 import { type Arg, isFixed, joinArgs, literal, type Step, unknown } from './step.ts'
-import { expandArguments, expandText, expandWord } from './words.ts'
+import { expandArguments, expandText, expandWord, namesPrintedBy } from './words.ts'
 
 export const UNKNOWN_INPUT = unknown('', 'input')
 
@@ -37,8 +36,7 @@ export function printedBy(command: Command, scope: Scope): Arg {
   if (isRedirected) return UNKNOWN_INPUT
   if (name === 'cat' && command.args.length === 0)
     return inputAfter(command.redirects, undefined, scope) ?? UNKNOWN_INPUT
-  if (name === 'find') return foundBy(expandArguments(command.args, scope), 'printed')
-  if (name !== 'echo' && name !== 'printf') return UNKNOWN_INPUT
+  if (name !== 'echo' && name !== 'printf') return namesPrintedBy(command, scope) ?? UNKNOWN_INPUT
   const args = expandArguments(command.args, scope)
   const text = name === 'printf' ? (args[0]?.text ?? '').replaceAll('\\n', '\n') : joinArgs(args)
   return args.every(isFixed) && !/[\\%]|^-/.test(text) ? literal(text) : UNKNOWN_INPUT

@@ -1,18 +1,22 @@
 // Holds the files that a command reads and writes to the same rules as the file tools.
 import { basename, join } from 'node:path'
+import { realPath } from '../../base/paths.ts'
 import { entriesOf } from '../../setup/files.ts'
-import { approvalOfFile, describeUse, type FileUse, guardsOf, isFolder, objectionToFile, waryGuard } from '../files.ts'
+import { approvalOfFile, describeUse, type FileUse, guardsOf, isFolder, objectionToFile } from '../files.ts'
 import { guardedUnder } from '../guarded-files.ts'
 import type { Policy } from '../types.ts'
 import { allow, ask, byRule, insist, nameRule, strictest, type Verdict } from '../verdict.ts'
 import type { Arrival } from './arrivals.ts'
+import { doubtAbout } from './doubt.ts'
 import type { Touch } from './effects.ts'
 import { linksUnder, locate } from './locate.ts'
-import type { Folders } from './step.ts'
+import { ignoredUnder } from './repository.ts'
+import { type Folders, isFixed } from './step.ts'
 
 /** A touch with the paths that it stands for, or without if they cannot be told. */
 export type Located = Touch & { paths: string[] | undefined; arrivals?: Arrival[] }
 
+const MAX_IGNORED = 200
 const FREE_DEVICE = /^\/dev\/(null|stdout|stderr|zero|u?random|fd\/(1|2|63))$/
 
 /** Standard input is not free to write, since a redirect may have made it a file. */
@@ -39,18 +43,20 @@ export function locateTouch(touch: Touch, folders: Folders): Located {
   return { ...touch, arrivals, paths: arrivals.length > 0 ? arrivals.map(({ to }) => to) : paths }
 }
 
-export function objectionToTouch(touch: Located, policy: Policy): Verdict | undefined {
-  const { use, paths, arg } = touch
-  if (use === 'list') return undefined
-  if (paths) {
-    const inside = (path: string): Verdict | undefined =>
-      touch.deep ? objectionInside(path, use, touch, policy) : undefined
-    return strictest(paths.map((path) => objectionToFile(use, path, policy) ?? inside(path)))
+export async function objectionToTouch(touch: Located, policy: Policy): Promise<Verdict | undefined> {
+  const { use, paths, arg, deep } = touch
+  // Names are not secret, but a command that is aimed at a guarded file is refused all the same.
+  if (use === 'list' && !(paths && isFixed(arg) && arg.text !== '.')) return undefined
+  const fileUse = use === 'edit' ? use : 'read'
+  if (!paths) return doubtAbout(touch, fileUse, policy)
+  const verdicts = []
+  for (const path of paths) {
+    verdicts.push(
+      objectionToFile(fileUse, path, policy) ??
+        (deep ? await objectionInside(path, fileUse, touch, policy) : undefined),
+    )
   }
-  const guard = waryGuard(use, policy)
-  if (!guard || arg.source === 'mktemp') return undefined
-  const subject = arg.raw ? `which file ${arg.raw} is` : 'which files the command is given'
-  return insist(`It is unclear ${subject}, and ${nameRule(guard)} guards some.`, guard)
+  return strictest(verdicts)
 }
 
 export function approvalOfTouch({ use, paths, arg }: Located, policy: Policy): Verdict {
@@ -63,10 +69,24 @@ function childrenOf(folder: string): string[] {
   return entriesOf(folder, []).map(({ name }) => join(folder, name))
 }
 
-function objectionInside(folder: string, use: FileUse, { skips }: Touch, policy: Policy): Verdict | undefined {
-  const [found] = guardedUnder(folder, guardsOf(use, policy), policy, skips)
-  if (!found) return undefined
-  const { path, rule } = found
+async function objectionInside(
+  folder: string,
+  use: FileUse,
+  touch: Touch,
+  policy: Policy,
+): Promise<Verdict | undefined> {
+  const found = []
+  for (const each of guardedUnder(folder, guardsOf(use, policy), policy, touch.skips)) {
+    if (found.push(each) > (touch.obeysGitignore ? MAX_IGNORED : 0)) break
+  }
+  const paths = found.flatMap(({ path }) => path ?? [])
+  const mayPassOver = touch.obeysGitignore && paths.length > 0 && paths.length <= MAX_IGNORED
+  const ignored = mayPassOver ? await ignoredUnder(realPath(folder), paths, policy) : []
+  const { path, rule } = found.find((each) => !ignored.includes(each.path ?? '/')) ?? {}
+  if (!rule) return undefined
   if (!path) return insist(`${folder} is too large to check against ${nameRule(rule)}.`, rule)
-  return byRule(`${describeUse(use, path, policy)}, which the command would reach,`, rule)
+  const verdict = byRule(`${describeUse(use, path, policy)}, which the command would reach,`, rule)
+  return touch.skips
+    ? { ...verdict, reason: `${verdict.reason} Exclude it, or use the Grep tool, which does.` }
+    : verdict
 }

@@ -1,5 +1,6 @@
 // Works out what words expand to, as far as that can be known without running anything.
-import type { Assignment, CommandArgument, ParsedScript, Word, WordPart } from 'unbash'
+import type { Assignment, Command, CommandArgument, ParsedScript, Word, WordPart } from 'unbash'
+import { listedBy } from './listings.ts'
 import type { Scope } from './scope.ts'
 import { type Arg, isFixed, literal, unknown } from './step.ts'
 
@@ -38,6 +39,11 @@ export function expandWord(word: Word, scope: Scope): Arg[] {
 /** For places where the shell neither splits a word nor matches it against file names. */
 export function expandText(parts: readonly WordPart[], scope: Scope): Arg {
   return parts.reduce((start, part) => concatenate(start, quoted(part, scope)), literal(''))
+}
+
+export function namesPrintedBy({ name, args, prefix }: Command, scope: Scope): Arg | undefined {
+  const lists = name && prefix.length === 0 && /^(find|git|grep|rg)$/.test(name.text)
+  return lists ? listedBy(expandArguments([name, ...args], scope)) : undefined
 }
 
 function withHome({ text, value }: { text: string; value: string }, partCount: number, scope: Scope): Arg {
@@ -96,7 +102,7 @@ function currentFolder({ folders }: Scope): Arg | undefined {
   return folders?.length === 1 && folders[0] ? literal(folders[0]) : undefined
 }
 
-/** The three substitutions that everyday commands lean on: `pwd`, `mktemp`, and `cat` of a here-document. */
+/** The substitutions that everyday commands lean on: `pwd`, `mktemp`, a list of files, and `cat` of a here-document. */
 function outputOf(script: ParsedScript | undefined, text: string, scope: Scope): Arg {
   const command = script?.commands.length === 1 ? script.commands[0]?.command : undefined
   if (command?.type !== 'Command' || command.prefix.length > 0) return unknown(text)
@@ -104,6 +110,8 @@ function outputOf(script: ParsedScript | undefined, text: string, scope: Scope):
   const name = command.name?.text
   if (name === 'mktemp') return unknown(text, 'mktemp')
   if (name === 'pwd' && !first) return variable('PWD', scope) ?? unknown(text)
+  const names = command.redirects.length === 0 ? namesPrintedBy(command, scope) : undefined
+  if (names?.search) return names
   const isPlainDocument = first?.type === 'HereDoc' && first.operator === '<<' && first.delimiter?.quoted
   if (name !== 'cat' || !isPlainDocument || first.descriptor || others.length > 0) return unknown(text)
   return literal(first.body.text.replace(/(?<!\n)\n+$/, ''))
@@ -122,7 +130,7 @@ function concatenate(start: Arg, end: Arg): Arg {
   if (start.text.length + end.text.length > MAX_LENGTH) return unknown(start.text)
   // Text beside a loop's variable does not narrow its glob, unless it names something inside each match.
   const breaksLoop = end.source === 'loop' || (start.source === 'loop' && !end.text.startsWith('/'))
-  const known = start.known && end.known && !breaksLoop
+  const known = start.known && end.known && !breaksLoop && !start.search && !end.search
   const glob = (start.glob ?? end.glob) && globOf(start) + globOf(end)
   const staysInside = isFixed(end) && !end.text.includes('..')
   return { text: start.text + end.text, raw: '', known, glob, source: staysInside ? start.source : undefined }

@@ -1,0 +1,34 @@
+// The commands that inspect a set-up. Only Reins has them.
+import { hook, markdown } from '../../test/support/config.ts'
+import type { World } from '../../test/support/world.ts'
+import { timed } from '../headless.ts'
+import type { Trial, Workload } from '../types.ts'
+
+export const workloads: Workload[] = [
+  {
+    name: 'explain',
+    prepare(world) {
+      const permissions = { allow: ['Bash(npm test *)'], deny: ['Bash(git push --force*)', 'Read(.env)'] }
+      world.settings({ permissions, ...hook('PreToolUse', 'Bash', 'true') })
+      return inspection(world, ['explain', 'Bash', 'npm test && git push --force'])
+    },
+  },
+  {
+    name: 'doctor, 300 skills',
+    prepare(world) {
+      for (let i = 0; i < 300; i++) {
+        const skill = markdown({ description: `Handles topic ${i} of the handbook` }, 'Step.\n'.repeat(300))
+        world.files({ [`.claude/skills/s${i}/SKILL.md`]: skill })
+      }
+      return inspection(world, ['doctor'])
+    },
+  },
+]
+
+async function inspection(world: World, args: string[]): Promise<Trial | undefined> {
+  if (!(await world.exec(['--help'])).stdout.includes('Usage: reins')) return undefined
+  return async () => {
+    const { ms, peak } = await timed(world, { args })
+    return { 'ms to exit': ms, ...peak }
+  }
+}
