@@ -7,7 +7,7 @@ import { readHooks } from './hooks.ts'
 import { itemParts, originOf } from './json-part.ts'
 import { Finder, type MarkdownFile } from './markdown-files.ts'
 import { readMcpServers } from './mcp-servers.ts'
-import { grantsAccess, readDefaultMode } from './modes.ts'
+import { grantsAccess, readMode } from './modes.ts'
 import { admits, type Reader, report } from './reader.ts'
 import type { AgentDefinition, JsonPart, PermissionMode } from './types.ts'
 import { expandKnown, sourceVariables } from './variables.ts'
@@ -93,7 +93,7 @@ function powersOf(fields: Fields, name: string, reader: Reader): Powers {
 }
 
 function modeOf(part: JsonPart, name: string, reader: Reader): PermissionMode | undefined {
-  const mode = readDefaultMode(part, reader)
+  const mode = readMode(part, reader)
   if (!grantsAccess(mode)) return mode
   const message = `${name} gets ${mode} mode only as the main agent: a subagent never has more rights than its parent.`
   report(reader, part, 'note', message, 'Start the conversation in that mode, or add allow rules.')

@@ -5,7 +5,6 @@ import { absolutePath, realPath } from '../base/paths.ts'
 import { remembered } from './claude-state.ts'
 import { readDefinitions } from './definitions.ts'
 import { statOf } from './files.ts'
-import { withoutRepeats } from './hooks.ts'
 import { valuePart } from './json-part.ts'
 import { flagRules, mergedSettings, readLayers } from './layers.ts'
 import type { Loading } from './loading.ts'
@@ -37,7 +36,7 @@ export async function assemble(loading: Loading): Promise<Omit<Setup, 'trust'>> 
   const runnable = (hooks: Hook[]): Hook[] =>
     hooks.filter(({ origin }) => mayRunHooks(origin, { hookPolicy, settings }, managed))
   const hookLayers = layers.filter(({ scope }) => !options.bare || scope === 'managed' || scope === 'flag')
-  const hooks = withoutRepeats(runnable([...hookLayers, ...plugins].flatMap((part) => part.hooks)))
+  const hooks = runnable([...hookLayers, ...plugins].flatMap((part) => part.hooks))
   const rules = [...layers.flatMap((layer) => layer.rules), ...flagRules(loading)]
   const permittedAgents = agents
     .filter(({ origin }) => isPermitted('agents', origin, settings))

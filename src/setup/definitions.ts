@@ -5,6 +5,7 @@ import { readAgentsJson } from './agents.ts'
 import { statOf } from './files.ts'
 import type { Loading } from './loading.ts'
 import { projectFolders } from './project.ts'
+import { hasOwnFolder } from './skills.ts'
 import { folderSource, readSource, type SourceContent } from './source.ts'
 import type { Scope, Setup, Skill } from './types.ts'
 
@@ -37,8 +38,8 @@ export function readDefinitions(
 }
 
 /** A skill beats a command of the same name, unless the command is managed. */
-function rankOf({ origin }: Skill): number {
-  return origin.scope === 'managed' || /\/skill\.md$/i.test(origin.file) ? 0 : 1
+function rankOf(skill: Skill): number {
+  return skill.origin.scope === 'managed' || hasOwnFolder(skill) ? 0 : 1
 }
 
 function readFolder(folder: string, scope: Scope, loading: Loading, env: Env): SourceContent | undefined {

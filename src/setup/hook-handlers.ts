@@ -47,7 +47,8 @@ export function readHandler(part: JsonPart, what: string, reader: Reader): HookH
   if (entry.shell === 'powershell') return skip('Reins does not support PowerShell.')
   const schema = HANDLERS[type as keyof typeof HANDLERS]
   if (!checked(part, schema, what, reader)) return undefined
-  const fields = Object.entries(entry).filter(([key]) => Object.hasOwn(schema.properties, key))
+  // In one order, so that equal handlers look the same to the runner.
+  const fields = Object.keys(schema.properties).flatMap((key) => (key in entry ? [[key, entry[key]]] : []))
   const handler = { type, ...Object.fromEntries(fields) } as HookHandler
   if (handler.type === 'command' && !handler.args && usesOption(handler.command)) {
     const message = `${what} cannot run, as a shell would interpret \${user_config.…}.`

@@ -32,16 +32,6 @@ export function eventNamed(name: string): HookEvent | undefined {
   return EVENT_NAMES.find((event) => event.toLowerCase() === plain)
 }
 
-/** The same hook in several settings files runs once. The first copy stays. */
-export function withoutRepeats(hooks: readonly Hook[]): Hook[] {
-  const seen = new Set<string>()
-  return hooks.filter(({ event, matcher, if: condition, handler, onFailure, origin }) => {
-    const fields = Object.entries(handler).toSorted(([a], [b]) => (a < b ? -1 : 1))
-    const key = JSON.stringify([event, matcher, condition?.text, fields, onFailure, origin.plugin?.id])
-    return !seen.has(key) && seen.add(key)
-  })
-}
-
 function isRemark(name: string, value: unknown): boolean {
   return typeof value === 'string' && /^(\/\/|[_$]|description$|comment$)/.test(name)
 }

@@ -3,7 +3,7 @@ import { didYouMean } from './problems.ts'
 import { type Reader, report } from './reader.ts'
 import { type JsonPart, PERMISSION_MODES, type PermissionMode } from './types.ts'
 
-export function readMode(part: JsonPart, reader: Reader): PermissionMode | undefined {
+function readKnownMode(part: JsonPart, reader: Reader): PermissionMode | undefined {
   const written = asText(part.value)
   if (written === 'auto') report(reader, part, 'warning', 'Reins does not support "auto" mode, and uses "default".')
   if (written === 'auto' || written === 'manual') return 'default'
@@ -13,8 +13,8 @@ export function readMode(part: JsonPart, reader: Reader): PermissionMode | undef
 }
 
 /** Claude Code never takes bypassPermissions from a project, so the trust given there was no consent to it. */
-export function readDefaultMode(part: JsonPart, reader: Reader): PermissionMode | undefined {
-  if (part.value !== 'bypassPermissions' || !reader.hasBorrowedTrust) return readMode(part, reader)
+export function readMode(part: JsonPart, reader: Reader): PermissionMode | undefined {
+  if (part.value !== 'bypassPermissions' || !reader.hasBorrowedTrust) return readKnownMode(part, reader)
   const message = 'A project cannot turn on bypassPermissions by itself, so this is ignored.'
   return report(reader, part, 'warning', message, 'Pass --permission-mode bypassPermissions.')
 }

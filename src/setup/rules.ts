@@ -2,7 +2,7 @@
 import { canonicalToolName } from './tool-names.ts'
 import type { Behavior, Origin, Rule, ToolPattern } from './types.ts'
 
-const PATTERN = /^([\w*][\w*.-]*)\s*(?:\((.+)\))?$/s
+const PATTERN = /^([\w*][\w*.-]*)\s*(?:\((?!\s*\)$)(.+)\))?$/s
 const EDIT_ALIASES = new Set(['Write', 'MultiEdit', 'NotebookEdit'])
 /** `Write(content:*secret*)` tests a parameter, not a path. */
 const PARAMETER_TEST = /^[a-z_]{2,}:/
@@ -14,7 +14,7 @@ export function parseToolPattern(written: string): ToolPattern | undefined {
   if (name === undefined) return undefined
   const tool = canonicalToolName(name)
   if (specifier === undefined) return { tool, text }
-  const unescaped = specifier.replace(/\\([()])/g, '$1')
+  const unescaped = specifier.trim().replace(/\\([()])/g, '$1')
   // A command copied from a web page may hold no-break spaces, with which it would match nothing.
   return { tool, specifier: tool === 'Bash' ? unescaped.replaceAll('\u00A0', ' ') : unescaped, text }
 }

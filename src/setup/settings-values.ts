@@ -5,7 +5,7 @@ import { likelyMeant } from '../base/text.ts'
 import { asText, checked, checkedMembers, isEmpty } from './checks.ts'
 import { eventNamed } from './hooks.ts'
 import { itemParts } from './json-part.ts'
-import { readDefaultMode } from './modes.ts'
+import { readMode } from './modes.ts'
 import { admits, type Reader, report } from './reader.ts'
 import { maskText } from './secrets.ts'
 import {
@@ -47,9 +47,7 @@ function readValue(part: JsonPart, schema: SchemaNode, key: string, reader: Laye
   if ((properties || additionalProperties) && !required) return readMembers(part, schema, key, reader)
   const name = part.path.filter((step) => typeof step === 'string').join('.')
   const value =
-    key === 'permissions.defaultMode'
-      ? readDefaultMode(part, reader)
-      : checked(part, schema as object, `"${name}"`, reader)
+    key === 'permissions.defaultMode' ? readMode(part, reader) : checked(part, schema as object, `"${name}"`, reader)
   if (value === undefined) return undefined
   if (GRANTING_KEYS[key]?.(value)) {
     const summary = `${name}: ${maskText(asText(value))}`

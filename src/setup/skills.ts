@@ -148,6 +148,11 @@ function withProperPlaceholder(body: string, { file, text }: { file: string; tex
   return proper
 }
 
+/** False for a command file. */
+export function hasOwnFolder({ origin }: Skill): boolean {
+  return /\/skill\.md$/i.test(origin.file)
+}
+
 /** What stands in for a missing description. */
 export function firstParagraph(body: string): string {
   const [paragraph = ''] = body.replace(/^<!--[\s\S]*?-->\s*/, '').split(/\n\s*\n/, 1)

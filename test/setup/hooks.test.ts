@@ -1,3 +1,4 @@
+import { matchingHooks } from '../../src/extensions/hooks/match.ts'
 import { expect, hook, hooks, test } from '../support/index.ts'
 import { load, reported } from './load.ts'
 
@@ -74,7 +75,8 @@ test('a hook in two settings files is kept once, and a plugin’s copy apart', a
   world.home({ '.claude/settings.json': settings })
   world.files({ '.claude/settings.json': settings, 'kit/hooks/hooks.json': settings })
   const setup = await load(world, { pluginDirs: ['kit'] })
-  expect(setup.hooks.map(({ origin }) => origin.scope)).toEqual(['project', 'plugin'])
+  const running = matchingHooks({ event: 'Stop', hooks: setup.hooks, input: () => ({}), directory: world.dir })
+  expect(running.map(({ origin }) => origin.scope)).toEqual(['project', 'plugin'])
 })
 
 test('a plugin’s options reach a server, but a secret never the model, and none a shell', async ({ world }) => {

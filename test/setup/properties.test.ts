@@ -45,7 +45,7 @@ test('a list of rules splits back into its rules', () => {
   const specifier = textOf(...'a *,:"', '(x)').filter(Boolean)
   const rule = fc.record({
     tool: fc.constantFrom('Bash', 'Read', 'mcp__a__b'),
-    specifier: fc.option(specifier, { nil: undefined }),
+    specifier: fc.option(specifier.map((text) => text.trim()).filter(Boolean), { nil: undefined }),
   })
   fc.assert(
     fc.property(fc.array(rule), fc.constantFrom(',', ' ', ', ', '\n'), (rules, separator) => {

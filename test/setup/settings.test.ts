@@ -179,3 +179,8 @@ test('stamps notice a new, a changed and a removed file', async ({ world }) => {
     expect.arrayContaining([world.path('.claude/skills/a/SKILL.md'), world.path('.claude/agents')]),
   )
 })
+
+test('spaces around a specifier do not count, and an empty one grants nothing', async ({ world }) => {
+  world.settings({ permissions: { allow: ['Bash( ls * )', 'Bash( )'] } })
+  expect((await load(world)).rules.map(({ specifier }) => specifier)).toEqual(['ls *'])
+})

@@ -1,6 +1,7 @@
 // Turns a skill into the text that the model gets. Commands are found in the author's text alone, before any
 // argument is put in, and their output is never read for tokens or commands.
 import { UserError } from '../../base/errors.ts'
+import { hasOwnFolder } from '../../setup/skills.ts'
 import type { Skill } from '../../setup/types.ts'
 import { fill, findTokens, type Token, type Values } from './arguments.ts'
 
@@ -81,8 +82,4 @@ function variablesOf({ directory, origin: { plugin } }: Skill): Record<string, s
     CLAUDE_PLUGIN_DATA: plugin.dataDir,
     ...Object.fromEntries(options.map(([key, { value }]) => [`user_config.${key}`, value])),
   }
-}
-
-function hasOwnFolder({ origin }: Skill): boolean {
-  return /\/skill\.md$/i.test(origin.file)
 }

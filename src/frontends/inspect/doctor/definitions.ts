@@ -3,7 +3,7 @@ import { availableAgents } from '../../../extensions/agents/builtin.ts'
 import { findSkill } from '../../../extensions/skills/listing.ts'
 import { readText } from '../../../setup/files.ts'
 import { didYouMean } from '../../../setup/problems.ts'
-import { firstParagraph } from '../../../setup/skills.ts'
+import { firstParagraph, hasOwnFolder } from '../../../setup/skills.ts'
 import type { AgentDefinition, Setup, Skill, ToolPattern } from '../../../setup/types.ts'
 import { error, type Finding, type Place, placeInField, placeOf, warning } from './finding.ts'
 import { unknownTool, unsupportedFeature } from './tools.ts'
@@ -38,7 +38,7 @@ function unreachable(skill: Skill, { settings }: Setup): Finding | undefined {
       'Remove one of the two switches.',
     )
   // A command is typed by name, and needs no description.
-  if (!modelInvocable || !/\/skill\.md$/i.test(origin.file) || settings.skillOverrides?.[name]) return undefined
+  if (!modelInvocable || !hasOwnFolder(skill) || settings.skillOverrides?.[name]) return undefined
   const isMissing =
     description === firstParagraph(body) && !/^description:[ \t]*\S/m.test(readText(origin.file, []) ?? '')
   if (!isMissing && !PLACEHOLDER.test(description) && description !== name) return undefined

@@ -1,9 +1,10 @@
 // Every instruction file, loaded as a run would load it, and audited.
 import { dirname, join } from 'node:path'
 import { isInside, realPath } from '../../../base/paths.ts'
-import { type InstructionFile, Instructions } from '../../../extensions/instructions/instructions.ts'
+import { Instructions } from '../../../extensions/instructions/instructions.ts'
 import { Locations } from '../../../extensions/instructions/locations.ts'
 import { Reader } from '../../../extensions/instructions/reader.ts'
+import type { InstructionFile } from '../../../extensions/instructions/types.ts'
 import { mayRead, readsFreely } from '../../../permissions/read-check.ts'
 import type { Policy } from '../../../permissions/types.ts'
 import { readText } from '../../../setup/files.ts'

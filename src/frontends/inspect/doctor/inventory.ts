@@ -1,6 +1,6 @@
 // What loaded, from where, and what it costs in context. Plain data, with no secret in it.
 import { estimateTokens } from '../../../base/text.ts'
-import type { InstructionFile } from '../../../extensions/instructions/instructions.ts'
+import type { InstructionFile } from '../../../extensions/instructions/types.ts'
 import { skillListing } from '../../../extensions/skills/listing.ts'
 import { describeHandler } from '../../../setup/hook-handlers.ts'
 import type { Origin, Setup } from '../../../setup/types.ts'
