@@ -153,7 +153,8 @@ export class Terminal {
         reject(Object.assign(error, { stack: `${error.message}\n${stack}` }))
       }
       const check = () => {
-        if (meets(this.screen, condition)) settle()
+        // A real terminal does not show a frame until the whole of it has arrived.
+        if (!this.emulator.modes.synchronizedOutputMode && meets(this.screen, condition)) settle()
         else if (this.#exitCode !== undefined) settle(`The program exited with ${this.#exitCode}`)
       }
       const timer = setTimeout(settle, timeout, `${timeout} ms passed`)
