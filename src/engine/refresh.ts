@@ -2,7 +2,7 @@
 
 import { messageOf, UserError } from '../base/errors.ts'
 import { loadSetup } from '../setup/load.ts'
-import { formatProblem } from '../setup/problems.ts'
+import { formatProblem, throwIfFatal } from '../setup/problems.ts'
 import { changedStamps } from '../setup/stamps.ts'
 import type { Setup, SetupOptions, Stamp } from '../setup/types.ts'
 import type { Host } from './events.ts'
@@ -14,8 +14,7 @@ import { syncServers } from './servers.ts'
 /** Throws if a file does not parse or the project is not trusted: its guards must never be skipped in silence. */
 export async function usableSetup(options: SetupOptions, host: Host): Promise<Setup> {
   const setup = await loadSetup(options)
-  const fatal = setup.problems.filter(({ severity }) => severity === 'fatal')
-  if (fatal.length > 0) throw new UserError(fatal.map(formatProblem).join('\n'))
+  throwIfFatal(setup.problems)
   const needsConsent = setup.trust.state === 'untrusted' || setup.trust.state === 'changed'
   if (!needsConsent && setup.mcpServers.every(({ state }) => state !== 'unapproved')) return setup
   const { seekConsent } = await import('./consent.ts')

@@ -82,7 +82,7 @@ export const UNSUPPORTED_KEYS: readonly { keys: string; feature: string; severit
     severity: 'warning',
   },
   {
-    keys: `sandbox.credentials sandbox.filesystem.disabled sandbox.filesystem.allowManagedReadPathsOnly
+    keys: `sandbox.filesystem.disabled sandbox.filesystem.allowManagedReadPathsOnly
       sandbox.network.allowManagedDomainsOnly permissions.blockReadsExemptPaths`,
     feature: 'this restriction',
     severity: 'warning',

@@ -15,6 +15,8 @@ const serverTests = {
   items: { type: 'object', properties: { serverName: text, serverUrl: text, serverCommand: texts }, required: [] },
 } as const
 
+const credentialMode = { enum: ['deny', 'mask'] } as const
+
 const sandbox = {
   type: 'object',
   properties: {
@@ -23,6 +25,19 @@ const sandbox = {
     allowUnsandboxedCommands: flag,
     excludedCommands: texts,
     enableWeakerNestedSandbox: flag,
+    credentials: {
+      type: 'object',
+      properties: {
+        files: {
+          type: 'array',
+          items: { type: 'object', properties: { path: text, mode: credentialMode }, required: ['path'] },
+        },
+        envVars: {
+          type: 'array',
+          items: { type: 'object', properties: { name: text, mode: credentialMode }, required: ['name'] },
+        },
+      },
+    },
     filesystem: {
       type: 'object',
       properties: { allowWrite: texts, denyWrite: texts, denyRead: texts, allowRead: texts },

@@ -2,6 +2,7 @@ import {
   agent,
   bash,
   expect,
+  fromEvent,
   hook,
   hooks,
   httpError,
@@ -79,7 +80,7 @@ test('resuming, compacting and a failed request have events too', async ({ world
 })
 
 test('a Stop hook finds the last answer in the transcript', async ({ world }) => {
-  world.settings(hook('Stop', '', 'cat "$(jq -r .transcript_path)" > copy'))
+  world.settings(hook('Stop', '', `${fromEvent('fs.readFileSync(event.transcript_path, "utf8")')} > copy`))
   await world.run([say('LAST_WORDS')])
   expect(world.read('copy')).toMention('LAST_WORDS')
 })

@@ -1,5 +1,17 @@
 // Events that need a conversation which stays open, a server or a policy.
-import { agent, call, expect, hook, hooks, markdown, printJson, say, test, type World } from '../support/index.ts'
+import {
+  agent,
+  call,
+  expect,
+  fromEvent,
+  hook,
+  hooks,
+  markdown,
+  printJson,
+  say,
+  test,
+  type World,
+} from '../support/index.ts'
 import { settled, start } from '../terminal/start.ts'
 
 const WAIT = { timeout: 20_000 }
@@ -23,7 +35,11 @@ test('an asyncRewake hook wakes the idle model', async ({ world }) => {
 })
 
 test('a hook can refuse a model, and hears of a switch and of an added folder', async ({ world }) => {
-  const refuse = hook('PreModelSwitch', '', 'jq -r .to_model | grep -q opus && { echo TOO_DEAR >&2; exit 2; }; exit 0')
+  const refuse = hook(
+    'PreModelSwitch',
+    '',
+    `${fromEvent('event.to_model')} | grep -q opus && { echo TOO_DEAR >&2; exit 2; }; exit 0`,
+  )
   world.settings(hooks(refuse, record('PostModelSwitch'), record('DirectoryAdded', 'slash_command')))
   const { terminal } = await start(world)
   await terminal.submit('/model opus')

@@ -33,7 +33,7 @@ test('Explore gets no instructions, and other subagents do', async ({ world }) =
 })
 
 test("an agent's hooks and servers are its own, and its Stop hook gates it", async ({ world }) => {
-  const gate = hook('Stop', '', 'jq -e .stop_hook_active >/dev/null || { echo x >> log; echo NOT_YET >&2; exit 2; }')
+  const gate = hook('Stop', '', 'grep -q stop_hook_active.:true || { echo x >> log; echo NOT_YET >&2; exit 2; }')
   world.files(
     define('worker', { hooks: JSON.stringify(gate.hooks), mcpServers: JSON.stringify([{ box: mcpServer() }]) }),
   )

@@ -1,6 +1,5 @@
-import { UserError } from '../../base/errors.ts'
 import { loadSetup } from '../../setup/load.ts'
-import { formatProblem } from '../../setup/problems.ts'
+import { throwIfFatal } from '../../setup/problems.ts'
 import { describeTrust, grantTrust, revokeTrust } from '../../setup/trust.ts'
 import type { Setup } from '../../setup/types.ts'
 import { say } from '../console.ts'
@@ -28,8 +27,7 @@ export async function run(args: string[]): Promise<number> {
 
 async function review(setup: Setup, { check }: Flags): Promise<Outcome> {
   const { trust, places, problems } = setup
-  const fatal = problems.filter(({ severity }) => severity === 'fatal')
-  if (fatal.length > 0) throw new UserError(fatal.map(formatProblem).join('\n'))
+  throwIfFatal(problems)
   if (trust.state === 'unneeded') return [0, 'This project runs no code and grants no access, so it needs no trust.']
   say(`${places.launchDir} runs or grants:\n${describeTrust(setup)}\n`)
   if (trust.state === 'trusted') return [0, 'It is trusted already.']

@@ -9,8 +9,6 @@ import { autoMemoryPath, isMemoryOn, readMemoryIndex } from './memory-index.ts'
 import { Reader } from './reader.ts'
 import type { Candidate, InstructionFile, LoadReason, MemoryType, ReadChecks } from './types.ts'
 
-export type { InstructionFile }
-
 /** A file that has been read and that the model does not have yet. */
 type Found = Candidate & { text: string; globs?: string[] }
 

@@ -7,14 +7,13 @@ import { complain } from '../../../frontends/headless/diagnostics.ts'
 import { closeOnSignals } from '../../../frontends/headless/signals.ts'
 import { createModels } from '../../../models/models.ts'
 import { loadSetup } from '../../../setup/load.ts'
-import { formatProblem } from '../../../setup/problems.ts'
+import { formatProblem, throwIfFatal } from '../../../setup/problems.ts'
 import type { McpServer, Setup } from '../../../setup/types.ts'
 
 /** With `needsApproval`, a project's servers stay off until the user has approved them. */
 export async function readSetup(needsApproval: boolean): Promise<Setup> {
   const setup = await loadSetup({ cwd: process.cwd(), env: { ...process.env }, interactive: needsApproval })
-  const fatal = setup.problems.filter(({ severity }) => severity === 'fatal')
-  if (fatal.length > 0) throw new UserError(fatal.map(formatProblem).join('\n'))
+  throwIfFatal(setup.problems)
   for (const problem of setup.problems) if (problem.severity !== 'note') complain(formatProblem(problem))
   return setup
 }

@@ -5,7 +5,7 @@ import type { PluginContext } from '../../../extensions/plugins/context.ts'
 import { complain } from '../../../frontends/headless/diagnostics.ts'
 import { loadSetup } from '../../../setup/load.ts'
 import { INSTALL_SCOPES } from '../../../setup/plugins/state.ts'
-import { formatProblem } from '../../../setup/problems.ts'
+import { throwIfFatal } from '../../../setup/problems.ts'
 import type { Setup } from '../../../setup/types.ts'
 import { ask } from '../../console.ts'
 
@@ -16,8 +16,7 @@ export function scopeOption(meaning: string, scopes: readonly string[] = INSTALL
 /** Settings that do not parse may hold a policy, so they stop every command. */
 export async function currentSetup(): Promise<Setup> {
   const setup = await loadSetup({ cwd: process.cwd(), env: process.env })
-  const fatal = setup.problems.filter(({ severity }) => severity === 'fatal')
-  if (fatal.length > 0) throw new UserError(fatal.map(formatProblem).join('\n'))
+  throwIfFatal(setup.problems)
   return setup
 }
 
