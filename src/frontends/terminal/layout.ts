@@ -1,6 +1,8 @@
 // Turns text into rows of a given width.
+
 import { sliceByColumn, visibleWidth, wrapTextWithAnsi } from '@earendil-works/pi-tui/dist/utils.js'
 import { count, printable } from '../../base/text.ts'
+import { speltOut } from '../permission-text.ts'
 import { dim, type Paint, plain } from './style.ts'
 
 export type Rows = (width: number) => string[]
@@ -15,8 +17,7 @@ export function clean(text: string): string {
 
 /** For what the user approves: hidden characters are spelt out, since dropping them would show another command. */
 export function revealed(text: string): string {
-  const spell = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`
-  return clean(text.replace(/(?![\n\t\u200D])[\p{Cc}\p{Cf}]/gu, spell))
+  return clean(speltOut(text))
 }
 
 export function oneLine(text: string): string {

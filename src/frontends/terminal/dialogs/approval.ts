@@ -1,6 +1,8 @@
 // Asks whether a call may run: what it would do, why that needs asking, and exactly what "always" would save.
+
 import type { ApprovalAnswer, ApprovalRequest, PermissionUpdate } from '../../../engine/events.ts'
 import type { Places } from '../../../setup/types.ts'
+import { describeUpdates } from '../../permission-text.ts'
 import { toolLabel } from '../entries/call.ts'
 import { diffRows } from '../entries/diff.ts'
 import { shortPath } from '../format.ts'
@@ -33,7 +35,7 @@ export function askApproval(
 ): Promise<ApprovalAnswer> {
   const { suggestions, subagent } = request
   const always: Choice<ApprovalAnswer> = {
-    label: `Yes, and ${suggestions.map(describeUpdate).join(', and ')}`,
+    label: `Yes, and ${revealed(describeUpdates(suggestions))}`,
     detail: [...new Set(suggestions.map(({ destination }) => DESTINATIONS[destination]))].join(', '),
     value: { behavior: 'allow', updatedPermissions: suggestions },
   }
@@ -108,13 +110,4 @@ function reasonRows({ decision }: ApprovalRequest, places: Places, width: number
   )
   const text = [...new Set(reasons)].slice(0, MAX_REASONS).join('\n')
   return paragraph(text, width, decision.rule || decision.insistent ? yellow : dim)
-}
-
-function describeUpdate(update: PermissionUpdate): string {
-  if (update.type === 'setMode') return update.mode === 'acceptEdits' ? 'accept all edits' : `switch to ${update.mode}`
-  if ('directories' in update) return `work in ${update.directories.join(', ')}`
-  const rules = update.rules.map(({ toolName, ruleContent }) =>
-    ruleContent ? `${toolName}(${ruleContent})` : toolName,
-  )
-  return `always allow ${revealed(rules.join(', '))}`
 }
