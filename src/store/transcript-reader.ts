@@ -1,8 +1,10 @@
 // Finds and reads transcripts, ours and Claude Code's.
+
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { isObject, type JsonObject, parseJson } from '../base/schema.ts'
 import { isConversationId, projectFolder } from './conversations.ts'
+import { isTooDeep } from './nesting.ts'
 
 export interface Entry extends JsonObject {
   type: string
@@ -19,6 +21,8 @@ export interface StoredConversation {
 
 const PREVIEW_BYTES = 256 * 1024
 const NEWLINE = 10
+/** Room for the deepest input that is accepted, inside its entry. */
+const MAX_LINE_LEVELS = 500
 
 /** Newest first. Where two folders hold the same id, the one written last wins. */
 export function listConversations(configDirs: readonly string[], cwd: string): StoredConversation[] {
@@ -85,7 +89,7 @@ function linesOf(bytes: Buffer): JsonObject[] {
     const newline = bytes.indexOf(NEWLINE, start)
     const end = newline < 0 ? bytes.length : newline
     const line = parseJson(bytes.toString('utf8', start, end))
-    if (isObject(line)) lines.push(line)
+    if (isObject(line) && !isTooDeep(line, MAX_LINE_LEVELS)) lines.push(line)
     start = end + 1
   }
   return lines

@@ -1,10 +1,12 @@
 // A conversation on disk: Claude Code's JSONL layout, append-only, each entry naming its parent.
+
 import { randomUUID } from 'node:crypto'
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from 'node:fs'
+import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { messageOf } from '../base/errors.ts'
 import type { JsonObject } from '../base/schema.ts'
 import { VERSION } from '../base/version.ts'
+import { makeFolder } from './make-folder.ts'
 
 export interface TranscriptOptions {
   /** Nothing is written without `persist`, but hooks are still told the path. */
@@ -70,7 +72,7 @@ export class Transcript {
   }
 
   private open(): number {
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 })
+    makeFolder(dirname(this.path), 0o700)
     const descriptor = openSync(this.path, 'a+', 0o600)
     // Half a line, left by a crash or a full disk, must not swallow the next one.
     if (!endsWithNewline(descriptor)) this.unsaved[0] = `\n${this.unsaved[0]}`

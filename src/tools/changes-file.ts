@@ -12,7 +12,7 @@ export function changesFile<Input>(
     },
     async run(input, context) {
       const { applyChange } = await import('./files/change.ts')
-      return applyChange(await plan(input, context), context.workspace)
+      return applyChange(await plan(input, context), context)
     },
   }
 }

@@ -1,7 +1,7 @@
 // Undo for one conversation: saves files before the agent changes them, and puts them back on request.
 import { resolve } from 'node:path'
 import type { Env } from '../../base/env.ts'
-import { messageOf } from '../../base/errors.ts'
+import { codeOf, messageOf, UserError } from '../../base/errors.ts'
 import { isInside, realPath } from '../../base/paths.ts'
 import { clip } from '../../base/text.ts'
 import { leftOutNotice } from './left-out.ts'
@@ -25,6 +25,7 @@ export interface CheckpointsOptions {
 }
 
 const MAX_LABEL_CHARS = 200
+const NO_ROOM = /no space left|out of diskspace|quota exceeded/i
 
 /** The whole project, unless that is a repository of the home folder, as people keep for their dotfiles. */
 export function coveredFolder(places: { projectRoot: string; launchDir: string; home: string }): string {
@@ -96,7 +97,7 @@ export class Checkpoints {
   /** What undoing that turn and all later ones would do. */
   async planRestore(turnId: string): Promise<RestorePlan> {
     const { planUndo } = await import('./plan.ts')
-    return this.inOrder(() => planUndo(this.store, this.turnsFrom(turnId)))
+    return this.inOrder(() => planUndo(this.store, this.turnsFrom(turnId))).catch((error) => this.explain(error))
   }
 
   /** Is a turn itself, so it can be undone. Returns what was done. */
@@ -111,7 +112,11 @@ export class Checkpoints {
       } finally {
         await this.closeTurn()
       }
-    })
+    }).catch((error) => this.explain(error))
+  }
+
+  private explain(error: unknown): never {
+    throw codeOf(error) ? new UserError(`Undo cannot use ${this.store.dir}: ${messageOf(error)}`) : error
   }
 
   private openTurn(id: string, label: string): OpenTurn {
@@ -136,8 +141,10 @@ export class Checkpoints {
       const notice = leftOut.length > 0 && leftOutNotice(this.store, leftOut)
       if (notice) this.warnOnce(notice)
     } catch (error) {
-      this.mayCoverFolder = false
-      this.warnOnce(`Undo does not cover shell commands in ${this.store.root}: ${messageOf(error)}`)
+      const cause = messageOf(error)
+      // Room may be made at any time. Other causes last, and can be slow to find again.
+      this.mayCoverFolder = NO_ROOM.test(cause)
+      this.warnOnce(`Undo does not cover shell commands in ${this.store.root}: ${cause}`, 'folder')
     }
   }
 

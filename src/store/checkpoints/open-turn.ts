@@ -1,11 +1,12 @@
 // Records one turn while it runs. An edit saves its one file; anything else takes a snapshot of the folder.
 import { rmSync, utimesSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
+import { attempt } from '../attempt.ts'
 import type { Facts } from './facts.ts'
 import { takeSnapshot } from './snapshot.ts'
 import { type Store, uniqueName } from './store.ts'
 import { HEARTBEAT_MS, saveTurn, type Turn, type TurnRecord, type Wait } from './turns.ts'
-import { attempt, isSame, type Version, versionAt } from './versions.ts'
+import { isSame, type Version, versionAt } from './versions.ts'
 
 /** The clock that stamps files may be this far behind ours. */
 const FILE_CLOCK_LAG_MS = 12

@@ -2,10 +2,11 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { messageOf } from '../../base/errors.ts'
+import { attempt } from '../attempt.ts'
 import { replaceFile } from '../replace-file.ts'
 import { CHANGED_SINCE, type PlannedChange, type RestorePlan } from './plan.ts'
 import { blobId, type Store } from './store.ts'
-import { attempt, isReachedDirectly, isSame, LINK_MODE, look, versionAt } from './versions.ts'
+import { isReachedDirectly, isSame, LINK_MODE, look, versionAt } from './versions.ts'
 
 /** File times come from a coarser clock than ours. */
 const CLOCK_TICK_MS = 10
@@ -59,7 +60,7 @@ function apply({ from, to }: PlannedChange, path: string, blobs: string): void {
   }
   // The file may be read-only, now or afterwards.
   if (look(path)) attempt(() => chmodSync(path, to.mode | 0o200))
-  replaceFile(path, bytes, to.mode)
+  replaceFile(path, bytes, to.mode, blobs)
   if (look(path)?.mode !== to.mode) chmodSync(path, to.mode)
 }
 

@@ -1,13 +1,15 @@
 // The git repository that holds one folder's checkpoints. It is ours alone, and git is given no other
 // configuration, so no filter, hook or monitor that the user's repository names can run.
+
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, rmSync, utimesSync } from 'node:fs'
+import { existsSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { deflateSync } from 'node:zlib'
 import type { Env } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { git } from '../../base/git.ts'
 import { isInside } from '../../base/paths.ts'
+import { makeFolder } from '../make-folder.ts'
 import { replaceFile } from '../replace-file.ts'
 
 export interface GitOptions {
@@ -59,9 +61,7 @@ export class Store {
 
   create(): void {
     if (existsSync(this.path('HEAD'))) return
-    for (const folder of ['objects/pack', 'refs', 'turns', 'drafts']) {
-      mkdirSync(this.path(folder), { recursive: true, mode: 0o700 })
-    }
+    for (const folder of ['objects/pack', 'refs', 'turns', 'drafts']) makeFolder(this.path(folder), 0o700)
     for (const [name, text] of Object.entries(SKELETON)) replaceFile(this.path(name), Buffer.from(text))
   }
 

@@ -4,9 +4,10 @@ import { accessSync, constants, readdirSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { UserError } from '../../base/errors.ts'
 import { ancestors } from '../../base/paths.ts'
+import { attempt } from '../attempt.ts'
 import { FACTS_FILE } from './facts.ts'
 import { itemsOf, MIB, type Store, zeroEnded } from './store.ts'
-import { attempt, look, MAX_FILE_MIB } from './versions.ts'
+import { look, MAX_FILE_MIB } from './versions.ts'
 
 interface Entry {
   name: string

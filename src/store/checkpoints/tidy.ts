@@ -1,10 +1,11 @@
 // Keeps the stores bounded: in turns, in bytes and in age.
 import { readdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { attempt } from '../attempt.ts'
 import { replaceFile } from '../replace-file.ts'
 import { MIB, type Store } from './store.ts'
 import { readTurns, type TurnRecord, turnFiles } from './turns.ts'
-import { attempt, look } from './versions.ts'
+import { look } from './versions.ts'
 
 const KEPT_TURNS = 100
 /** Tidying takes time, so it waits for a batch. */

@@ -1,9 +1,10 @@
 // One small file for each turn that changed something. Only the process that runs a turn writes its file.
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { isObject, parseJson } from '../../base/schema.ts'
+import { attempt } from '../attempt.ts'
 import { replaceFile } from '../replace-file.ts'
 import type { Store } from './store.ts'
-import { attempt, type Version } from './versions.ts'
+import type { Version } from './versions.ts'
 
 export interface Turn {
   id: string

@@ -1,6 +1,7 @@
 import { constants, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
 import { dirname } from 'node:path'
 import { realPath } from '../../base/paths.ts'
+import { attempt } from '../attempt.ts'
 import { MIB } from './store.ts'
 
 /** What a path held: a blob, and a mode with its file type and all its permissions. `null` is no file. */
@@ -29,13 +30,4 @@ export function isReachedDirectly(path: string): boolean {
 
 export function look(path: string): Stats | undefined {
   return attempt(() => lstatSync(path, { throwIfNoEntry: false }))
-}
-
-/** The folder is live: anything in it may vanish, or belong to someone else. */
-export function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action()
-  } catch {
-    return undefined
-  }
 }

@@ -1,10 +1,13 @@
 // A change to one file: planned without side effects, then previewed or applied.
+
 import { statSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { structuredPatch } from 'diff'
 import { realPath } from '../../base/paths.ts'
+import { attempt } from '../../store/attempt.ts'
+import { removeAbandonedDrafts } from '../../store/drafts.ts'
 import { replaceFile } from '../../store/replace-file.ts'
-import type { Hunk, ToolResult } from '../types.ts'
-import type { Workspace } from '../workspace.ts'
+import type { Hunk, ToolContext, ToolResult } from '../types.ts'
 import { commonEnds } from './common-ends.ts'
 import { type Knowledge, MAX_REMEMBERED_BYTES, MIB, shownText, versionOf } from './inspect.ts'
 
@@ -24,9 +27,10 @@ const MAX_DIFF_LINES = 1000
 /** Results are stored and passed to hooks, so a large file is not copied into each. */
 const MAX_ORIGINAL_BYTES = MIB
 
-export function applyChange(change: Change, workspace: Workspace): ToolResult {
+export function applyChange(change: Change, { workspace, outputDir }: ToolContext): ToolResult {
   const { path, before, after, known } = change
-  replaceFile(path, after)
+  removeAbandonedDrafts(dirname(realPath(path)))
+  replaceFile(path, after, undefined, attempt(outputDir))
   // The model still has not seen what someone else changed.
   if (known !== 'stale') {
     const text = after.length <= MAX_REMEMBERED_BYTES ? shownText(after) : undefined

@@ -1,5 +1,7 @@
 // The parts of Jupyter's format that the tools use.
+
 import { describeFaults, type Infer, parseJson, schemaFaults } from '../../base/schema.ts'
+import { isTooDeep, NESTED_TOO_DEEPLY } from '../../store/nesting.ts'
 import { shownText } from './inspect.ts'
 
 export const MAX_NOTEBOOK_MIB = 100
@@ -38,6 +40,7 @@ export type CellOutput = Infer<typeof outputSchema>
 
 export function parseNotebook(path: string, bytes: Buffer): Notebook {
   const value = parseJson(shownText(bytes))
+  if (isTooDeep(value)) throw new Error(`${path} is ${NESTED_TOO_DEEPLY}.`)
   const fault =
     value === undefined ? 'It is not JSON.' : describeFaults(schemaFaults(notebookSchema, value).slice(0, 3))
   if (fault) throw new Error(`${path} is not a valid notebook. ${fault}`)

@@ -4,10 +4,10 @@ import { knowledgeOf, mayChangeUnread, mustRead, readWhole, statFile } from './i
 
 export function planWrite(path: string, content: string, context: ToolContext): Change {
   const stats = statFile(path)
+  const before = stats && readWhole(path, stats, MAX_CHANGED_MIB)
   const knowledge = stats?.size ? knowledgeOf(path, stats, context.workspace) : 'current'
   const mayGoUnread = knowledge === 'unread' && mayChangeUnread(path, context) && !path.endsWith('.ipynb')
   if (knowledge !== 'current' && !mayGoUnread) throw mustRead(path, knowledge)
-  const before = stats && readWhole(path, stats, MAX_CHANGED_MIB)
   const text = inStyleOf(before?.toString() ?? '', content)
   const notes = [
     `${stats ? 'Updated' : 'Created'} ${path}.`,

@@ -5,9 +5,11 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { CallToolResult, ContentBlock, ReadResourceResult } from '@modelcontextprotocol/client'
+import { messageOf } from '../../../base/errors.ts'
 import { isObject, parseJson } from '../../../base/schema.ts'
 import { textBlock } from '../../../models/blocks.ts'
 import type { InputBlock } from '../../../models/types.ts'
+import { isTooDeep, NESTED_TOO_DEEPLY } from '../../../store/nesting.ts'
 import { inspectImage } from '../../../tools/files/read-image.ts'
 
 /** Gives the folder for what a model cannot be shown. Without it, such content is only named. */
@@ -17,7 +19,8 @@ const MAX_IMAGES = 20
 
 export function resultBlocks({ content = [], structuredContent }: CallToolResult, outputDir?: OutputDir): InputBlock[] {
   const blocks = contentBlocks(content, outputDir)
-  if (structuredContent !== undefined && !repeats(structuredContent, content)) {
+  if (isTooDeep(structuredContent)) blocks.push(textBlock(`[Structured content ${NESTED_TOO_DEEPLY}, not shown]`))
+  else if (structuredContent !== undefined && !repeats(structuredContent, content)) {
     blocks.push(textBlock(JSON.stringify(structuredContent)))
   }
   return blocks.length > 0 ? blocks : [textBlock('(no output)')]
@@ -61,9 +64,14 @@ function toBlock(block: ContentBlock, binary: (data: string, mimeType: string) =
 
 function binaryNote(bytes: Buffer, mimeType: string, outputDir: OutputDir): string {
   if (!outputDir) return `[${bytes.length} bytes of ${mimeType}, not shown]`
-  const file = join(outputDir(), `mcp-${randomUUID()}.${/\/([a-z0-9]{1,8})\b/.exec(mimeType)?.[1] ?? 'bin'}`)
-  writeFileSync(file, bytes, { mode: 0o600 })
-  return `[${bytes.length} bytes of ${mimeType}, saved to ${file}]`
+  try {
+    const file = join(outputDir(), `mcp-${randomUUID()}.${/\/([a-z0-9]{1,8})\b/.exec(mimeType)?.[1] ?? 'bin'}`)
+    writeFileSync(file, bytes, { mode: 0o600 })
+    return `[${bytes.length} bytes of ${mimeType}, saved to ${file}]`
+  } catch (error) {
+    // The call has run, and must not look as if it had failed.
+    return `[${bytes.length} bytes of ${mimeType}, which could not be saved: ${messageOf(error)}]`
+  }
 }
 
 /** Most servers send their structured result as text too, and a model should not pay for it twice. */

@@ -1,6 +1,8 @@
 // A provider refuses a whole request for one schema that it dislikes. This rewrites a tool's schema into what all of
 // them accept. It only ever loosens: the server still checks its own input.
+
 import { isObject, type JsonObject } from '../../../base/schema.ts'
+import { isTooDeep, NESTED_TOO_DEEPLY } from '../../../store/nesting.ts'
 import { adaptNames } from '../names.ts'
 
 export interface AdaptedSchema {
@@ -22,6 +24,7 @@ const DROPPED = new Set(['$schema', '$id', 'id', '$anchor', 'nullable'])
 
 /** Throws for a schema that describes no object, and so no call. */
 export function adaptSchema(original: unknown): AdaptedSchema {
+  if (isTooDeep(original)) throw new Error(`Its input schema is ${NESTED_TOO_DEEPLY}.`)
   const root = isObject(original) ? original : {}
   const { schema, note } = flatten(clean(root, root, 0), root)
   if (schema.type !== undefined && ![schema.type].flat().includes('object')) {

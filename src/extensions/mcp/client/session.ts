@@ -18,7 +18,7 @@ import { VERSION } from '../../../base/version.ts'
 import type { InputBlock } from '../../../models/types.ts'
 import type { ToolDefinition } from '../catalog.ts'
 import { McpFailure } from '../failure.ts'
-import { NEVER_MS } from '../limits.ts'
+import { MESSAGE_TOO_LARGE, NEVER_MS } from '../limits.ts'
 import { within } from '../waiting.ts'
 import { watchCall } from './call-watch.ts'
 import { contentBlocks, type OutputDir, resourceBlocks, resultBlocks } from './content.ts'
@@ -70,6 +70,8 @@ export class Session {
     this.client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) => this.elicit(params, mcpReq.signal))
     transport.onerror = (error) => {
       if (error instanceof McpFailure) this.lose(error)
+      // Of an error in an event stream, the SDK passes on only the text.
+      else if (error.message.endsWith(MESSAGE_TOO_LARGE)) this.lose(new McpFailure('lost', MESSAGE_TOO_LARGE))
     }
   }
 
