@@ -98,7 +98,7 @@ test.for([
   ['{"permissions": {"defaultMode": "auto"}}', '"auto" mode'],
   ['{"env": {"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1"}}', 'agent teams'],
   ['{"forceLoginMethod": "claudeai"}', 'subscription log-in'],
-  ['{"sandbox": {"credentials": {"files": [{}]}}}', '"sandbox.credentials" is ignored'],
+  ['{"sandbox": {"credentials": {"files": [{}]}}}', '"sandbox.credentials.files" is skipped'],
   [`{"model": ${'['.repeat(300)}`, 'nested more than 200 levels'],
   ['[]', 'fatal .claude/settings.json:1: Settings must be a JSON object'],
   ['{\n"model": "a"\n"agent": "b"}', 'fatal .claude/settings.json:3: Not valid JSON: comma expected'],
