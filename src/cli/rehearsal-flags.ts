@@ -6,8 +6,8 @@ import { agentCommand, type Flags } from './flags.ts'
 import { sessionOptionsOf } from './session-options.ts'
 
 const SHARED = new Set([
-  ...['permissionMode', 'allowedTools', 'disallowedTools', 'addDir', 'trust'],
-  ...['settings', 'settingSources', 'agent', 'agents', 'pluginDir'],
+  ...['permissionMode', 'allowedTools', 'disallowedTools', 'addDir', 'trust', 'bare'],
+  ...['settings', 'settingSources', 'agent', 'agents', 'pluginDir', 'dangerouslySkipPermissions'],
 ])
 
 export function withRehearsalFlags(command: Command): Command {

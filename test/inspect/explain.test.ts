@@ -49,6 +49,7 @@ test('with --run-hooks it agrees with a real run', async ({ world }) => {
       hook('PreToolUse', 'Bash', [
         when('blocked', 'echo NOT_THIS >&2; exit 2'),
         when('approved', preToolUse({ permissionDecision: 'allow' })),
+        when('confirmed', preToolUse({ permissionDecision: 'ask' })),
         when('rewritten', preToolUse({ permissionDecision: 'allow', updatedInput: { command: 'mkdir rewritten' } })),
       ]),
       hook(
@@ -61,10 +62,10 @@ test('with --run-hooks it agrees with a real run', async ({ world }) => {
       ),
     ),
   })
-  const names = ['blocked', 'approved', 'rewritten', 'requested', 'plain']
+  const names = ['blocked', 'approved', 'rewritten', 'requested', 'plain', 'confirmed-requested']
   const explained = []
   for (const name of names) explained.push(await explain(world, 'Bash', `touch ${name}`, '--run-hooks'))
-  expect(explained.map(({ decision }) => decision)).toEqual(['deny', 'allow', 'deny', 'allow', 'ask'])
+  expect(explained.map(({ decision }) => decision)).toEqual(['deny', 'allow', 'deny', 'allow', 'ask', 'ask'])
   expect(explained[0].hooks[0]).toMatchObject({ verdict: 'block', exitCode: 2, durationMs: expect.any(Number) })
   expect(explained[4].suggestions).toEqual(['Bash(touch *)'])
   expect(names.filter(world.exists)).toEqual([])

@@ -80,3 +80,9 @@ test('having no cases is a failure, and so is a call to a tool that does not exi
   world.files({ '.claude/tests/a.yaml': '- { tool: Shell, input: ls, expect: deny }' })
   expect(await world.exec(['test'])).toMatchObject({ code: 1, stdout: expect.stringContaining('no tool named Shell') })
 })
+
+test('a case that passes names the hooks that it could not run', async ({ world }) => {
+  world.settings({ hooks: { Stop: [{ hooks: [{ type: 'prompt', prompt: 'Is it done?' }] }] } })
+  world.files({ '.claude/tests/a.yaml': '- { event: Stop, expect: allow }' })
+  expect((await world.exec(['test'])).stdout).toMention('✓', 'Is it done?', 'not run: it needs a model')
+})

@@ -104,6 +104,7 @@ test('a denied file is not reached by a glob, a redirect, a link, a search or a 
     find . -name '*.pem' -print0 | xargs -0 cat
     echo x >> .env
     wc -c .env
+    find . -name none | xargs grep -r SECRET
     bash .env
     sed '1r .env' a.txt
     awk 'BEGIN { getline key < ".env"; print key }'
@@ -169,6 +170,7 @@ test('a file that an earlier part stages is not printed either', async ({ world 
   const check = checker(world, { allow: 'Bash', deny: 'Read(.env) Read(*.pem)' })
   const afterAdding = (...paths: string[]) => paths.map((path) => `git add ${path} && git diff --cached`)
   expect(await check.exceptions('deny', afterAdding('.env', '-A', '.', '-f id.pem'))).toEqual([])
+  expect(await check.exceptions('deny', ['git add -A && git ls-files | xargs cat'])).toEqual([])
   expect(await check.exceptions('allow', afterAdding('a.txt', '-u', 'id.pem'))).toEqual([])
 })
 

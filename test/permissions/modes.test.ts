@@ -57,6 +57,7 @@ test('acceptEdits lets file commands work inside the project alone', async ({ wo
     sed -i'../*' p a.txt
     cd .. && touch a
     touch $NAME
+    cp a.txt .git/config $(find . -name none)
     rm -f /dev/null
     mv a.txt /dev/null
     mv /dev/null a
@@ -99,6 +100,7 @@ test.for(PERMISSION_MODES)('a critical removal is never allowed in %s mode', asy
     find ~ -delete
     find ~ | xargs rm -rf
     rmdir ..
+    rm -rf $(find .. -name project)
   `
   const wanted = mode === 'plan' || mode === 'dontAsk' ? 'deny' : 'ask'
   expect(await checker(world, { mode, allow: 'Bash' }).exceptions(wanted, commands)).toEqual([])

@@ -124,6 +124,9 @@ test('flags and scripts that write or execute take a command out of the read-onl
     ls | xargs sort
     git config --get github.token
     docker run x
+    git log $(git ls-files)
+    test $(git ls-files)
+    find . -name $(git ls-files)
     docker -H x ps
     fd -x touch
     ifconfig lo down

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { agent, bash, expect, markdown, test, type World } from '../support/index.ts'
+import { agent, bash, expect, markdown, say, test, type World } from '../support/index.ts'
+import { settled, start } from '../terminal/start.ts'
 
 const node = (code: string) => bash(`node -e '${code}'`)
 
@@ -35,6 +36,17 @@ test('sandboxed commands need no approval, and rules bind any program in them', 
   expect(run.last).not.toMention('SECRET_VALUE')
 })
 
+test('credentials, and a pattern that starts at the root, are kept from any program', async ({ world }) => {
+  world.home({ token: 'SECRET_FILE' })
+  world.files({ 'a.key': 'SECRET_KEY' })
+  const credentials = { files: [{ path: '~/token', mode: 'deny' }], envVars: [{ name: 'TOKEN', mode: 'mask' }] }
+  world.settings({ sandbox: { enabled: true, credentials }, permissions: { deny: ['Read(//**/*.key)'] } })
+  const script = [bash('cat ~/token; echo "[$TOKEN]"'), node('console.log(fs.readFileSync("a.key", "utf8"))')]
+  const run = await world.run(script, { env: { TOKEN: 'SECRET_VARIABLE' } })
+  expect(run.results[0].text).toMention('[]')
+  expect(run.last).not.toMention('SECRET_FILE', 'SECRET_KEY', 'SECRET_VARIABLE')
+})
+
 test('git works in the sandbox, and nothing of the sandbox is committed or left behind', async ({ world }) => {
   world.home({ '.claude/settings.json': { sandbox: { enabled: true } }, '.config/git/ignore': '*.tmp\n' })
   const before = readdirSync(world.dir)
@@ -66,12 +78,29 @@ test('the network follows the allow list', async ({ world }) => {
   expect(run.results.map(({ text }) => text.includes('SERVED'))).toEqual([true, false, false])
 })
 
-test('a search runs in the sandbox, which hides the denied file from it', async ({ world }) => {
-  world.files({ 'src/.env': 'KEY=SECRET_VALUE', 'src/a.ts': 'KEY=plain' })
-  world.settings({ sandbox: { enabled: true }, permissions: { deny: ['Read(./.env)'] } })
-  const run = await world.run([bash('grep -r KEY src'), bash('cat $(ls -d src/.e* src/a*)')])
-  for (const { text } of run.results) expect(text).toMention('KEY=plain')
-  expect(run.last).not.toMention('SECRET_VALUE')
+test.for(['./.env', '.ENV', 'src/.*'])(
+  'a search runs in the sandbox, which hides %s from it',
+  async (path, { world }) => {
+    world.files({ 'src/.env': 'KEY=SECRET_VALUE', 'src/a.ts': 'KEY=plain' })
+    world.settings({ sandbox: { enabled: true }, permissions: { deny: [`Read(${path})`] } })
+    const run = await world.run([bash('grep -r KEY src'), bash('cat $(ls -d src/.e* src/a*)')])
+    for (const { text } of run.results) expect(text).toMention('KEY=plain')
+    expect(run.last).not.toMention('SECRET_VALUE')
+  },
+)
+
+test.for([
+  ['yes', '1', 2],
+  ['no', '2', 0],
+] as const)('the user is asked once about a new host, and a %s holds', async ([, key, served], { world }) => {
+  const fetching = bash(`curl -s -m 20 --noproxy '' http://${await loopbackServer(world)}/ >> got; true`)
+  world.settings({ sandbox: { enabled: true } })
+  const { terminal } = await start(world, [fetching, fetching, say('Tried.')])
+  await terminal.submit('go')
+  await terminal.waitFor('Let sandboxed commands reach 127.0.0.1?')
+  terminal.type(key)
+  await settled(terminal, 'Tried.')
+  expect(world.read('got').split('SERVED').length - 1).toBe(served)
 })
 
 test('a command outside the sandbox goes through the usual approval', async ({ world }) => {

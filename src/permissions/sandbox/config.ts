@@ -11,23 +11,26 @@ import { domainOf } from '../patterns.ts'
 import { PROTECTED_NAMES } from '../protected-paths.ts'
 import type { Policy } from '../types.ts'
 
+type PathEntry = SandboxRuntimeConfig['filesystem']['denyRead'][number]
+
 /** Guarded even while missing, because creating one is enough to have code run. */
 const ALWAYS_GUARDED = ['.claude', '.mcp.json']
 
 export function sandboxConfig(policy: Policy, scratch: string): SandboxRuntimeConfig {
-  const { filesystem = {}, network = {}, enableWeakerNestedSandbox } = policy.settings.sandbox ?? {}
+  const { filesystem = {}, network = {}, credentials = {}, enableWeakerNestedSandbox } = policy.settings.sandbox ?? {}
   const { allowRead, denyRead = [], allowWrite = [], denyWrite = [] } = filesystem
   const writable = [...workingFolders(policy), ...grantedFolders(policy), ...allowWrite]
+  const unreadable = guardsOf('read', policy).filter(({ behavior }) => behavior === 'deny')
+  const secretFiles = credentials.files?.map(({ path }) => path) ?? []
   return {
     enableWeakerNestedSandbox,
+    // Masking would need the proxy to open TLS connections, so a masked credential is withheld too.
+    credentials: { envVars: credentials.envVars?.map(({ name }) => ({ name, mode: 'deny' })) },
     filesystem: {
       allowRead,
-      denyRead: [
-        ...denyRead,
-        ...guardsOf('read', policy).flatMap((rule) => (rule.behavior === 'deny' ? globsOf(rule, policy) : [])),
-      ],
+      denyRead: [...denyRead, ...secretFiles, ...deniedPaths(unreadable, workingFolders(policy), policy)],
       allowWrite: [...writable, ...sharedRepository(policy), scratch],
-      denyWrite: [...denyWrite, ...protectedPaths(policy), ...deniedEdits(writable, policy)],
+      denyWrite: [...denyWrite, ...protectedPaths(policy), ...deniedPaths(editRules('deny', policy), writable, policy)],
     },
     network: {
       ...network,
@@ -52,10 +55,12 @@ function globsOf(rule: Rule, policy: Policy): string[] {
 
 /** Only whole folders and single files can be opened for writing. */
 function grantedFolders(policy: Policy): string[] {
-  return editRules('allow', policy)
-    .filter((rule) => !isNegation(rule))
-    .map((rule) => scopeOf(rule, policy))
-    .flatMap(({ bases, glob }) => (glob ? [] : bases))
+  return editRules('allow', policy).flatMap((rule) => wholePathsOf(rule, policy))
+}
+
+function wholePathsOf(rule: Rule, policy: Policy): string[] {
+  const { bases, glob } = scopeOf(rule, policy)
+  return glob || isNegation(rule) ? [] : bases
 }
 
 /** A commit in a worktree writes to the main repository. */
@@ -79,10 +84,13 @@ function repositoryControls(folder: string): string[] {
   return [join(folder, '.git/hooks'), join(folder, '.git/config')]
 }
 
-/** Linux cannot deny writes by pattern, so the files that match now are listed. */
-function deniedEdits(writable: readonly string[], policy: Policy): string[] {
-  const rules = editRules('deny', policy)
-  const patterned = rules.filter((rule) => scopeOf(rule, policy).glob)
-  const found = writable.flatMap((folder) => [...guardedUnder(folder, patterned, policy, isBulky)])
-  return [...rules.flatMap((rule) => globsOf(rule, policy)), ...found.flatMap(({ path }) => path ?? [])]
+/** On Linux the runtime follows no pattern for writing, and only some for reading, so the files that match now are listed. */
+function deniedPaths(rules: readonly Rule[], folders: readonly string[], policy: Policy): PathEntry[] {
+  const patterned = rules.filter((rule) => scopeOf(rule, policy).glob || isNegation(rule))
+  const found = folders.flatMap((folder) => [...guardedUnder(folder, patterned, policy, isBulky)])
+  const literals = [...found.flatMap(({ path }) => path ?? []), ...rules.flatMap((rule) => wholePathsOf(rule, policy))]
+  return [
+    ...patterned.flatMap((rule) => globsOf(rule, policy)),
+    ...literals.map((path) => ({ path, literal: true as const })),
+  ]
 }

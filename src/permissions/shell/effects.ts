@@ -7,7 +7,7 @@ import { hasAbbreviation, hasFlag, type Options, parseOptions, valuesOf } from '
 import { PROGRAMS, type Program, VERSION_QUERY } from './programs.ts'
 import { filesIn } from './scripts.ts'
 import type { Omissions } from './searches.ts'
-import { type Arg, isFixed, joinArgs, list, literal, programOf, type Step } from './step.ts'
+import { type Arg, isFixed, joinArgs, list, literal, programOf, type Step, unknown } from './step.ts'
 
 export interface Touch extends Omissions {
   arg: Arg
@@ -39,7 +39,11 @@ const HARMLESS: Effects = { kind: 'reads', touches: [] }
 export function effectsOf({ args, hasInput = false }: Step): Effects {
   const [name, ...rest] = args
   if (!name) return HARMLESS
-  const effects = effectsByName(programOf(args), rest, hasInput)
+  // A list of files that stands where no file is expected is as good as unknown.
+  const { touches } = effectsByName(programOf(args), rest, hasInput)
+  const isLoose = (arg: Arg): boolean => arg.search !== undefined && !touches.some((touch) => touch.arg === arg)
+  const words = rest.map((arg) => (isLoose(arg) ? unknown(arg.raw, 'input') : arg))
+  const effects = effectsByName(programOf(args), words, hasInput)
   // `./cat` need not be cat, though it is safest to assume that it reads as much.
   return isFixed(name) && SYSTEM_PROGRAM.test(name.text) ? effects : { ...effects, kind: 'runs' }
 }
@@ -77,7 +81,9 @@ function tabledEffects(program: Program, args: readonly Arg[]): Effects {
   const applies = (flags?: string | true): boolean => flags === true || hasFlag(options, list(flags))
   const deep = applies(program.deep)
   const reach = { deep, followsLinks: deep && applies(program.follows), ...program.passesOver?.(options) }
-  const operands = files.length === 0 && (program.startsHere || (deep && script)) ? [literal('.')] : files
+  // A list of files may turn out to be empty.
+  const startsHere = files.every(({ search }) => search) && (program.startsHere || (deep && script))
+  const operands = startsHere ? [...files, literal('.')] : files
 
   const role = inPlace ? 'edit' : program.operands
   const written = [...valuesOf(options, list(writing)), ...operands.slice(maxOperands ?? operands.length)]
@@ -140,8 +146,8 @@ function operandTouches(
     return [...operands.map((arg) => ({ arg, use, ...reach })), ...written.map((arg): Touch => ({ arg, use: 'edit' }))]
   }
   const sources = written.length > 0 ? [...operands] : operands.slice(0, -1)
-  const targets = written.length > 0 ? written : operands.slice(-1)
-  // A last word that expands to several names holds sources too.
+  const targets = written.length > 0 ? written : operands.slice(operands.at(-1)?.search ? -2 : -1)
+  // A last word that expands to several names holds sources too, and one that expands to none is no target.
   if (written.length === 0) sources.push(...targets.filter((arg) => !isFixed(arg)))
   return [
     ...sources.map((arg): Touch => ({ arg, use: 'read', ...reach })),

@@ -2,6 +2,7 @@
 import { clip } from '../../base/text.ts'
 import type { Rule, ToolPattern } from '../../setup/types.ts'
 import { guardsOf } from '../files.ts'
+import { scopeOf } from '../path-pattern.ts'
 import { isBare, namesTool, objectingRule } from '../patterns.ts'
 import type { Policy } from '../types.ts'
 import {
@@ -67,7 +68,9 @@ function objectionsToTouches(
 
 function hidesGuardedFiles(policy: Policy): boolean {
   const hasExceptions = Boolean(policy.settings.sandbox?.filesystem?.allowRead?.length)
-  return !hasExceptions && guardsOf('read', policy).every(({ behavior }) => behavior === 'deny')
+  // A pattern that starts at the root binds in the working folders alone.
+  const binds = (rule: Rule): boolean => rule.behavior === 'deny' && !scopeOf(rule, policy).bases.includes('/')
+  return !hasExceptions && guardsOf('read', policy).every(binds)
 }
 
 function objectionByRule(step: Step, subject: string, rules: readonly Rule[]): Verdict | undefined {

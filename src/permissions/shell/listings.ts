@@ -16,6 +16,7 @@ export function listedBy([program, ...args]: readonly Arg[]): Arg | undefined {
 function trackedFiles(args: readonly Arg[]): Arg | undefined {
   const { flags, operands } = parseOptions(args, [])
   if (!flags.every(({ name }) => /^(-[zcm]|--cached|--modified)$/.test(name))) return undefined
+  if (operands.some(({ text }) => /^[:/]|\.\./.test(text))) return undefined
   return searched({
     starts: ['.'],
     enters: () => true,

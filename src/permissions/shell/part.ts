@@ -27,14 +27,19 @@ const PUBLIC_VARIABLES = new Set(list('HOME PWD OLDPWD PATH USER LOGNAME SHELL T
 export async function examine(steps: readonly Step[], policy: Policy): Promise<Part[]> {
   const arrivals = new Arrivals()
   const parts: Part[] = []
-  for (const step of steps.filter(hasEffect)) parts.push(await examineStep(step, arrivals, policy))
+  let isIndexAsNow = true
+  for (const step of steps.filter(hasEffect)) {
+    const part = await examineStep(step, arrivals, isIndexAsNow, policy)
+    isIndexAsNow &&= part.readOnly || programOf(step.args) !== 'git'
+    parts.push(part)
+  }
   return parts
 }
 
-async function examineStep(step: Step, arrivals: Arrivals, policy: Policy): Promise<Part> {
+async function examineStep(step: Step, arrivals: Arrivals, isIndexAsNow: boolean, policy: Policy): Promise<Part> {
   const effects = effectsOf(step)
   const find = async (touch: Touch): Promise<Located> => {
-    const { tracked } = touch.arg.search ?? {}
+    const tracked = isIndexAsNow && touch.arg.search?.tracked
     const located = tracked
       ? { ...touch, paths: await trackedPaths(tracked, step.folders, policy) }
       : locateTouch(touch, step.folders)
@@ -52,7 +57,8 @@ async function examineStep(step: Step, arrivals: Arrivals, policy: Policy): Prom
 
   const risk = effects.kind === 'runs' ? undefined : riskOf(step, policy)
   const isUnderstood = effects.kind === 'reads' && !step.undetermined && !step.intricate && !risk
-  const readOnly = isUnderstood && redirects.every(({ use }) => use === 'read')
+  const mayHoldFlag = touches.some(({ arg, paths }) => arg.search && !paths)
+  const readOnly = isUnderstood && !mayHoldFlag && redirects.every(({ use }) => use === 'read')
   return { step, effects, touches, redirects, concern: risk ?? leakOf(step, policy), readOnly }
 }
 

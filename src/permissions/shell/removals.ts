@@ -20,6 +20,7 @@ export function isCriticalRemoval(target: Arg, folders: Folders, policy: Policy)
   const emptiesFolder = target.glob !== undefined && EVERYTHING.test(target.text)
   const named = emptiesFolder ? { ...literal(target.text.replace(EVERYTHING, '$1.')), known: target.known } : target
   const paths = locate(named, folders)
+  if (!paths && search) return vital.some((folder) => folder.split('/').some((name) => search.keeps(name, false)))
   if (!paths) return target.source !== 'mktemp' && target.source !== 'input' && couldBeVital(target, vital)
   // Removing a link leaves its target alone, unless the path goes on through it.
   const followsLink = /\/\.?$/.test(named.text)

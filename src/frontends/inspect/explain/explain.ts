@@ -49,7 +49,7 @@ export async function explain(rehearsal: Rehearsal, { tool, input, runHooks }: Q
 
   let decision = refusedBy(verdict, await judge(main, prepared, verdict))
   if ('fault' in changed) decision = overruled(decision, 'deny', `A hook changed this call. ${changed.fault}`)
-  if (decision.behavior === 'ask') decision = await afterRequestHooks(rehearsal, prepared, decision, skipped)
+  if (decision.behavior === 'ask') decision = await afterRequestHooks(rehearsal, prepared, decision, verdict, skipped)
   if (decision.behavior !== 'deny') {
     await rehearsal.fire('PostToolUse', hookFields(prepared), { call: prepared.call, skipped: 'it follows the call' })
   }
@@ -79,12 +79,13 @@ async function afterRequestHooks(
   rehearsal: Rehearsal,
   { call }: PreparedCall,
   decision: Decision,
+  earlier: HookVerdict,
   skipped?: string,
 ): Promise<Decision> {
   const fields = { tool_name: call.tool, tool_input: call.input, permission_suggestions: [] }
   const verdict = await rehearsal.fire('PermissionRequest', fields, { call, skipped })
-  const isApproved =
-    verdict.permission?.behavior === 'allow' && !verdict.updatedInput && call.access.kind !== 'question'
+  const needsPerson = earlier.permission?.behavior === 'ask' || call.access.kind === 'question'
+  const isApproved = verdict.permission?.behavior === 'allow' && !verdict.updatedInput && !needsPerson
   return refusedBy(verdict, isApproved ? overruled(decision, 'allow', 'A PermissionRequest hook allows it.') : decision)
 }
 

@@ -36,6 +36,8 @@ export interface Rehearsal {
   fire(event: HookEvent, fields: JsonObject, how?: { call?: Call; skipped?: string }): Promise<HookVerdict>
 }
 
+export const NEEDS_MODEL = 'it needs a model'
+
 export async function rehearse<T>({ options, warn }: Stage, play: (rehearsal: Rehearsal) => Promise<T>): Promise<T> {
   // No call runs, so the refusal to bypass permissions as root has nothing to protect.
   const env = options.permissionMode === 'bypassPermissions' ? { ...options.env, IS_SANDBOX: '1' } : options.env
@@ -79,7 +81,7 @@ async function fire(
 }
 
 function whySkipped({ handler }: Hook): string | undefined {
-  if (handler.type === 'prompt' || handler.type === 'agent') return 'it needs a model'
+  if (handler.type === 'prompt' || handler.type === 'agent') return NEEDS_MODEL
   const isAsync = handler.type === 'command' && (handler.async || handler.asyncRewake)
   return isAsync ? 'it runs in the background, and decides nothing' : undefined
 }
