@@ -1,3 +1,4 @@
+import { markdown } from '../test/support/config.ts'
 import type { World } from '../test/support/world.ts'
 
 export const times = <T>(count: number, make: (index: number) => T): T[] =>
@@ -11,5 +12,12 @@ export function writeSourceTree(world: World, count: number): void {
   for (let i = 0; i < count; i++) {
     const folder = `src/package${Math.floor(i / 10_000)}/module${Math.floor(i / 100)}`
     world.files({ [`${folder}/file${i}.ts`]: `export const value${i} = ${i}\n`.repeat(20) })
+  }
+}
+
+export function writeSkills(world: World, count: number): void {
+  for (let i = 0; i < count; i++) {
+    const skill = markdown({ description: `Handles topic ${i} of the handbook` }, 'Step.\n'.repeat(300))
+    world.files({ [`.claude/skills/s${i}/SKILL.md`]: skill })
   }
 }

@@ -1,6 +1,7 @@
 // The commands that inspect a set-up. Only Reins has them.
-import { hook, markdown } from '../../test/support/config.ts'
+import { hook } from '../../test/support/config.ts'
 import type { World } from '../../test/support/world.ts'
+import { writeSkills } from '../fixtures.ts'
 import { timed } from '../headless.ts'
 import type { Trial, Workload } from '../types.ts'
 
@@ -16,10 +17,7 @@ export const workloads: Workload[] = [
   {
     name: 'doctor, 300 skills',
     prepare(world) {
-      for (let i = 0; i < 300; i++) {
-        const skill = markdown({ description: `Handles topic ${i} of the handbook` }, 'Step.\n'.repeat(300))
-        world.files({ [`.claude/skills/s${i}/SKILL.md`]: skill })
-      }
+      writeSkills(world, 300)
       return inspection(world, ['doctor'])
     },
   },

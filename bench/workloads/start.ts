@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, rmSync } from 'node:fs'
 import { hook, markdown, mcpServer } from '../../test/support/config.ts'
 import type { World } from '../../test/support/world.ts'
-import { hasReceipts, times } from '../fixtures.ts'
+import { hasReceipts, times, writeSkills } from '../fixtures.ts'
 import { headless, startUp, timed } from '../headless.ts'
 import type { Workload } from '../types.ts'
 
@@ -33,10 +33,7 @@ export const workloads: Workload[] = [
     name: '300 skills, 3 servers',
     prepare(world, agent) {
       if (!agent.readsClaudeSetup) return
-      for (let i = 0; i < 300; i++) {
-        const skill = markdown({ description: `Handles topic ${i} of the handbook` }, 'Step.\n'.repeat(300))
-        world.files({ [`.claude/skills/s${i}/SKILL.md`]: skill })
-      }
+      writeSkills(world, 300)
       const mcpServers = Object.fromEntries(times(3, (i) => [`s${i}`, mcpServer('tools=20', 'delay=300')]))
       world.files({ '.mcp.json': { mcpServers } })
       return headless(world, agent, { figures: startUp })

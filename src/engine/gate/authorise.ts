@@ -29,10 +29,20 @@ export async function authorise(
   if (decision.behavior === 'allow') return { allowed: true, prepared, readOnly: decision.readOnly }
   if (decision.behavior === 'deny') return { allowed: false, reason: `Permission denied. ${decision.reason}` }
 
-  // What one hook wants confirmed, another cannot wave through.
-  const needsPerson = verdict.permission?.behavior === 'ask' || isForUserAlone(prepared.call)
-  const question = { ...prepared, decision, suggestions: suggestionsFor(agent, prepared, decision) }
-  const answer = (await askHooks(agent, question, needsPerson, signal)) ?? (await askHost(agent, question, signal))
+  const fireRequest = (fields: JsonObject): Promise<HookVerdict> =>
+    fire(agent, 'PermissionRequest', fields, signal, prepared.call)
+  const question = questionOf(agent, prepared, decision)
+  const answer = (await askHooks(agent, question, verdict, fireRequest)) ?? (await askHost(agent, question, signal))
+  if (answer.behavior === 'allow') await applyUpdates(agent.runtime, answer.updatedPermissions ?? [])
+  return permitAfter(agent, prepared, answer)
+}
+
+export function questionOf(agent: Agent, prepared: PreparedCall, decision: Decision): Question {
+  return { ...prepared, decision, suggestions: suggestionsFor(agent, prepared, decision) }
+}
+
+/** An approval may change the call, and deny rules hold for what it has become. */
+export async function permitAfter(agent: Agent, prepared: PreparedCall, answer: ApprovalAnswer): Promise<Permit> {
   if (answer.behavior === 'deny') {
     return {
       allowed: false,
@@ -40,7 +50,6 @@ export async function authorise(
       halt: answer.interrupt ? ABORTED : undefined,
     }
   }
-  await applyUpdates(agent.runtime, answer.updatedPermissions ?? [])
   const approved = answer.updatedInput ? withInput(prepared, answer.updatedInput) : prepared
   if ('fault' in approved) return { allowed: false, reason: `The approval changed this call. ${approved.fault}` }
   const recheck = await decide(approved.call, policyOf(agent))
@@ -75,15 +84,16 @@ export async function judge(
   return asksNobody ? { ...ruled, behavior: 'deny' } : ruled
 }
 
-async function askHooks(
+/** `earlier` is what the PreToolUse hooks said. */
+export async function askHooks(
   agent: Agent,
   question: Question,
-  needsPerson: boolean,
-  signal: AbortSignal,
+  earlier: HookVerdict,
+  fireRequest: (fields: JsonObject) => Promise<HookVerdict>,
 ): Promise<ApprovalAnswer | undefined> {
   const { call, suggestions } = question
   const fields = { tool_name: call.tool, tool_input: call.input, permission_suggestions: suggestions }
-  const { block, halt, permission, updatedInput, output } = await fire(agent, 'PermissionRequest', fields, signal, call)
+  const { block, halt, permission, updatedInput, output } = await fireRequest(fields)
   const objection = block ?? halt
   if (objection !== undefined) {
     return {
@@ -92,6 +102,8 @@ async function askHooks(
       interrupt: halt !== undefined || output.interrupt === true,
     }
   }
+  // What one hook wants confirmed, another cannot wave through.
+  const needsPerson = earlier.permission?.behavior === 'ask' || isForUserAlone(call)
   if (permission?.behavior !== 'allow' || needsPerson) return undefined
   // An ask rule binds input that a hook has made up, too.
   if (updatedInput && (await meetsAskRule(agent, question, updatedInput))) return undefined

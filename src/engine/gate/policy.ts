@@ -30,6 +30,7 @@ export function policyOf(agent: Agent): Policy {
     settings: setup.settings,
     env: runtime.childEnv,
     sandboxed: runtime.sandbox !== undefined,
+    trusted: setup.trust.state === 'trusted',
   }
 }
 

@@ -1,6 +1,6 @@
 // Takes a call through the gate's steps up to the decision, and no further.
 import type { JsonObject } from '../../../base/schema.ts'
-import { judge } from '../../../engine/gate/authorise.ts'
+import { askHooks, judge, type Permit, permitAfter, questionOf } from '../../../engine/gate/authorise.ts'
 import { hookFields } from '../../../engine/gate/gate.ts'
 import { modeOf } from '../../../engine/gate/policy.ts'
 import { type PreparedCall, withInput } from '../../../engine/gate/prepare.ts'
@@ -45,11 +45,19 @@ export async function explain(rehearsal: Rehearsal, { tool, input, runHooks }: Q
   const asked = describedCall(main, tool, input)
   const verdict = await rehearsal.fire('PreToolUse', hookFields(asked), { call: asked.call, skipped })
   const changed = verdict.updatedInput ? withInput(asked, verdict.updatedInput) : asked
-  const prepared = 'fault' in changed ? asked : changed
+  let prepared = 'fault' in changed ? asked : changed
 
-  let decision = refusedBy(verdict, await judge(main, prepared, verdict))
-  if ('fault' in changed) decision = overruled(decision, 'deny', `A hook changed this call. ${changed.fault}`)
-  if (decision.behavior === 'ask') decision = await afterRequestHooks(rehearsal, prepared, decision, verdict, skipped)
+  let decision = await judge(main, prepared, verdict)
+  const objection = verdict.block ?? verdict.halt
+  if (objection !== undefined) decision = overruled(decision, 'deny', `A hook refused this call: ${objection}`)
+  else if ('fault' in changed) decision = overruled(decision, 'deny', `A hook changed this call. ${changed.fault}`)
+  const permit =
+    decision.behavior === 'ask' ? await permitOfHooks(rehearsal, prepared, decision, verdict, skipped) : undefined
+  if (permit && !permit.allowed) decision = overruled(decision, 'deny', permit.reason)
+  if (permit?.allowed) {
+    decision = overruled(decision, 'allow', 'A PermissionRequest hook allows it.')
+    prepared = permit.prepared
+  }
   if (decision.behavior !== 'deny') {
     await rehearsal.fire('PostToolUse', hookFields(prepared), { call: prepared.call, skipped: 'it follows the call' })
   }
@@ -75,23 +83,17 @@ export async function explain(rehearsal: Rehearsal, { tool, input, runHooks }: Q
 }
 
 /** Rules that a hook wants added are left unsaved. */
-async function afterRequestHooks(
-  rehearsal: Rehearsal,
-  { call }: PreparedCall,
+async function permitOfHooks(
+  { runtime: { main }, fire }: Rehearsal,
+  prepared: PreparedCall,
   decision: Decision,
   earlier: HookVerdict,
   skipped?: string,
-): Promise<Decision> {
-  const fields = { tool_name: call.tool, tool_input: call.input, permission_suggestions: [] }
-  const verdict = await rehearsal.fire('PermissionRequest', fields, { call, skipped })
-  const needsPerson = earlier.permission?.behavior === 'ask' || call.access.kind === 'question'
-  const isApproved = verdict.permission?.behavior === 'allow' && !verdict.updatedInput && !needsPerson
-  return refusedBy(verdict, isApproved ? overruled(decision, 'allow', 'A PermissionRequest hook allows it.') : decision)
-}
-
-function refusedBy({ block, halt }: HookVerdict, decision: Decision): Decision {
-  const objection = block ?? halt
-  return objection === undefined ? decision : overruled(decision, 'deny', `A hook refused this call: ${objection}`)
+): Promise<Permit | undefined> {
+  const answer = await askHooks(main, questionOf(main, prepared, decision), earlier, (fields) =>
+    fire('PermissionRequest', fields, { call: prepared.call, skipped }),
+  )
+  return answer && permitAfter(main, prepared, answer)
 }
 
 function overruled(decision: Decision, behavior: Behavior, reason: string): Decision {
