@@ -18,6 +18,8 @@ test('everyday commands pass beside denied files and programs', async ({ world }
     grep -rl x src | xargs sed -i s/x/y/
     grep -rn x --include='*.{ts,js}' .
     rg x
+    find src -name '*.ts' | while IFS= read -r f; do head -1 "$f"; done
+    git ls-files | while read f; do cat $f; done
     for f in src/*.ts; do cat "$\{f%.ts}.ts"; done
     cd "$(git rev-parse --show-toplevel)" && cat a.md
     make > "build-$$.log"
@@ -35,7 +37,9 @@ test('an unknown name asks only if it could be that of a guarded file', async ({
   expect(await check.exceptions('allow', ['cat "$FILE"'])).toEqual([])
   world.files({ 'secrets/key.txt': '' })
   const commands = ['cat "$FILE"', 'cat "$DIR/key.txt"', 'cat $NAME.md', 'echo > "$NAME.lock"', 'git add .e*']
-  expect(await check.exceptions('ask', commands)).toEqual([])
+  const loop = (body: string) => `find . -name a | while read f; do ${body}; cat "$f"; done`
+  const loops = [loop('read f'), loop('f=$X'), `${loop('true')} < list`]
+  expect(await check.exceptions('ask', [...commands, ...loops])).toEqual([])
 })
 
 test('only a pattern with an operator is about the whole command line', async ({ world }) => {

@@ -104,6 +104,7 @@ test('a denied file is not reached by a glob, a redirect, a link, a search or a 
     find . -name '*.pem' -print0 | xargs -0 cat
     echo x >> .env
     wc -c .env
+    find . -type f | while read f; do cat "$f"; done
     find . -name none | xargs grep -r SECRET
     bash .env
     sed '1r .env' a.txt

@@ -37,6 +37,10 @@ const FILE_COMMANDS: ((a: string, b: string) => string)[] = [
   (a) => `find ${a} -name '*.txt' -exec cat {} +`,
   (a) => `echo ${a} | xargs cat`,
   (a) => `for F in ${a}; do cat $F; done`,
+  (a) => `cat $(find ${a} -type f)`,
+  (a) => `find ${a} -name 'b*' -o -name '.e*' | xargs -r cat`,
+  (a) => `grep -rl TEXT ${a} | xargs cat`,
+  (a) => `for F in $(find ${a} -name '*.txt'); do echo x > "$F"; done`,
   (a) => `F=${a}`,
   (a, b) => `cat ${a} > ${b}`,
   (a, b) => `echo x < ${a} > ${b}`,
@@ -45,6 +49,7 @@ const FILE_COMMANDS: ((a: string, b: string) => string)[] = [
   (a, b) => `diff -rN ${a} ${b}`,
   (a, b) => `cp -r ${a} ${b}`,
   (a, b) => `mv ${a} ${b}`,
+  (a, b) => `cp a.txt ${a} $(find ${b} -name none)`,
 ]
 
 const WRAPPERS = [

@@ -12,6 +12,7 @@ import {
   type Scope,
   settled,
   startingScope,
+  withLinesRead,
   withValue,
 } from './scope.ts'
 import { type Arg, isFixed, isOneWord, joinArgs, programOf, type Step, unknown } from './step.ts'
@@ -126,7 +127,11 @@ class Walk {
     let last = settled(scope)
     let { input } = place
     for (const command of commands) {
-      last = this.visit(command, scope, { ...place, input })
+      last = this.visit(
+        command,
+        command.type === 'While' ? withLinesRead(scope, textOf(command, place), input) : scope,
+        { ...place, input },
+      )
       input = command.type === 'Command' ? printedBy(command, scope) : UNKNOWN_INPUT
     }
     // Some shells run the last part in the shell itself, and `!` swaps the outcomes.

@@ -27,18 +27,21 @@ const MAX_VALUE_LENGTH = 10_000
 const ASSIGNING = /\b(\w+)(?:\+?=|:=|\[)|\b(?:for|select)\s+(\w+)/g
 /** After any of these, a variable's value or its splitting may not be what it seems. */
 const UNSETTLING = /\b(IFS|declare|typeset|eval|source|read|printf\s+-v|mapfile|readarray|getopts|unset|let)\b/
+const READ_LOOP = /\bwhile +(?:IFS= +)?read +(?:-r +)?(\w+) *(?=[;\n])/g
 const GLOB_OPTIONS = /\b(dotglob|globstar|nocaseglob|GLOBIGNORE)\b/
 
 export function startingScope(commandLine: string, cwd: string, home: string): Scope {
+  // A loop that reads lines sets one variable, as `for` does.
+  const text = commandLine.replace(READ_LOOP, 'for $1')
   const assignments = new Map<string, number>()
-  for (const [, assigned, looped] of commandLine.matchAll(ASSIGNING)) {
+  for (const [, assigned, looped] of text.matchAll(ASSIGNING)) {
     const name = assigned ?? looped ?? ''
     assignments.set(name, (assignments.get(name) ?? 0) + 1)
   }
   const values = new Map<string, Arg>()
   if (!assignments.has('HOME')) values.set('HOME', literal(home))
   if (!assignments.has('PWD') && !assignments.has('CDPATH')) values.set('PWD', literal(cwd))
-  const isSettled = assignments.size > 0 && !UNSETTLING.test(commandLine)
+  const isSettled = assignments.size > 0 && !UNSETTLING.test(text)
   return {
     folders: [cwd],
     values,
@@ -67,6 +70,12 @@ export function withValue(scope: Scope, name: string, value: Arg): Scope {
   if (scope.values.size >= MAX_VALUES && !scope.values.has(name)) return scope
   const isKept = scope.isSetOnce(name) && value.text.length <= MAX_VALUE_LENGTH
   return { ...scope, values: new Map(scope.values).set(name, isKept ? value : unknown(`$${name}`)) }
+}
+
+/** In `find … | while read name`, the variable stands for the files that are found. */
+export function withLinesRead(scope: Scope, command: string, input: Arg | undefined): Scope {
+  const [loop] = input?.search ? command.matchAll(READ_LOOP) : []
+  return input && loop?.[1] && loop.index === 0 ? withValue(scope, loop[1], input) : scope
 }
 
 /** A child shell sees only exported variables, so none of the script's own counts as known there. */
