@@ -10,7 +10,7 @@ import { dotted, oneLine, shorten } from '../layout.ts'
 import { accent, dim } from '../style.ts'
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
-const TICK_MS = 120
+const TICK_MS = 100
 const WORTH_COUNTING = 200
 const WORKING = 'Working'
 /** A hook that is done sooner would only make the row flicker. */
