@@ -150,7 +150,7 @@ test.for([
     provider.answers.push(printing(...printed.match(new RegExp(`.{1,${size}}`, 'gsu'))))
     const chat = converse(models)
     expect((await chat.ask('ollama/x')).content).toEqual(content)
-    expect(chat.progress.every(({ event }: Json) => (event.delta?.text ?? '').isWellFormed())).toBe(true)
+    expect(chat.progress.every(({ event }: Json) => (event?.delta?.text ?? '').isWellFormed())).toBe(true)
   })
   await fc.assert(property, { seed: 5, numRuns: 12, examples: [[1], [500]] })
 })
