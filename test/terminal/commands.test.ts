@@ -1,3 +1,5 @@
+import { RUNTIME } from '../../src/models/local/runtime.ts'
+import { httpServer } from '../mcp/support/servers.ts'
 import { bash, expect, hook, markdown, mcpServer, say, test, write } from '../support/index.ts'
 import { dialogOn, IDLE, settled, start } from './start.ts'
 
@@ -191,4 +193,62 @@ test('/sandbox confines the next command, or else says why not and leaves the se
   terminal.type('go\r')
   await settled(terminal, 'Tried.')
   expect(world.exists(world.homePath('outside'))).toBe(!canStart)
+})
+
+test('/memory opens the chosen file in the editor', async ({ world }) => {
+  const { terminal } = await start(world, [], { env: { EDITOR: 'echo Be brief. >>' } })
+  terminal.type('/memory\r')
+  await terminal.waitFor('Edit which memory?')
+  terminal.press('1')
+  await settled(terminal, 'CLAUDE.md is read again')
+  expect(world.read('CLAUDE.md')).toBe('Be brief.\n')
+})
+
+test('/mcp logs in, with an address that can be copied whole from a narrow window', async ({ world }) => {
+  const server = await httpServer(world, ({ path, headers, message }, response) => {
+    const origin = `http://${headers.host}`
+    const answers: Record<string, object> = {
+      '/.well-known/oauth-authorization-server': {
+        issuer: origin,
+        response_types_supported: ['code'],
+        authorization_endpoint: `${origin}/authorize`,
+        token_endpoint: `${origin}/token`,
+        registration_endpoint: `${origin}/register`,
+      },
+      '/register': { ...message, client_id: 'client' },
+      '/token': { token_type: 'Bearer', access_token: 'granted' },
+    }
+    if (path === '/mcp') return headers.authorization !== 'Bearer granted' && response.writeHead(401).end()
+    return response
+      .writeHead(answers[path] ? 200 : 404, { 'content-type': 'application/json' })
+      .end(JSON.stringify(answers[path]))
+  })
+  world.home({ '.claude.json': { mcpServers: { s: server.entry } } })
+  const { terminal } = await start(world, [], { columns: 60 })
+  terminal.type('/mcp\r')
+  await terminal.waitFor('needs a log-in')
+  terminal.press('enter')
+  await terminal.waitFor('1. Log in')
+  terminal.press('enter')
+  await terminal.waitFor(/authorize\?.*esc cancel/s)
+  const query = new URL(/http:\S+\/authorize\S+/.exec(terminal.raw)?.[0] ?? '').searchParams
+  await fetch(`${query.get('redirect_uri')}?state=${query.get('state')}&code=good`)
+  expect(await terminal.waitFor(/s +connected/)).toMention('tool')
+})
+
+test('a download shows its progress, and Esc stops the wait', async ({ world }) => {
+  world.home({
+    [`.reins/runtimes/${RUNTIME.replace(' ', '-')}/load.cjs`]: `exports.resolveModelFile = async (_, { download, onProgress }) => {
+      if (!download) throw new Error('It is not here yet.')
+      onProgress({ downloadedSize: 250e6, totalSize: 1000e6 })
+      await new Promise(() => {})
+    }`,
+  })
+  const { terminal } = await start(world)
+  terminal.type('/model local/owner/repo\r')
+  await terminal.waitFor('1. Yes')
+  terminal.press('enter')
+  expect(await terminal.waitFor('250 of 1000 MB')).toMention('Fetching owner/repo', '██████░')
+  terminal.press('escape')
+  await settled(terminal, 'takes over once it is ready')
 })

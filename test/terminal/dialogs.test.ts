@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { agent, bash, call, expect, hook, mcpServer, printJson, say, test, write } from '../support/index.ts'
+import { agent, bash, call, expect, hook, mcpServer, printJson, say, test, together, write } from '../support/index.ts'
 import { dialogOn, gate, IDLE, settled, start, steady } from './start.ts'
 
 test('an approval names the part and the rule, and a refusal carries its reason', async ({ world }) => {
@@ -272,4 +272,30 @@ test('a question that is left unanswered fires the Notification hooks', async ({
   await terminal.waitFor(() => terminal.raw.includes(toast))
   expect(world.json('note.json').message).toMention('Bash')
   expect(terminal.title).toBe('project · Reins (needs you)')
+})
+
+test('a key that is pressed twice answers only one of two waiting questions', async ({ world }) => {
+  const script = [together(agent('general-purpose', 'FIRST'), agent('general-purpose', 'SECOND')), say('Over.')]
+  const routes = { FIRST: [bash('touch a'), say('ok')], SECOND: [bash('touch b'), say('ok')] }
+  const { model, terminal } = await start(world, script, { routes, args: ['go'], until: 'esc refuse' })
+  await expect.poll(() => [model.seen.FIRST?.length, model.seen.SECOND?.length]).toEqual([1, 1])
+  const [answered, waiting] = terminal.screen.includes('touch a') ? ['a', 'b'] : ['b', 'a']
+  terminal.press('enter')
+  await terminal.waitUntilGone(`\`touch ${answered}\``)
+  terminal.press('enter')
+  await terminal.waitFor(`\`touch ${waiting}\``)
+  await expect.poll(() => world.exists(answered), { timeout: 10_000 }).toBe(true)
+  expect(world.exists(waiting)).toBe(false)
+  terminal.press('enter')
+  await settled(terminal, 'Over.')
+})
+
+test('a prompt that is left idle fires the Notification hooks', async ({ world }) => {
+  world.settings(hook('Notification', 'idle_prompt', 'cat > notified.json'))
+  world.files({
+    'haste.cjs':
+      'const wait = setTimeout; globalThis.setTimeout = (run, ms, ...rest) => wait(run, ms === 60000 ? 50 : ms, ...rest)',
+  })
+  await start(world, [say('Done.')], { args: ['go'], env: { NODE_OPTIONS: `--require ${world.path('haste.cjs')}` } })
+  await expect.poll(() => world.json('notified.json').notification_type, { timeout: 10_000 }).toBe('idle_prompt')
 })

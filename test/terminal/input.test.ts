@@ -53,7 +53,7 @@ test('commands complete with their hint and origin', async ({ world }) => {
   })
   const { terminal, model } = await start(world, [say('Shipped.')])
   terminal.type('/dep')
-  await terminal.waitFor(/\/deploy <stage> +project · Ship it/)
+  await terminal.waitFor(/\/deploy +<stage> · project · Ship it/)
   terminal.type('\tstaging\r')
   await settled(terminal, 'Shipped.')
   expect(model.first).toMention('Deploy to staging')

@@ -5,6 +5,7 @@ import {
   edit,
   expect,
   hook,
+  markdown,
   printJson,
   read,
   say,
@@ -196,4 +197,51 @@ test.for(['SIGTERM', 'SIGHUP', 'a crash'] as const)('the terminal is restored af
   expect([buffer.active.type, modes.bracketedPasteMode, modes.wraparoundMode]).toEqual(['normal', false, true])
   expect(terminal.raw.lastIndexOf('\x1b[?25h')).toBeGreaterThan(terminal.raw.lastIndexOf('\x1b[?25l'))
   expect(terminal.screen).not.toMention('shortcuts')
+})
+
+test("Markdown keeps Python's names, and shows no fence inside a list", async ({ world }) => {
+  const answer = 'See __init__.py and `__main__`.\n\n1. Run\n   ```sh\n   make\n   ```\n2. Rest'
+  const { terminal } = await start(world, [say(answer)], { args: ['go'] })
+  const screen = await settled(terminal, 'Rest')
+  expect(screen).toMention('See __init__.py and __main__.', 'make')
+  expect(screen).not.toMention('`')
+})
+
+test('control sequences in names, titles and descriptions never reach the terminal', async ({ world }) => {
+  const nasty = 'a\x1b]52;c;cHduZWQ=\x07b\x1b[8mc\x1b[2Jd\x9b31me'
+  world.files({
+    [`${nasty}.txt`]: 'text',
+    '.claude/commands/zap.md': markdown({ description: nasty, 'argument-hint': nasty }, 'Zap.'),
+  })
+  world.settings(hook('PostToolUse', '', printJson({ systemMessage: nasty })))
+  const question = {
+    question: nasty,
+    header: 'Pick',
+    options: [nasty, 'b'].map((label) => ({ label, description: nasty })),
+  }
+  const script = [
+    call('TodoWrite', { todos: [{ content: nasty, activeForm: nasty, status: 'pending' }] }),
+    together(read(`${nasty}.txt`), read(`${nasty}.absent`), call('Glob', { pattern: '*.txt' })),
+    bash('true', { description: nasty, run_in_background: true }),
+    call('AskUserQuestion', { questions: [{ ...question, multiSelect: false }] }),
+  ]
+  const options = { args: ['go', '--allowedTools', 'Bash'], fallback: say('Over.'), until: 'Something else' }
+  const { terminal } = await start(world, script, options)
+  terminal.press('enter')
+  await settled(terminal, 'Over.')
+  terminal.type('@txt')
+  await terminal.waitFor(/→ .*\.txt/)
+  terminal.type('\x15/za')
+  await terminal.waitFor('→ /zap')
+  terminal.press('ctrl+o')
+  await terminal.waitFor('Transcript')
+  expect(terminal.raw).not.toMention('\x1b]52', '\x1b[8m', '\x1b[2J', '\x9b')
+})
+
+test('the command that resumes is not broken at the edge of a narrow window', async ({ world }) => {
+  const { terminal } = await start(world, [say('Done.')], { columns: 60, args: ['go'] })
+  await settled(terminal, 'Done.')
+  terminal.press('ctrl+d', 'ctrl+d')
+  await terminal.exited
+  expect(terminal.raw).toMatch(/reins --resume [\da-f-]{36}/)
 })

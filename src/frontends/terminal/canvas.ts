@@ -28,6 +28,7 @@ export class Canvas {
   /** Counted from the first live row. */
   private cursor = { row: 0, column: 0 }
   private erasure = ''
+  private height = 0
 
   constructor(private width: number) {}
 
@@ -40,6 +41,7 @@ export class Canvas {
     const printed = blocks.flatMap(({ rows }) => rows)
     const rows = [...printed, ...view].map(finish)
     const { live: before, cursor: from } = this
+    const slide = slideBetween(before, rows, this.height)
     let at = from.row
     let output = this.erasure
     const moveTo = (row: number): void => {
@@ -48,6 +50,13 @@ export class Canvas {
       at = row
     }
     for (const [index, row] of rows.entries()) {
+      if (index === slide?.from) {
+        // Room is made at the bottom first, or the rows that slide would fall off the screen.
+        moveTo(rows.length - 1)
+        moveTo(index)
+        output += `\x1b[${slide.by}L`
+        before.splice(index, 0, ...Array<string>(slide.by).fill(''))
+      }
       if (row === before[index]) continue
       moveTo(index)
       output += ERASE_ROW + row
@@ -72,6 +81,7 @@ export class Canvas {
    * sight and lays them out again. What has scrolled away, and what the shell wrote before us, is left alone.
    */
   resize(width: number, height: number): void {
+    this.height = height
     if (width === this.width && this.live.length <= height) return
     this.width = width
     const heightOf = (rows: readonly string[]): number =>
@@ -97,6 +107,17 @@ export class Canvas {
     this.live = []
     this.cursor = { row: 0, column: 0 }
   }
+}
+
+/** As an answer grows, the prompt beneath it is moved down by the terminal instead of being written again. */
+function slideBetween(
+  before: readonly string[],
+  rows: readonly string[],
+  height: number,
+): { from: number; by: number } | undefined {
+  const by = rows.length - before.length
+  const from = before.findLastIndex((row, index) => row !== rows[index + by]) + 1
+  return by > 0 && from < before.length && rows.length - from <= height ? { from, by } : undefined
 }
 
 function up(rows: number): string {

@@ -17,7 +17,7 @@ export function questionsFor(ui: Ui, places: Places, attention: () => Attention 
       ask(
         request.url ? 'elicitation_url_dialog' : 'elicitation_dialog',
         `The MCP server ${request.server} needs your input`,
-        async () => (await import('./dialogs/elicitation.ts')).elicit(dialogs, request, signal),
+        async () => (await import('./dialogs/elicitation.ts')).elicit(ui, request, signal),
       ),
     trust: (trust) =>
       permit("this project's config", async () =>

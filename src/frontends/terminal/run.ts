@@ -4,7 +4,6 @@ import type { SessionOptions } from '../../engine/events.ts'
 import type { DebugOptions } from '../headless/diagnostics.ts'
 import { closeOnSignals } from '../headless/signals.ts'
 import { Dialogs } from './dialogs/dialogs.ts'
-import { noticeEntry } from './entries/notice.ts'
 import { welcomeEntry } from './entries/welcome.ts'
 import { Composer } from './input/composer.ts'
 import { Keyboard } from './input/keyboard.ts'
@@ -79,8 +78,9 @@ function takeEarlyInput(ui: Ui, early: string[]): Keyboard {
   return keyboard
 }
 
-function sayGoodbye({ session, transcript }: Chat): void {
+function sayGoodbye({ session, screen }: Chat): void {
   const { main, options } = session.runtime
   if (options.persist === false || !main.history.items.some(({ kind }) => kind === 'prompt')) return
-  transcript.add(noticeEntry('info', `To carry on: reins --resume ${main.conversation.id}`))
+  screen.printUnbroken('')
+  screen.printUnbroken(`To carry on: reins --resume ${main.conversation.id}`)
 }

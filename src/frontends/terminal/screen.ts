@@ -3,6 +3,7 @@ import { isKeyRelease } from '@earendil-works/pi-tui/dist/keys.js'
 import { ProcessTerminal } from '@earendil-works/pi-tui/dist/terminal.js'
 import { parseOscColorResponse } from '@earendil-works/pi-tui/dist/terminal-colors.js'
 import { type Block, Canvas, SHOW_CURSOR } from './canvas.ts'
+import { oneLine } from './layout.ts'
 import { learnBackground } from './style.ts'
 
 export type View = (width: number, height: number) => string[]
@@ -64,6 +65,13 @@ export class Screen {
 
   print(block: Block): void {
     this.canvas.print(block)
+    this.update()
+  }
+
+  /** For an address or a command. Only the terminal breaks the line, so that it can be clicked and copied. */
+  printUnbroken(text: string): void {
+    this.signal(`${this.canvas.frame([])}${oneLine(text)}\r\n`)
+    this.canvas.forget()
     this.update()
   }
 

@@ -58,7 +58,11 @@ function detailRows({ display, origin, error, tools }: McpStatus, places: Places
   ]
 }
 
-function actionsFor({ session: { runtime } }: Chat, hub: McpHub, { name, status }: McpStatus): Choice<Action>[] {
+function actionsFor(
+  { session: { runtime }, screen }: Chat,
+  hub: McpHub,
+  { name, status }: McpStatus,
+): Choice<Action>[] {
   const switchTo =
     (state: 'enabled' | 'disabled'): Action =>
     () => {
@@ -69,7 +73,10 @@ function actionsFor({ session: { runtime } }: Chat, hub: McpHub, { name, status 
   const type = runtime.setup.mcpServers.find((server) => server.name === name)?.transport.type
   const login: Choice<Action> = {
     label: 'Log in',
-    value: (signal, report) => hub.login(name, (url) => report(`Open this address to log in:\n${url}`), signal),
+    value: (signal, report) => {
+      report('Open the address above to log in.')
+      return hub.login(name, (url) => screen.printUnbroken(url), signal)
+    },
   }
   const reconnect: Choice<Action> = {
     label: 'Reconnect',

@@ -9,7 +9,7 @@ import type { Chat } from '../ui.ts'
 
 export async function run(chat: Chat, typed: string): Promise<string | undefined> {
   const name = typed || (await pickModel(chat))
-  return name && switchModel(chat, name)
+  return name && ((await switchModel(chat, name)) ?? `${name} takes over once it is ready.`)
 }
 
 /** Resolves to what the user is told, or to nothing if they stop waiting. A local model may have to be fetched first. */

@@ -35,7 +35,7 @@ export function askApproval(
 ): Promise<ApprovalAnswer> {
   const { suggestions, subagent } = request
   const always: Choice<ApprovalAnswer> = {
-    label: `Yes, and ${revealed(describeUpdates(suggestions))}`,
+    label: `Yes, and ${describeUpdates(suggestions)}`,
     detail: [...new Set(suggestions.map(({ destination }) => DESTINATIONS[destination]))].join(', '),
     value: { behavior: 'allow', updatedPermissions: suggestions },
   }

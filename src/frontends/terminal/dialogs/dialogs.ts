@@ -10,10 +10,13 @@ export interface Dialog {
 
 /** A key that was meant for the prompt must never answer a question. */
 export const TYPING_PAUSE_MS = 800
+/** Nor must a key that was pressed twice, or held, answer the next question too. */
+const REPEAT_PAUSE_MS = 300
 
 export class Dialogs {
   /** The latest word on slow work. */
   progress = ''
+  lastKeyAt = 0
   private open?: Dialog
   private waiting?: Dialog
   private closed: Promise<unknown> = Promise.resolve()
@@ -76,7 +79,8 @@ export class Dialogs {
   }
 
   private async lull(): Promise<void> {
-    const pauseLeft = (): number => this.lastTypedAt() + TYPING_PAUSE_MS - Date.now()
+    const pauseLeft = (): number =>
+      Math.max(this.lastTypedAt() + TYPING_PAUSE_MS, this.lastKeyAt + REPEAT_PAUSE_MS) - Date.now()
     do {
       await this.closed
       // Also with no pause left, so that keys which are already on their way are read first.

@@ -3,6 +3,7 @@ import { describeFaults, isObject, type JsonObject, schemaFaults } from '../../.
 import type { Elicitation, ElicitationAnswer } from '../../../extensions/mcp/types.ts'
 import { paragraph, revealed } from '../layout.ts'
 import { accent, red } from '../style.ts'
+import type { Ui } from '../ui.ts'
 import type { Dialogs } from './dialogs.ts'
 import type { Framed } from './frame.ts'
 import { type Choice, choose } from './menu.ts'
@@ -12,7 +13,11 @@ import { askText } from './text-field.ts'
 /** Absent when the user backs out. Without `value` for an optional field that is left empty. */
 type Filled = { value?: unknown } | undefined
 
-export async function elicit(dialogs: Dialogs, request: Elicitation, signal: AbortSignal): Promise<ElicitationAnswer> {
+export async function elicit(
+  { dialogs, screen }: Ui,
+  request: Elicitation,
+  signal: AbortSignal,
+): Promise<ElicitationAnswer> {
   const { server, message, url, requestedSchema = {} } = request
   const fields = Object.entries(isObject(requestedSchema.properties) ? requestedSchema.properties : {})
   const action = await choose<'accept' | 'decline'>(dialogs, {
@@ -24,6 +29,7 @@ export async function elicit(dialogs: Dialogs, request: Elicitation, signal: Abo
     ],
     signal,
   })
+  if (action === 'accept' && url) screen.printUnbroken(revealed(url))
   if (action !== 'accept' || url) return { action: action ?? 'cancel' }
   const content: JsonObject = {}
   for (const [name, schema] of fields) {

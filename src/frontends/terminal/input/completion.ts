@@ -47,8 +47,10 @@ function commandItems(runtime: Runtime, query: string): AutocompleteItem[] {
     .sort((a, b) => a.rank - b.rank)
     .map(({ command: { name, description, argumentHint, origin, aliases } }) => ({
       value: `/${aliases?.includes(wanted) ? wanted : name}`,
-      label: oneLine(`/${name} ${argumentHint ?? ''}`),
-      description: dotted(origin && origin.scope !== 'builtin' && sourceName(origin), oneLine(description)),
+      label: oneLine(`/${name}`),
+      description: oneLine(
+        dotted(argumentHint, origin && origin.scope !== 'builtin' && sourceName(origin), description),
+      ),
     }))
 }
 

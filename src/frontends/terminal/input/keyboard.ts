@@ -11,6 +11,7 @@ export class Keyboard {
   constructor(private readonly ui: Ui) {}
 
   take(key: string): void {
+    this.ui.dialogs.lastKeyAt = Date.now()
     this.waiting.push(key)
     if (!this.isPaused) this.drain()
   }

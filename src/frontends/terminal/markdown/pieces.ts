@@ -9,10 +9,18 @@ export interface Piece {
   joins: boolean
 }
 
+interface Fence {
+  mark: string
+  language: string
+  before: string
+}
+
 /** A longer block is cut, so that it flows into the scrollback instead of filling the screen. */
 const MAX_LINES = 8
 /** Highlighting a piece reads the code before it again, up to this much. */
 const MAX_CONTEXT = 20_000
+/** Past this much, it starts afresh at the next declaration, where a comment or a string is unlikely to be open. */
+const AMPLE_CONTEXT = 1500
 const MAX_SHOWN = { lines: 60, characters: 10_000 }
 const OPENING_FENCE = /^(`{3,}(?!.*`)|~{3,})\s*(\S*)/
 const LIST_ITEM = /^([-*+]|\d+[.)])\s/
@@ -21,7 +29,7 @@ const HEADING_UNDERLINE = /^(=+|-+)\s*$/
 export class Pieces {
   private lines: string[] = []
   private partial = ''
-  private fence?: { mark: string; language: string; before: string }
+  private fence?: Fence
   private isFirst = true
   private joins = false
 
@@ -32,7 +40,7 @@ export class Pieces {
     lines[0] = this.partial + lines[0]
     this.partial = lines.pop() ?? ''
     for (const line of lines.map((each) => each.replace(/\r$/, ''))) {
-      if (this.fence) this.addCode(line, this.fence.mark)
+      if (this.fence) this.addCode(line, this.fence)
       else this.addProse(line)
     }
   }
@@ -67,13 +75,15 @@ export class Pieces {
     this.lines.push(line)
   }
 
-  private addCode(line: string, mark: string): void {
-    if (line.trim().startsWith(mark) && /^ {0,3}(`+|~+)\s*$/.test(line)) {
+  private addCode(line: string, fence: Fence): void {
+    if (line.trim().startsWith(fence.mark) && /^ {0,3}(`+|~+)\s*$/.test(line)) {
       this.settle(false)
       this.fence = undefined
       return
     }
-    if (this.lines.length >= MAX_LINES) this.settle(true)
+    const startsAfresh = fence.before.length > AMPLE_CONTEXT && this.lines.at(-1) === '' && /^\S/.test(line)
+    if (startsAfresh || this.lines.length >= MAX_LINES) this.settle(true)
+    if (startsAfresh) fence.before = ''
     this.lines.push(line)
   }
 

@@ -14,7 +14,7 @@ const THEME: MarkdownTheme = {
   linkUrl: dim,
   code: accent,
   codeBlock: plain,
-  codeBlockBorder: dim,
+  codeBlockBorder: () => '',
   quote: plain,
   quoteBorder: dim,
   hr: dim,
@@ -26,10 +26,14 @@ const THEME: MarkdownTheme = {
   highlightCode: (code, language = '') => highlight(code, language),
 }
 
+const CODE_OR_LINK_OR_DUNDER = /(`+).*?\1|\]\(.*?\)|\b(__[a-z]\w*__)\b/gs
+
 export function renderMarkdown(text: string, width: number): string[] {
   const options = { preserveOrderedListMarkers: true, renderLatex: false }
-  // The library would leave the hashes before a lesser heading.
-  return new Markdown(text.replace(/^#{3,6} /gm, '## '), 0, 0, THEME, undefined, options)
-    .render(width)
-    .map((row) => row.trimEnd())
+  // The library would leave the hashes before a lesser heading, and make a bold "init" of `__init__.py`.
+  const source = text
+    .replace(/^#{3,6} /gm, '## ')
+    .replace(CODE_OR_LINK_OR_DUNDER, (match, _, dunder) => (dunder ? `\`${dunder}\`` : match))
+  const rows = new Markdown(source, 0, 0, THEME, undefined, options).render(width).map((row) => row.trimEnd())
+  return rows.slice(Math.max(0, rows.findIndex(Boolean)), rows.findLastIndex(Boolean) + 1)
 }
