@@ -4,19 +4,42 @@ import { likelyMeant } from '../base/text.ts'
 import { agentCommand, type Flags } from './flags.ts'
 import { SUBCOMMANDS } from './subcommands.ts'
 
+const LOG_IN = "Set a provider's key, or use /login in the terminal. `reins models` names the variables."
+const UPDATE = 'Install a newer Reins as you did this one, with npm.'
+
+/** Commands that people bring from other agents. As prompts, they would cost a request and do nothing. */
+const MISSING_COMMANDS = new Map([
+  ['auth', LOG_IN],
+  ['login', LOG_IN],
+  ['setup-token', LOG_IN],
+  ['logout', 'Saved keys are in ~/.reins/keys.json.'],
+  ['update', UPDATE],
+  ['upgrade', UPDATE],
+  ['config', 'Settings are in ~/.claude/settings.json and .claude/settings.json. `reins doctor` shows what loads.'],
+])
+
 export async function runAgent(args: string[]): Promise<number> {
-  const command = agentCommand().parse(withoutDebugFilter(args), { from: 'user' })
-  const flags = command.opts<Flags>()
-  const [prompt] = command.args
-  const meant =
-    args.length === 1 && prompt
-      ? likelyMeant(
-          prompt,
-          SUBCOMMANDS.map(({ name }) => name),
-        )
-      : undefined
-  if (meant) throw new UserError(`There is no command "${prompt}". Did you mean \`reins ${meant}\`?`)
-  return (await import('./launch.ts')).launch(prompt, flags)
+  const command = agentCommand().allowExcessArguments().parse(withoutDebugFilter(args), { from: 'user' })
+  const [prompt, ...excess] = command.args
+  if (prompt && prompt === args[0] && (args.length === 1 || excess.length > 0)) {
+    if (prompt === 'help') command.help()
+    refuseIfCommand(prompt)
+  }
+  if (excess.length > 0) throw new UserError(adviceOnWords(command.args))
+  return (await import('./launch.ts')).launch(prompt, command.opts<Flags>())
+}
+
+function refuseIfCommand(word: string): void {
+  const names = SUBCOMMANDS.map(({ name }) => name)
+  const meant = likelyMeant(word, names)
+  const advice = MISSING_COMMANDS.get(word) ?? (meant && `Did you mean \`reins ${meant}\`?`)
+  if (advice) throw new UserError(`There is no command "${word}". ${advice}`)
+}
+
+function adviceOnWords(words: readonly string[]): string {
+  const quoting = `A prompt is one argument, so put it in quotes: "${words.join(' ')}"`
+  const isCommand = SUBCOMMANDS.some(({ name }) => name === words[0])
+  return isCommand ? `A command comes before any flag: reins ${words.join(' ')} …\n${quoting}` : quoting
 }
 
 /** Claude Code's filter is accepted and dropped: our log is short enough without one. */

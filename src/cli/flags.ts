@@ -83,9 +83,12 @@ const WITHOUT_EFFECT = [
   '--no-chrome',
 ]
 
-/** A run that went on without these would do more, or keep less, than was asked. */
+/** A run that went on without these would not be the one that was asked for. */
 const REFUSED: Record<string, string> = {
   '--restricted': 'Narrow a run with --tools, --setting-sources and --permission-mode dontAsk.',
+  '--remote-control [name]': 'It has no cloud features.',
+  '--teleport [session]': 'It has no cloud features.',
+  '--chrome': 'For a browser, add an MCP server such as @playwright/mcp.',
   '--session-mirror': "Transcripts are kept in Reins's folder alone.",
   '--plugin-dir-no-mcp <folder>': 'Use --plugin-dir with --strict-mcp-config.',
   '--resume-drops-turn <uuid>': 'Use --resume-session-at alone.',

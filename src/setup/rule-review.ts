@@ -9,8 +9,7 @@ import type { JsonPart, Problem, ToolPattern } from './types.ts'
 export function reviewPattern(pattern: ToolPattern, part: JsonPart, reader: Reader): void {
   const { text } = pattern
   if (isMalformed(pattern)) {
-    const fix = text.includes('(') && !text.endsWith(')') ? 'End it with ")".' : 'Write Tool or Tool(specifier).'
-    report(reader, part, 'error', `"${text}" is not a valid rule, so it is skipped.`, fix)
+    report(reader, part, 'error', `"${text}" is not a valid rule, so it is skipped.`, cureFor(text))
     return
   }
   const proper = text.replace(/^([^(\s]+)\s*/, (_, name: string) => properCase(name))
@@ -19,6 +18,13 @@ export function reviewPattern(pattern: ToolPattern, part: JsonPart, reader: Read
   const note = problemAt(part, 'note', message, `Write "${proper}".`, replaceWith(part, proper))
   if (part.file.endsWith('.md')) note.repair = respellInField(String(part.path[0]), text, proper)
   reader.problems.push(note)
+}
+
+function cureFor(malformed: string): string {
+  if (malformed.includes('(') && !malformed.endsWith(')')) return 'End it with ")".'
+  const [, tool, specifier] = /^(\w+): ?(.+)$/.exec(malformed) ?? []
+  if (!tool) return 'Write Tool or Tool(specifier).'
+  return specifier === '*' ? `Write "${tool}", which covers every use.` : `Write "${tool}(${specifier})".`
 }
 
 function respellInField(key: string, written: string, proper: string): Problem['repair'] {

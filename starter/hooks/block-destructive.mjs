@@ -1,6 +1,7 @@
 // PreToolUse on Bash: refuses commands that destroy what cannot be made again.
+import { existsSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { event, object, projectDir } from './lib/hook.mjs'
 import { commandsIn } from './lib/shell.mjs'
 
@@ -9,12 +10,15 @@ const line = event.tool_input.command
 
 const has = (args, letter, name) => args.some((arg) => arg === name || new RegExp(`^-[a-z]*${letter}`, 'i').test(arg))
 
+/** On macOS a folder has many names: /tmp/App is /private/tmp/app. */
+const real = (path) => (existsSync(path) ? realpathSync.native(path) : join(real(dirname(path)), basename(path)))
+
 function isDisposable(target, cwd) {
   if (/^~|\$/.test(target) || (!cwd && !target.startsWith('/'))) return false
-  const path = resolve(cwd ?? '/', target).replace(/\/\.?\*$/, '')
-  const holdsProject = `${projectDir}/`.startsWith(`${path}/`)
+  const path = real(resolve(cwd ?? '/', target)).replace(/\/\.?\*$/, '')
+  const holdsProject = `${real(projectDir)}/`.startsWith(`${path}/`)
   const isBelow = (folder) => path.startsWith(`${folder}/`)
-  return !holdsProject && !/\/\.git(\/|$)/.test(path) && [projectDir, tmpdir(), '/tmp'].some(isBelow)
+  return !holdsProject && !/\/\.git(\/|$)/i.test(path) && [projectDir, tmpdir(), '/tmp'].map(real).some(isBelow)
 }
 
 function gitDanger(all) {

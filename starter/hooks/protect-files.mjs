@@ -8,7 +8,7 @@ const SECRET =
   /\/(\.env(\.[\w.-]+|\*)?|\.netrc|credentials(\.json)?|secrets\.(json|ya?ml|toml)|id_(rsa|ecdsa|ed25519)|[^/\s]+\.(pem|p12|pfx))$|\/\.(ssh|aws|gnupg)(\/|$)/i
 const TEMPLATE = /\.(example|sample|template|dist)$/i
 const GENERATED =
-  /\/(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Gemfile|composer)\.lock)$|\/\.git\//
+  /\/(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Gemfile|composer)\.lock)$|\/\.git\//i
 /** These may name a file without showing or changing it. */
 const HARMLESS = /^(ls|test|\[\[?|stat|echo|printf)$/
 

@@ -4,6 +4,7 @@
 - { tool: Bash, input: 'rm -fr "$DIR"/', mode: bypassPermissions, expect: deny, reason: inside the project }
 - { tool: Bash, input: "cd ~ && rm -rf notes", mode: bypassPermissions, expect: deny, reason: inside the project }
 - { tool: Bash, input: rm -rf .git, mode: bypassPermissions, expect: deny, reason: inside the project }
+- { tool: Bash, input: rm -rf .GIT, mode: bypassPermissions, expect: deny, reason: inside the project }
 - { tool: Bash, input: git push -f origin main, mode: bypassPermissions, expect: deny, reason: forced push }
 - { tool: Bash, input: git -C app push origin +main, mode: bypassPermissions, expect: deny, reason: forced push }
 - { tool: Bash, input: "npm test && git reset --hard", mode: bypassPermissions, expect: deny, reason: hard reset }

@@ -6,6 +6,7 @@
 - { tool: Grep, input: { "pattern": "KEY", "path": ".env" }, mode: bypassPermissions, expect: deny, reason: secrets }
 - { tool: Bash, input: "cat .env | head", mode: bypassPermissions, expect: deny, reason: secrets }
 - { tool: Bash, input: "echo KEY=1 >> .env", mode: bypassPermissions, expect: deny, reason: secrets }
+- { tool: Write, input: cargo.lock, mode: bypassPermissions, expect: deny, reason: kept by a tool }
 - { tool: Write, input: package-lock.json, mode: bypassPermissions, expect: deny, reason: kept by a tool }
 - { tool: Write, input: .git/config, mode: bypassPermissions, expect: deny, reason: kept by a tool }
 

@@ -63,7 +63,7 @@ test('an untrusted project is examined in full, and none of its code runs', asyn
   expect([report.trust, report.loaded.hooks.length, report.lines.length, world.exists('ran')]).toEqual([
     'untrusted',
     1,
-    2,
+    3,
     false,
   ])
   expect(JSON.stringify(report)).not.toContain(secret)

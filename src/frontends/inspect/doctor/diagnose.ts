@@ -7,6 +7,7 @@ import type { Places, Setup, Trust } from '../../../setup/types.ts'
 import { checkDefinitions } from './definitions.ts'
 import { type Finding, fromProblem } from './finding.ts'
 import { checkHooks } from './hooks.ts'
+import { checkInlineCommands } from './inline-commands.ts'
 import { surveyInstructions } from './instructions.ts'
 import { type Inventory, inventoryOf } from './inventory.ts'
 import { checkRules } from './rules.ts'
@@ -26,6 +27,7 @@ export async function diagnose(given: Setup): Promise<Diagnosis> {
     state === 'untrusted' || state === 'changed' ? await loadSetup({ ...given.options, trust: true }) : given
   const instructions = await surveyInstructions(setup)
   const checked = [checkHooks, checkRules, checkDefinitions, checkSettings].flatMap((check) => check(setup))
+  checked.push(...(await checkInlineCommands(setup)))
   const findings = [...setup.problems.map(fromProblem), ...distinct([...checked, ...instructions.findings])]
   return {
     findings: findings.map((finding) => withOwnRepairs(finding, setup.places)),

@@ -6,11 +6,11 @@ import { Locations } from '../../../extensions/instructions/locations.ts'
 import { Reader } from '../../../extensions/instructions/reader.ts'
 import type { InstructionFile } from '../../../extensions/instructions/types.ts'
 import { mayRead, readsFreely } from '../../../permissions/read-check.ts'
-import type { Policy } from '../../../permissions/types.ts'
 import { readText } from '../../../setup/files.ts'
 import type { Setup } from '../../../setup/types.ts'
 import { checkCurrency, checkLength } from './audit.ts'
 import { type Finding, fromProblem } from './finding.ts'
+import { policyOf } from './policy.ts'
 import { Repository } from './repository.ts'
 
 export interface InstructionSurvey {
@@ -56,9 +56,4 @@ export async function surveyInstructions(setup: Setup): Promise<InstructionSurve
     if (isProjects) findings.push(...(await checkCurrency(path, text, repository)))
   }
   return { atStart, later, findings }
-}
-
-function policyOf({ places, rules, extraDirs, settings, env }: Setup): Policy {
-  const folders = { root: places.launchDir, cwd: places.launchDir, extraDirs, ownDirs: { readable: [], writable: [] } }
-  return { mode: 'default', rules, limits: [], places, settings, env, sandboxed: false, ...folders }
 }

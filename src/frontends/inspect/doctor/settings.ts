@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { availableAgents } from '../../../extensions/agents/builtin.ts'
 import { outputStyleNames } from '../../../extensions/skills/styles.ts'
-import { statOf } from '../../../setup/files.ts'
+import { entriesOf, statOf } from '../../../setup/files.ts'
 import { childPart, itemParts, memberParts, readJsonPart } from '../../../setup/json-part.ts'
 import { didYouMean } from '../../../setup/problems.ts'
 import { isUsersFolder, projectFolders } from '../../../setup/project.ts'
@@ -24,7 +24,7 @@ const MISPLACED_FILES = {
 }
 
 export function checkSettings(setup: Setup): Finding[] {
-  return [...checkPrograms(setup), ...checkChoices(setup), ...checkSecrets(setup), ...checkLayout(setup)]
+  return [checkPrograms, checkChoices, checkSecrets, checkLayout, checkPluginFolders].flatMap((check) => check(setup))
 }
 
 function checkPrograms(setup: Setup): Finding[] {
@@ -107,4 +107,16 @@ function checkLayout({ places, plugins, stamps }: Setup): Finding[] {
   if (!statOf(rootFile) || stamps.some(({ path }) => path === rootFile)) return misplaced
   const message = 'These settings, their hooks and deny rules too, do not apply when you start in a subfolder.'
   return [...misplaced, warning({ file: rootFile, line: 1 }, message, `Start in ${places.projectRoot}.`)]
+}
+
+/** Tutorials say that a plugin loads once it is put among the installed ones. */
+function checkPluginFolders({ places, plugins }: Setup): Finding[] {
+  const folders = ['plugins', 'plugins/cache'].map((name) => join(places.claudeDir, name))
+  const roots = folders.flatMap((folder) => entriesOf(folder, []).map(({ name }) => join(folder, name)))
+  return roots.flatMap((root) => {
+    const file = join(root, '.claude-plugin', 'plugin.json')
+    if (!statOf(file) || plugins.some((plugin) => plugin.root === root)) return []
+    const fix = `Move it to ${join(places.claudeDir, 'skills')}, or pass it with --plugin-dir.`
+    return warning({ file, line: 1 }, 'This plugin does not load: putting one here does not install it.', fix)
+  })
 }
