@@ -1,6 +1,7 @@
 // One conversation's identity on disk and what its agents count together.
+
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { UserError } from '../base/errors.ts'
@@ -8,6 +9,7 @@ import type { JsonObject } from '../base/schema.ts'
 import type { Hook } from '../setup/types.ts'
 import type { Checkpoints } from '../store/checkpoints/checkpoints.ts'
 import { isConversationId, markOpen, projectFolder, sideFolder } from '../store/conversations.ts'
+import { makeFolder } from '../store/make-folder.ts'
 import { Transcript } from '../store/transcript.ts'
 import { Ledger } from './ledger.ts'
 import { type Runtime, warn } from './runtime.ts'
@@ -55,7 +57,7 @@ export class Conversation {
   }
 
   outputDir(): string {
-    mkdirSync(this.outputPath, { recursive: true, mode: 0o700 })
+    makeFolder(this.outputPath, 0o700)
     return this.outputPath
   }
 

@@ -1,6 +1,8 @@
 // Builds a reply from events in the form of Anthropic's stream, which every wire format is translated into.
+
 import { messageOf } from '../base/errors.ts'
 import { isObject, type JsonObject } from '../base/schema.ts'
+import { isTooDeep, NESTED_TOO_DEEPLY } from '../store/nesting.ts'
 import { textBlock } from './blocks.ts'
 import { ModelError } from './failures.ts'
 import { costOf } from './price.ts'
@@ -122,8 +124,9 @@ function callBlock(
   const call: ToolUseBlock = { type: 'tool_use', id, name: toolCalled(name, tools)?.name ?? name, input: {} }
   try {
     const input: unknown = body.trim() ? JSON.parse(body) : (start.input ?? {})
-    if (isObject(input)) return { ...call, input }
-    malformed[id] = 'The arguments must be a JSON object.'
+    if (!isObject(input)) malformed[id] = 'The arguments must be a JSON object.'
+    else if (isTooDeep(input)) malformed[id] = `The arguments are ${NESTED_TOO_DEEPLY}.`
+    else return { ...call, input }
   } catch (error) {
     malformed[id] = `The arguments are not valid JSON: ${messageOf(error)}`
   }

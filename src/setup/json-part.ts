@@ -1,14 +1,15 @@
 // JSON values that know where they stand in their file. Lines are worked out only when someone asks.
+
 import type { Node } from 'jsonc-parser'
 import { isObject, parseJson } from '../base/schema.ts'
 import { type JsonPath, jsonc, jsonNode } from '../store/json-edit.ts'
 import { lineAt, parseJsonc, repeatedKeys } from '../store/json-syntax.ts'
+import { isTooDeep, NESTED_TOO_DEEPLY } from '../store/nesting.ts'
 import { readText } from './files.ts'
 import type { JsonPart, Origin, Problem } from './types.ts'
 
 /** Larger files, such as `~/.claude.json`, are written by programs and not searched for repeated keys. */
 const MAX_HAND_WRITTEN = 50_000
-const NESTED_TOO_DEEPLY = /(?:(?:\[|\{\s*"[^"]*"\s*:)\s*){201}/
 
 /** `undefined` for a file that is missing, and, with a problem of that severity, for one that is broken. */
 export function readJsonPart(
@@ -26,14 +27,14 @@ export function parseJsonPart(
   problems: Problem[],
   severity: Problem['severity'],
 ): JsonPart | undefined {
-  if (NESTED_TOO_DEEPLY.test(text)) {
-    problems.push({ severity, file, message: 'The JSON is nested more than 200 levels deep.' })
-    return undefined
-  }
   const strict = parseJson(text)
   const reading = strict === undefined ? parseJsonc(text) : { value: strict }
   if ('cause' in reading) {
     problems.push({ severity, file, line: reading.line, message: `Not valid JSON: ${reading.cause}.` })
+    return undefined
+  }
+  if (isTooDeep(reading.value)) {
+    problems.push({ severity, file, message: `The JSON is ${NESTED_TOO_DEEPLY}.` })
     return undefined
   }
   if (strict === undefined && text.trim()) problems.push(looseSyntaxNote(text, file))

@@ -1,6 +1,7 @@
 // The one way in which Reins changes a file that it shares with the user and with other programs.
+
 import { isUtf8 } from 'node:buffer'
-import { mkdirSync, readFileSync, statSync } from 'node:fs'
+import { accessSync, constants, readFileSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { lock } from 'proper-lockfile'
 import { codeOf, messageOf, UserError } from '../base/errors.ts'
@@ -8,6 +9,7 @@ import { realPath } from '../base/paths.ts'
 import { isObject, type JsonObject } from '../base/schema.ts'
 import { setJsonValue } from './json-edit.ts'
 import { parseJsonc, repeatedKeys } from './json-syntax.ts'
+import { makeFolder } from './make-folder.ts'
 import { replaceFile } from './replace-file.ts'
 
 /** `undefined` removes the value. An index of -1 appends to a list. */
@@ -36,7 +38,9 @@ export async function updateTextFile(
 ): Promise<void> {
   const target = realPath(file)
   try {
-    mkdirSync(dirname(target), { recursive: true, mode: options.mode === 0o600 ? 0o700 : undefined })
+    makeFolder(dirname(target), options.mode === 0o600 ? 0o700 : undefined)
+    // The lock would be tried for 15 seconds, whatever the error.
+    accessSync(dirname(target), constants.W_OK)
     const release = await lock(target, LOCKING)
     try {
       const bytes = statSync(target, { throwIfNoEntry: false }) && readFileSync(target)

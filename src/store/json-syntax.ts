@@ -1,13 +1,26 @@
 import type { ParseError } from 'jsonc-parser'
 import { blankByteOrderMark, jsonc } from './json-edit.ts'
+import { isTooDeep, NESTED_TOO_DEEPLY } from './nesting.ts'
 
 export type JsonReading = { value: unknown } | { line: number; cause: string }
 
+const TOO_DEEP = { line: 1, cause: NESTED_TOO_DEEPLY }
+
 /** Reads JSON with comments, trailing commas and a byte order mark. A file with no value in it counts as `{}`. */
 export function parseJsonc(text: string): JsonReading {
+  try {
+    return parseOrOverflow(text)
+  } catch (error) {
+    if (error instanceof RangeError) return TOO_DEEP
+    throw error
+  }
+}
+
+function parseOrOverflow(text: string): JsonReading {
   const errors: ParseError[] = []
   const options = { allowTrailingComma: true, allowEmptyContent: true }
   const value: unknown = jsonc().parse(blankByteOrderMark(text), errors, options)
+  if (isTooDeep(value)) return TOO_DEEP
   const [first] = errors
   if (!first) return { value: value === undefined ? {} : value }
   const cause = jsonc()

@@ -1,6 +1,8 @@
 // The JSON that a hook prints, read into an answer.
+
 import { describeFaults, type Infer, isObject, type JsonObject, schemaFaults } from '../../base/schema.ts'
 import { HOOK_EVENTS, type HookEvent } from '../../setup/hook-events.ts'
+import { isTooDeep, NESTED_TOO_DEEPLY } from '../../store/nesting.ts'
 import type { Answer } from './types.ts'
 
 const text = { type: 'string' } as const
@@ -60,7 +62,7 @@ export function isHookOutput(value: JsonObject): boolean {
 /** Of output that is malformed only a refusal counts, so that a slip neither opens a guard nor grants anything. */
 export function readOutput(printed: JsonObject, event: HookEvent): Answer {
   const json = withoutNulls(printed)
-  const fault = faultIn(json, event)
+  const fault = isTooDeep(json) ? NESTED_TOO_DEEPLY : faultIn(json, event)
   if (!fault) return answerOf(json as Output, event)
   const failure = `printed JSON that is not valid hook output (${fault})`
   return { ...refusalIn(json, event), failure, context: [], output: {} }

@@ -1,4 +1,5 @@
 // Fires an event: match, run side by side, interpret, merge. Only the run stage does I/O.
+
 import { setMaxListeners } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -7,6 +8,7 @@ import { headAndTail } from '../../base/text.ts'
 import { HOOK_EVENTS } from '../../setup/hook-events.ts'
 import { describeHandler } from '../../setup/hook-handlers.ts'
 import type { Hook } from '../../setup/types.ts'
+import { attempt } from '../../store/attempt.ts'
 import { runCommand } from './command.ts'
 import { describeHook } from './describe.ts'
 import { EnvFiles } from './env-files.ts'
@@ -114,7 +116,9 @@ export class HookRunner {
     try {
       if (handler.type !== 'command') return await (await import('./handlers.ts')).runHandler(handler, invocation)
       if (!HOOK_EVENTS[event].setsEnv) return await runCommand(handler, invocation)
-      const reply = await runCommand(handler, { ...invocation, envFile: this.envFiles.fileFor(keyOf(invocation.hook)) })
+      // Where nothing can be written, the hook still runs.
+      const envFile = attempt(() => this.envFiles.fileFor(keyOf(invocation.hook)))
+      const reply = await runCommand(handler, { ...invocation, envFile })
       this.envFiles.combine()
       return reply
     } catch (error) {
