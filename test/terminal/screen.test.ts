@@ -185,19 +185,22 @@ test('an idle prompt draws nothing', async ({ world }) => {
   expect(terminal.raw).toBe(raw)
 })
 
-test.for(['SIGTERM', 'SIGHUP', 'a crash'] as const)('the terminal is restored after %s', async (cause, { world }) => {
-  world.files({ 'crash.cjs': "process.on('SIGUSR2', () => { throw new Error('boom') })" })
-  const env = { NODE_OPTIONS: `--require ${world.path('crash.cjs')}` }
-  const { terminal } = await start(world, [stall(say('Half'), -3)], { env, args: ['go'], until: 'Half' })
-  terminal.press('ctrl+o')
-  await terminal.waitFor('Transcript')
-  terminal.kill(cause === 'a crash' ? 'SIGUSR2' : cause)
-  expect(await terminal.exited).not.toBe(0)
-  const { modes, buffer } = terminal.emulator
-  expect([buffer.active.type, modes.bracketedPasteMode, modes.wraparoundMode]).toEqual(['normal', false, true])
-  expect(terminal.raw.lastIndexOf('\x1b[?25h')).toBeGreaterThan(terminal.raw.lastIndexOf('\x1b[?25l'))
-  expect(terminal.screen).not.toMention('shortcuts')
-})
+test.for(['SIGTERM', 'SIGHUP', 'SIGQUIT', 'a crash'] as const)(
+  'the terminal is restored after %s',
+  async (cause, { world }) => {
+    world.files({ 'crash.cjs': "process.on('SIGUSR2', () => { throw new Error('boom') })" })
+    const env = { NODE_OPTIONS: `--require ${world.path('crash.cjs')}` }
+    const { terminal } = await start(world, [stall(say('Half'), -3)], { env, args: ['go'], until: 'Half' })
+    terminal.press('ctrl+o')
+    await terminal.waitFor('Transcript')
+    terminal.kill(cause === 'a crash' ? 'SIGUSR2' : cause)
+    expect(await terminal.exited).not.toBe(0)
+    const { modes, buffer } = terminal.emulator
+    expect([buffer.active.type, modes.bracketedPasteMode, modes.wraparoundMode]).toEqual(['normal', false, true])
+    expect(terminal.raw.lastIndexOf('\x1b[?25h')).toBeGreaterThan(terminal.raw.lastIndexOf('\x1b[?25l'))
+    expect(terminal.screen).not.toMention('shortcuts')
+  },
+)
 
 test("Markdown keeps Python's names, and shows no fence inside a list", async ({ world }) => {
   const answer = 'See __init__.py and `__main__`.\n\n1. Run\n   ```sh\n   make\n   ```\n2. Rest'

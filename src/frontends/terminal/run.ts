@@ -29,7 +29,7 @@ export async function runTerminal(
   const early = prompt?.trim() ? [prompt] : []
   const keyboard = takeEarlyInput(ui, early)
   let chat: Chat | undefined
-  closeOnSignals(() => chat?.session, ['SIGTERM', 'SIGHUP'])
+  closeOnSignals(() => chat?.session, ['SIGTERM', 'SIGHUP', 'SIGQUIT'])
   // While an editor has the terminal, Ctrl+C is meant for that.
   process.on('SIGINT', () => process.stdin.isRaw && exit())
   // A terminal that has gone away sends SIGHUP too.

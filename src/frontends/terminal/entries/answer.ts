@@ -9,7 +9,7 @@ export async function loadMarkdown(): Promise<void> {
   renderer ??= await import('../markdown/render.ts')
 }
 
-export function markdownRows(text: string, width: number): string[] {
+function markdownRows(text: string, width: number): string[] {
   return renderer?.renderMarkdown(clean(text), width) ?? paragraph(text, width)
 }
 
