@@ -1,5 +1,4 @@
 // Not write-file-atomic: it overlooks a short write, so a full disk would put a cut file in place of the user's.
-
 import * as fs from 'node:fs'
 import { dirname } from 'node:path'
 import { codeOf } from '../base/errors.ts'

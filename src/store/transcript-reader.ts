@@ -1,5 +1,4 @@
 // Finds and reads transcripts, ours and Claude Code's.
-
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { isObject, type JsonObject, parseJson } from '../base/schema.ts'

@@ -1,5 +1,4 @@
 // A conversation on disk: Claude Code's JSONL layout, append-only, each entry naming its parent.
-
 import { randomUUID } from 'node:crypto'
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'

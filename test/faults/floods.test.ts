@@ -1,5 +1,4 @@
 // More output than memory should hold. The quick size is still above the bound, so that holding all of it fails.
-
 import { truncateSync } from 'node:fs'
 import { Readable } from 'node:stream'
 import { describe } from 'vitest'

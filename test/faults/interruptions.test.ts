@@ -1,5 +1,4 @@
 // Kills, closed pipes and crowds. REINS_FAULT_ROUNDS sets how many kills, and REINS_FAULT_SEED picks other moments.
-
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs'
 import fc from 'fast-check'

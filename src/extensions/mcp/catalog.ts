@@ -1,5 +1,4 @@
 // What a server offers, in the form that models accept, and its memory between runs.
-
 import { mkdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { type JsonObject, parseJson } from '../../base/schema.ts'

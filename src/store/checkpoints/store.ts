@@ -1,6 +1,5 @@
 // The git repository that holds one folder's checkpoints. It is ours alone, and git is given no other
 // configuration, so no filter, hook or monitor that the user's repository names can run.
-
 import { createHash } from 'node:crypto'
 import { existsSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'

@@ -1,5 +1,4 @@
 // A change to one file: planned without side effects, then previewed or applied.
-
 import { statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { structuredPatch } from 'diff'

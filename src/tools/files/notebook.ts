@@ -1,5 +1,4 @@
 // The parts of Jupyter's format that the tools use.
-
 import { describeFaults, type Infer, parseJson, schemaFaults } from '../../base/schema.ts'
 import { isTooDeep, NESTED_TOO_DEEPLY } from '../../store/nesting.ts'
 import { shownText } from './inspect.ts'

@@ -1,5 +1,4 @@
 // What servers send, as blocks that a model can be shown.
-
 import { randomUUID } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'

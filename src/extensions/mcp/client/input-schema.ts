@@ -1,6 +1,5 @@
 // A provider refuses a whole request for one schema that it dislikes. This rewrites a tool's schema into what all of
 // them accept. It only ever loosens: the server still checks its own input.
-
 import { isObject, type JsonObject } from '../../../base/schema.ts'
 import { isTooDeep, NESTED_TOO_DEEPLY } from '../../../store/nesting.ts'
 import { adaptNames } from '../names.ts'

@@ -1,6 +1,7 @@
 // The two transports that need no network. The SDK's own stdio transport would leave a wrapper's children behind.
-import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client'
+import { deserializeMessage, type JSONRPCMessage, serializeMessage, type Transport } from '@modelcontextprotocol/client'
 import type { JsonObject } from '../../../base/schema.ts'
+import { attempt } from '../../../store/attempt.ts'
 import { McpFailure } from '../failure.ts'
 import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../limits.ts'
 import type { ServerProcess } from './server-process.ts'
@@ -12,12 +13,12 @@ export class StdioTransport implements Transport {
   /** By these two the SDK knows that silence after a probe for the latest revision means an older server. */
   readonly pid = null
   readonly stderr = null
-  private readonly buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES })
+  private line = ''
 
   constructor(private readonly process: ServerProcess) {}
 
   async start(): Promise<void> {
-    this.process.child.stdout?.on('data', (chunk: Buffer) => this.receive(chunk))
+    this.process.child.stdout?.setEncoding('utf8').on('data', (text: string) => this.receive(text))
     void this.process.gone.then((reason) => this.onerror?.(new McpFailure('lost', reason)))
   }
 
@@ -29,23 +30,22 @@ export class StdioTransport implements Transport {
     this.onclose?.()
   }
 
-  private receive(chunk: Buffer): void {
-    try {
-      this.buffer.append(chunk)
-    } catch {
-      this.onerror?.(new McpFailure('lost', MESSAGE_TOO_LARGE))
+  private receive(text: string): void {
+    for (const [index, piece] of text.split('\n').entries()) {
+      if (index > 0) this.endLine()
+      this.line += piece
     }
-    for (let message = this.nextMessage(); message; message = this.nextMessage()) this.onmessage?.(message)
+    if (this.line.length <= MAX_MESSAGE_BYTES) return
+    this.line = ''
+    this.onerror?.(new McpFailure('lost', MESSAGE_TOO_LARGE))
   }
 
-  private nextMessage(): JSONRPCMessage | null {
-    for (;;) {
-      try {
-        return this.buffer.readMessage()
-      } catch {
-        // Many servers print their logs, as JSON, between the messages.
-      }
-    }
+  /** Many servers print their logs between the messages. Failing to parse each such line would be slow. */
+  private endLine(): void {
+    const { line } = this
+    this.line = ''
+    const message = line.includes('"jsonrpc"') && attempt(() => deserializeMessage(line))
+    if (message) this.onmessage?.(message)
   }
 }
 

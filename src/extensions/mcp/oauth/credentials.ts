@@ -1,5 +1,4 @@
 // What is kept of a sign-in: one private file for each server name and address.
-
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
