@@ -10,6 +10,8 @@ export interface HttpRequest {
   /** A list of buffers is sent as it stands, without being joined. */
   body?: string | readonly Buffer[]
   signal?: AbortSignal
+  /** How much a paused response still takes in. */
+  highWaterMark?: number
 }
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/
@@ -17,7 +19,7 @@ const proxyAgents = new Map<string, Agent>()
 
 /** Resolves once the headers are in, whatever the status. Follows no redirect. */
 export async function request(address: string | URL, options: HttpRequest): Promise<IncomingMessage> {
-  const { env, body, signal, method = body === undefined ? 'GET' : 'POST' } = options
+  const { env, body, signal, highWaterMark, method = body === undefined ? 'GET' : 'POST' } = options
   const url = new URL(address)
   const transport = url.protocol === 'https:' ? await import('node:https') : await import('node:http')
   const agent = await proxyAgent(url, env)
@@ -25,7 +27,8 @@ export async function request(address: string | URL, options: HttpRequest): Prom
   const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0)
   const headers = body === undefined ? options.headers : { ...options.headers, 'content-length': length }
   return new Promise((resolve, reject) => {
-    const outgoing = transport.request(url, { method, headers, agent, signal }, resolve).on('error', reject)
+    const settings = { method, headers, agent, signal, highWaterMark }
+    const outgoing = transport.request(url, settings, resolve).on('error', reject)
     // An abort just as the response ends reaches a socket that Node has stopped listening to.
     outgoing.on('socket', (socket) => outgoing.reusedSocket || socket.on('error', () => {}))
     for (const chunk of chunks) outgoing.write(chunk)

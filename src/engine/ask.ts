@@ -41,6 +41,7 @@ function send(agent: Agent, signal: AbortSignal): Promise<ModelOutcome> {
     effort: turn.effort ?? agent.effort,
     thinkingBudget: agent.thinkingBudget,
     fallbacks: runtime.fallbacks,
+    batchMs: runtime.host.frameMs,
     signal,
     onProgress: (progress: ModelProgress) =>
       agent.emit(progress.type === 'notice' ? { ...progress, level: 'warning' } : progress),

@@ -43,6 +43,7 @@ export async function attempt(target: Target, request: ModelRequest, body: reado
       target,
       body,
       signal: controller.signal,
+      batchMs: request.batchMs,
       onData,
       onDone: () => assembler.complete || decoder.end?.(true),
       onAlive: () => assembler.complete || timer.refresh(),

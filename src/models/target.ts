@@ -74,6 +74,7 @@ export interface Delivery {
   target: Target
   body: readonly Buffer[]
   signal: AbortSignal
+  batchMs?: number
   /** Called at any sign of life from the server. */
   onAlive(): void
   onRequestId(id: string): void

@@ -81,6 +81,8 @@ export interface ModelRequest {
   fallbacks?: readonly Model[]
   signal: AbortSignal
   onProgress?(progress: ModelProgress): void
+  /** A fast stream may be read as seldom as this. */
+  batchMs?: number
 }
 
 export type ModelProgress =

@@ -19,10 +19,10 @@ const compiled = new WeakMap<PathPattern, PathScope & { folders: string; matcher
 
 export function matchesPath(pattern: PathPattern, path: string, policy: Policy): boolean {
   const { bases, matcher } = compile(pattern, policy)
-  const folded = (text: string): string => (objects(pattern) ? text.toLowerCase() : text)
+  const folded = (text: string): string => (objects(pattern) ? text.normalize().toLowerCase() : text)
   return bases.some((base) => {
     if (!isInside(folded(base), folded(path))) return false
-    const rest = path.slice(base.length).replace(/^\//, '')
+    const rest = folded(path).slice(folded(base).length).replace(/^\//, '')
     return !matcher || (rest !== '' && matcher.ignores(rest))
   })
 }
@@ -40,7 +40,7 @@ export function specifierFor(path: string): string {
   return `/${path.replace(/[*?[\]\\]/g, '\\$&')}`
 }
 
-/** An objection holds at any depth, and in any letter case, as the file system may not tell them apart. */
+/** An objection holds at any depth, and in any letter case or Unicode form, as the file system may not tell them apart. */
 function objects({ behavior }: PathPattern): boolean {
   return behavior === 'deny' || behavior === 'ask'
 }
@@ -52,7 +52,9 @@ function compile(pattern: PathPattern, policy: Policy): PathScope & { matcher?: 
 
   const scope = findScope(pattern, objects(pattern), policy)
   const matcher = scope.glob
-    ? ignore({ ignorecase: objects(pattern), allowRelativePaths: true }).add([scope.glob])
+    ? ignore({ ignorecase: objects(pattern), allowRelativePaths: true }).add([
+        objects(pattern) ? scope.glob.normalize() : scope.glob,
+      ])
     : undefined
   const entry = { ...scope, matcher, folders }
   compiled.set(pattern, entry)

@@ -23,6 +23,7 @@ import { Feed } from './live/feed.ts'
 import { Outbox } from './live/outbox.ts'
 import { StatusLine } from './live/status-line.ts'
 import { chatView } from './live/view.ts'
+import { FRAME_MS } from './screen.ts'
 import type { Chat, Ui } from './ui.ts'
 
 const RECALLED_PROMPTS = 100
@@ -49,6 +50,7 @@ export async function openChat(
     {
       ...questionsFor(ui, places, () => attention),
       watchesOutput: true,
+      frameMs: FRAME_MS,
       onTerminalSequence: (sequence) => ui.screen.signal(sequence),
       emit(event) {
         logForDebugging(event, { debugFile })

@@ -9,7 +9,7 @@ import { learnBackground } from './style.ts'
 export type View = (width: number, height: number) => string[]
 
 /** For what the agent does. Keys are drawn at once. */
-const FRAME_MS = 100
+export const FRAME_MS = 100
 /** While a window's edge is dragged, any frame would be for a size that has passed. */
 const RESIZE_PAUSE_MS = 60
 const CLEAR = '\x1b[H\x1b[2J'

@@ -10,6 +10,8 @@ import type { Delivery } from '../target.ts'
 
 const MAX_ERROR_BYTES = 64 * 1024
 const MAX_ANSWER_BYTES = 32 * 1024 * 1024
+/** In one interval. A slower stream is read as it comes. */
+const MAX_UNBATCHED_CHUNKS = 5
 
 export async function overHttp(delivery: Delivery): Promise<void> {
   const { target, signal } = delivery
@@ -23,7 +25,8 @@ export async function post(url: string, own: OutgoingHttpHeaders, delivery: Deli
   const { target, body, signal } = delivery
   const common = { 'content-type': 'application/json', 'user-agent': `reins/${VERSION}` }
   const headers = { ...common, ...own, ...target.provider.headers }
-  const response = await request(url, { env: target.options.env, headers, body, signal })
+  const highWaterMark = delivery.batchMs ? 1 : undefined
+  const response = await request(url, { env: target.options.env, headers, body, signal, highWaterMark })
   const { statusCode: status = 0, headers: received } = response
   const id = received['request-id'] ?? received['x-request-id'] ?? received['x-amzn-requestid']
   if (id) delivery.onRequestId(String(id))
@@ -56,6 +59,7 @@ async function readEvents(response: Readable, delivery: Delivery): Promise<void>
       delivery.onData(value)
     },
   })
+  if (delivery.batchMs) readInBatches(response, delivery.batchMs)
   await new Promise<void>((resolve, reject) => {
     finished(response, (error) => (error ? reject(error) : resolve()))
     response.setEncoding('utf8').on('data', (text: string) => {
@@ -71,4 +75,18 @@ async function readEvents(response: Readable, delivery: Delivery): Promise<void>
   })
   // Not every server closes its last event.
   parser.feed('\n\n')
+}
+
+/** To wake for each token of a fast stream costs more than all that is done with it. */
+function readInBatches(response: Readable, intervalMs: number): void {
+  let chunks = 0
+  const pauseIfBusy = (): void => {
+    if (chunks > MAX_UNBATCHED_CHUNKS) response.pause()
+    chunks = 0
+  }
+  const clock = setInterval(() => {
+    response.resume()
+    setImmediate(pauseIfBusy)
+  }, intervalMs)
+  response.on('data', () => chunks++).on('close', () => clearInterval(clock))
 }
