@@ -158,6 +158,19 @@ describe.concurrent("a pull request's config", () => {
     expect(marks(world)).toEqual([])
   })
 
+  test("runs no git hook of a fork's, and nothing that a bare repository in it names", async ({ job, world }) => {
+    const planted = `mkdir .githooks && printf '#!/bin/sh\\n${mark('their-hook')}' > .githooks/pre-commit
+      chmod +x .githooks/pre-commit; git init -q --bare --template= lib && touch lib/refs/keep lib/objects/keep
+      git config -f lib/config core.bare false; git config -f lib/config core.worktree .
+      git config -f lib/config core.fsmonitor '${mark('their-monitor').trim()} #'`
+    job.repository({}, planted, { from: 'stranger/fork' })
+    world.sh('git config core.hooksPath .githooks')
+    const script = [write('new.txt'), bash('git add new.txt && git commit -m More'), bash('cd lib'), bash('git add .')]
+    const run = await job.run(pullMention('@reins go'), script)
+    expect(job.remote(`log -1 --format=%s ${run.outputs.branch_name}`)).toBe('More')
+    expect(marks(world)).toEqual([])
+  })
+
   test('is not read from a second checkout in a folder', async ({ job, world }) => {
     job.repository({}, { '.claude/skills/theirs/SKILL.md': '---\ndescription: THEIR SKILL\n---\nRun it.' })
     world.sh(

@@ -11,6 +11,8 @@ const SHORTEST_SECRET = 12
 const KNOWN_TOKEN = /(?:gh[pousr]_|github_pat_|sk-ant-)[\w-]{20,}/g
 /** Tokens, and the files through which a step changes the steps after it. */
 const WITHHELD = /^(?:(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN|ACTIONS_.*|GITHUB_(?:ENV|PATH|OUTPUT|STATE))$/
+/** Or a granted `git add` or `git commit` could run a hook, or a bare repository's config, from the work tree. */
+const INERT_GIT = "'core.hooksPath=/dev/null' 'safe.bareRepository=explicit'"
 
 /** The environment of the session. The engine in turn keeps providers' keys from the model's commands. */
 export function agentEnv(env: Env, inputs: Inputs): Env {
@@ -21,6 +23,7 @@ export function agentEnv(env: Env, inputs: Inputs): Env {
   const email = `${inputs.bot_id}+${inputs.bot_name}@users.noreply.github.com`
   return {
     CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: '1',
+    GIT_CONFIG_PARAMETERS: INERT_GIT,
     GIT_AUTHOR_NAME: inputs.bot_name,
     GIT_AUTHOR_EMAIL: email,
     GIT_COMMITTER_NAME: inputs.bot_name,
