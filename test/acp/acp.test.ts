@@ -135,6 +135,19 @@ test('another process lists a session, replays it and goes on', async ({ world }
   await expect(editor.promptIn(sessionId, 'hi')).rejects.toThrow('is open')
 })
 
+test('a resumed session keeps its conversation, and replays none of it', async ({ world }) => {
+  const editor = await startEditor(world, [say('Noted.'), say('Still here.')])
+  const { sessionId, prompt } = await editor.open()
+  await prompt('Remember this')
+  editor.updates.length = 0
+  const resume = (id: string) => editor.agent.request('session/resume', { ...editor.place, sessionId: id })
+  await expect(resume(crypto.randomUUID())).rejects.toThrow('No conversation found')
+  expect(await resume(sessionId)).toMatchObject({ modes: { currentModeId: 'default' } })
+  await prompt('And now?')
+  expect(editor.model.last).toMention('Remember this', 'Noted.')
+  expect([editor.said('user_message_chunk'), editor.said()]).toEqual(['', 'Still here.'])
+})
+
 test('links and embedded files reach the model, unless a rule forbids', async ({ world }) => {
   world.files({ 'my notes.txt': 'LINKED', '.env': 'SECRET' })
   world.settings({ permissions: { deny: ['Read(.env)'] } })
