@@ -66,3 +66,15 @@ test('--autocompact narrows the window', async ({ world }) => {
   const { events } = await world.run(script, { args: ['--autocompact', '100k'], fallback: say('ok') })
   expect(events.map(({ subtype }) => subtype)).toContain('compact_boundary')
 })
+
+test('a subagent that is waited for is a task too, and its thread opens with its prompt', async ({ world }) => {
+  const script = [agent('general-purpose', 'INNER', { run_in_background: false })]
+  const { events } = await world.run(script, { routes: { INNER: [say('report')] } })
+  const tool_use_id = events.find(({ type }) => type === 'assistant').message.content[0].id
+  expect(events.filter((each) => each.parent_tool_use_id || each.task_id)).toMatchObject([
+    { subtype: 'task_started', tool_use_id, is_backgrounded: false },
+    { parent_tool_use_id: tool_use_id, message: { content: [{ text: 'INNER' }] } },
+    { patch: { status: 'completed' } },
+    { subtype: 'task_notification', tool_use_id, summary: 'report' },
+  ])
+})

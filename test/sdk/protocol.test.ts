@@ -37,6 +37,7 @@ async function pipe(world: World, script: Script, frames: unknown[], args: strin
   return {
     ...exit,
     model,
+    output,
     results: ofType('result'),
     replies: ofType('control_response').map(({ response }) => response),
   }
@@ -92,8 +93,64 @@ test('frames take effect in order: a mode, a held message, a verbatim prompt', a
       { ...userMessage('/cost'), client_composed: true },
     ],
   )
-  expect([results.length, world.exists('made')]).toEqual([1, true])
+  expect([results.length, world.exists('made')]).toEqual([2, true])
   expect(model.first).toMention('HELD', '/cost')
+})
+
+test('prompts that wait join the running turn or share the next, and overtake no command', async ({ world }) => {
+  const prompts = ['P1', 'P2', '/cost', 'P3', 'P4', 'P5'].map((text) => userMessage(text))
+  const last = { ...userMessage('P6'), priority: 'later' }
+  const { model, results } = await pipe(
+    world,
+    [bash('true'), ...['a', 'b', 'c'].map((text) => say(text))],
+    [...prompts, last],
+  )
+  const heard = model.requests.map(({ text }) => text.match(/\bP\d\b/g).join(''))
+  expect(heard).toEqual(['P1', 'P1P2', 'P1P2P3P4P5', 'P1P2P3P4P5P6'])
+  expect(results).toHaveLength(4)
+})
+
+test('a prompt is echoed as it came, runs once, and can be taken back while it waits', async ({ world }) => {
+  const blocks = [{ type: 'text', text: 'second' }]
+  const { output, results, replies } = await pipe(
+    world,
+    [say('one'), say('two')],
+    [
+      { ...userMessage('first'), uuid: 'u1' },
+      { ...userMessage(blocks), uuid: 'u2' },
+      { ...userMessage(blocks), uuid: 'u2' },
+      { ...userMessage('third'), uuid: 'u3' },
+      request('back', 'cancel_async_message', { message_uuid: 'u3' }),
+    ],
+    ['--replay-user-messages'],
+  )
+  const echoes = output.filter(({ isReplay }) => isReplay).map(({ uuid, message }) => [uuid, message.content])
+  expect(Object.fromEntries(echoes)).toEqual({ u1: 'first', u2: blocks })
+  expect(results.map(({ user_message_uuid }) => user_message_uuid)).toEqual(['u1', 'u2'])
+  expect(replies).toMatchObject([{ response: { cancelled: true } }])
+})
+
+test('null in initialize means absent, and a document may be plain text', async ({ world }) => {
+  const hooks = { Stop: [{ matcher: null, hookCallbackIds: [], timeout: null }] }
+  const document = { type: 'document', source: { type: 'text', media_type: 'text/plain', data: 'NOTES' } }
+  const { model } = await pipe(
+    world,
+    [],
+    [request('i', 'initialize', { agents: null, hooks }), userMessage([document])],
+  )
+  expect(model.first).toMention('NOTES')
+})
+
+test('a conversation that cannot be resumed gets a result', async ({ world }) => {
+  const { code, results } = await pipe(world, [], [userMessage('go')], ['--resume', 'nonesuch'])
+  expect(results).toMatchObject([{ is_error: true, errors: [expect.stringContaining('No conversation found')] }])
+  expect(code).toBe(1)
+})
+
+test('the end of input leaves a background command time to finish', async ({ world }) => {
+  const script = [bash('sleep 0.3; touch done', { run_in_background: true }), say('begun'), say('ended')]
+  await pipe(world, script, [userMessage('go')], ['--allowedTools', 'Bash'])
+  expect(world.exists('done')).toBe(true)
 })
 
 test('an interrupt can cancel the prompts that wait', async ({ world }) => {

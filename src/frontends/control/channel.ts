@@ -3,7 +3,7 @@ import { type Env, positiveInteger } from '../../base/env.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
 import { lineOf } from './lines.ts'
-import type { Ask } from './questions.ts'
+import type { Ask, Question } from './questions.ts'
 
 /** The Python SDK gives up on a longer line. */
 const PYTHON_LINE_BYTES = 1024 * 1024
@@ -12,7 +12,7 @@ const INPUT_CLOSED = 'The host has closed its end of the stream.'
 
 export class Channel {
   private readonly maxLineBytes: number | undefined
-  private readonly waiting = new Map<unknown, (response: JsonObject) => void>()
+  private readonly waiting = new Map<unknown, { question: Question; answer(response: JsonObject): void }>()
   private readonly parent = process.ppid
   private asked = 0
   private isInputOpen = true
@@ -30,6 +30,15 @@ export class Channel {
     this.send({ type: 'control_response', response: { subtype: 'success', request_id, response } })
   }
 
+  /** A host that has lost its state learns here which permission questions are still open. */
+  greet(request_id: unknown, response: unknown): void {
+    const pending_permission_requests = [...this.waiting]
+      .filter(([, { question }]) => question.subtype === 'can_use_tool')
+      .map(([id, { question }]) => ({ type: 'control_request', request_id: id, request: question }))
+    const reply = { subtype: 'success', request_id, response, pending_permission_requests }
+    this.send({ type: 'control_response', response: reply })
+  }
+
   fail(request_id: unknown, error: unknown): void {
     this.send({ type: 'control_response', response: { subtype: 'error', request_id, error: messageOf(error) } })
   }
@@ -43,18 +52,19 @@ export class Channel {
         this.send({ type: 'control_cancel_request', request_id })
         this.settle({ request_id, error: 'The question was withdrawn.' })
       }
-      this.waiting.set(request_id, ({ subtype, response, error }) => {
+      const answer = ({ subtype, response, error }: JsonObject): void => {
         signal?.removeEventListener('abort', cancel)
         if (subtype === 'success') resolve(response)
         else reject(new Error(String(error)))
-      })
+      }
+      this.waiting.set(request_id, { question: request, answer })
       signal?.addEventListener('abort', cancel)
       this.send({ type: 'control_request', request_id, request })
     })
 
   /** An answer that comes too late is dropped. */
   settle(response: JsonObject): void {
-    this.waiting.get(response.request_id)?.(response)
+    this.waiting.get(response.request_id)?.answer(response)
     this.waiting.delete(response.request_id)
   }
 

@@ -1,8 +1,8 @@
 // What a host declares in `initialize`, as the options of a session.
 import { UserError } from '../../base/errors.ts'
-import type { Infer } from '../../base/schema.ts'
+import { type Infer, isObject } from '../../base/schema.ts'
 import type { SessionOptions } from '../../engine/events.ts'
-import { FLAG, OBJECT, TEXT, TEXTS } from './checked.ts'
+import { checked, FLAG, OBJECT, TEXT, TEXTS } from './checked.ts'
 import { joinedPrompt } from './joined-prompt.ts'
 import { overlaid } from './overlay.ts'
 
@@ -12,16 +12,16 @@ const HOOK_GROUP = {
   properties: {
     matcher: { type: ['string', 'null'] },
     hookCallbackIds: TEXTS,
-    timeout: { type: 'number', exclusiveMinimum: 0 },
+    timeout: { type: ['number', 'null'], exclusiveMinimum: 0 },
     onFailure: TEXT,
   },
 } as const
 
 /** Hosts send more than this. What is not listed changes nothing here. */
-export const DECLARATION = {
+const DECLARATION = {
   type: 'object',
   properties: {
-    hooks: { type: ['object', 'null'], additionalProperties: { type: 'array', items: HOOK_GROUP } },
+    hooks: { type: 'object', additionalProperties: { type: 'array', items: HOOK_GROUP } },
     sdkMcpServers: TEXTS,
     mcpServers: OBJECT,
     agents: OBJECT,
@@ -40,6 +40,12 @@ export const DECLARATION = {
 } as const
 
 export type Declaration = Infer<typeof DECLARATION>
+
+/** Hosts in some languages write `null` for what they leave out. */
+export function readDeclaration(request: unknown): Declaration {
+  const given = Object.entries(isObject(request) ? request : {}).filter(([, value]) => value !== null)
+  return checked(DECLARATION, Object.fromEntries(given), 'initialize')
+}
 
 /** Hosts end the session unless they hear that their guards and settings are in force. */
 export const CONFIRMATIONS = {

@@ -3,6 +3,8 @@ import { type Env, isOn } from '../../base/env.ts'
 import type { EngineEvent } from '../../engine/events.ts'
 import { noUsage } from '../../engine/ledger.ts'
 import type { Session } from '../../engine/session.ts'
+import { textOf } from '../../models/blocks.ts'
+import type { InputBlock } from '../../models/types.ts'
 import type { PermissionMode } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'
 import { initMessage } from '../headless/init-message.ts'
@@ -47,10 +49,18 @@ export class Feed {
     if (event.type === 'turn_end' || event.type === 'task') queueMicrotask(() => this.updateState())
   }
 
-  /** Hosts wait for one result for each prompt, also for one that could not be taken. */
-  refusePrompt(text: string): void {
+  /** Hosts wait for one result for each prompt, also for one that starts no turn. */
+  answerLocally(text: string, failure?: 'failed'): void {
+    const ending = { reason: 'local', failed: failure !== undefined, text } as const
     const nothing = { steps: 0, toolCalls: 0, usage: noUsage(), durationMs: 0, apiDurationMs: 0, denials: [] }
-    this.report({ type: 'turn_end', result: { ...nothing, ending: { reason: 'local', failed: true, text } } })
+    this.report({ type: 'turn_end', result: { ...nothing, ending } })
+  }
+
+  /** Tells the host that its prompt has been taken up. A prompt goes back in the form that it came in. */
+  echo(uuid: string, blocks: InputBlock[], isPlain: boolean): void {
+    if (!this.options.replayUserMessages) return
+    const message = { role: 'user', content: isPlain ? textOf(blocks) : blocks } as const
+    this.send(stamped(this.session, { type: 'user', message, parent_tool_use_id: null, uuid, isReplay: true }))
   }
 
   async whileAsking<Answer>(asking: () => Promise<Answer>): Promise<Answer> {

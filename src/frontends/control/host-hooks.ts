@@ -25,7 +25,7 @@ export function hostHooks(
           event,
           matcher: usableMatcher(matcher, event, options),
           handler: { type: 'callback', callback: callbackFor(id, ask) },
-          timeoutSeconds: timeout,
+          timeoutSeconds: timeout ?? undefined,
           onFailure: onFailure === undefined || onFailure === 'continue' ? onFailure : 'block',
           origin: { scope: 'flag', file: 'the host program' },
         }),

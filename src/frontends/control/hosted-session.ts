@@ -5,19 +5,18 @@ import type { EngineEvent, Host, SessionOptions } from '../../engine/events.ts'
 import { openRuntime, startSession } from '../../engine/open.ts'
 import type { Runtime } from '../../engine/runtime.ts'
 import type { Session } from '../../engine/session.ts'
-import type { InputBlock } from '../../models/types.ts'
+import { letCommandsFinish } from '../headless/background.ts'
 import type { StreamOptions } from '../headless/messages.ts'
 import { approveWithTool } from '../headless/prompt-tool.ts'
 import type { SDKMessage } from '../sdk/types/messages.ts'
 import type { InitializationResult } from '../sdk/types/query.ts'
-import { checked } from './checked.ts'
-import { DECLARATION, withDeclaration } from './declaration.ts'
+import { readDeclaration, withDeclaration } from './declaration.ts'
 import { Feed } from './feed.ts'
 import { hostHooks } from './host-hooks.ts'
 import { HostServers } from './host-servers.ts'
 import { describeSession, type Operand, operate } from './operations.ts'
+import { PromptQueue } from './prompt-queue.ts'
 import { type Ask, approvalIn, approvalQuestion, elicitFrom } from './questions.ts'
-import { readUserMessage } from './user-message.ts'
 
 export interface Peer extends StreamOptions {
   /** `stdio` if the host answers permission questions, or else the MCP tool that does. */
@@ -35,12 +34,12 @@ const ENDED = 'The conversation has ended.'
 
 export class HostedSession {
   /** Rejects if the session cannot start. */
-  readonly opened: Promise<Operand & { feed: Feed }>
+  readonly opened: Promise<Operand & { feed: Feed; prompts: PromptQueue }>
   private session?: Session
   private feed?: Feed
+  private prompts?: PromptQueue
   private isClosed = false
   private readonly earlyEvents: EngineEvent[] = []
-  private readonly heldContent: InputBlock[] = []
   /** Requests and prompts take effect in the order of their arrival, but no request waits for another. */
   private lastPrompt: Promise<unknown>
   private allArrivals: Promise<unknown> = Promise.resolve()
@@ -57,8 +56,8 @@ export class HostedSession {
   /** A message that cannot be used is answered with a failed result. */
   prompt(message: unknown): void {
     this.lastPrompt = this.allArrivals
-      .then(() => this.admit(message))
-      .catch((error) => this.feed?.refusePrompt(messageOf(error)))
+      .then(async () => (await this.opened).prompts.admit(message))
+      .catch((error) => this.feed?.answerLocally(messageOf(error), 'failed'))
     this.allArrivals = this.lastPrompt
   }
 
@@ -85,6 +84,14 @@ export class HostedSession {
     }
   }
 
+  /** For when no more input will come. A command that ends meanwhile still gets its turn. */
+  async finish(): Promise<void> {
+    await this.idle()
+    await letCommandsFinish((await this.opened).session, () => this.isClosed)
+    await this.idle()
+    await this.close()
+  }
+
   /** Does not wait for a slow start: that session closes as soon as it has opened. */
   async close(): Promise<void> {
     this.isClosed = true
@@ -93,7 +100,7 @@ export class HostedSession {
 
   private async open(base: SessionOptions, declaration: unknown): HostedSession['opened'] {
     const { peer } = this
-    const declared = checked(DECLARATION, declaration, 'initialize')
+    const declared = readDeclaration(declaration)
     const options = await withDeclaration(base, declared)
     const servers = new HostServers(options, declared.sdkMcpServers ?? [], peer.ask)
     const ofHost = {
@@ -106,12 +113,13 @@ export class HostedSession {
     const forwardSubagentText = declared.forwardSubagentText ?? peer.forwardSubagentText
     const feed = new Feed(session, peer.send, { ...peer, forwardSubagentText, env: options.env })
     this.feed = feed
+    this.prompts = new PromptQueue(session, feed)
     for (const event of this.earlyEvents.splice(0)) feed.report(event)
     if (session.openingPrompt) {
       await feed.prepare()
       session.send({ content: session.openingPrompt })
     }
-    return { session, feed, servers, ask: peer.ask }
+    return { session, feed, prompts: this.prompts, servers, ask: peer.ask }
   }
 
   private async start(runtime: Runtime): Promise<Session> {
@@ -122,19 +130,9 @@ export class HostedSession {
     throw new UserError(ENDED)
   }
 
-  private async admit(message: unknown): Promise<void> {
-    const { session, feed } = await this.opened
-    const { content, priority, shouldQuery, ...rest } = readUserMessage(message)
-    this.heldContent.push(...content)
-    if (shouldQuery === false) return
-    await feed.prepare()
-    if (this.isClosed) return
-    if (priority === 'now') session.interrupt()
-    session.send({ ...rest, content: this.heldContent.splice(0), steer: priority === 'next' })
-  }
-
   private emit(event: EngineEvent): void {
     this.peer.observe(event)
+    this.prompts?.observe(event)
     if (this.feed) this.feed.report(event)
     else this.earlyEvents.push(event)
   }

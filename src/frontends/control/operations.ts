@@ -12,7 +12,7 @@ import { PERMISSION_MODES } from '../../setup/types.ts'
 import { keySource, PROTOCOL_VERSION } from '../headless/init-message.ts'
 import type { ContextUsage, InitializationResult } from '../sdk/types/query.ts'
 import { checked, FLAG, OBJECT, TEXT } from './checked.ts'
-import { CONFIRMATIONS, DECLARATION } from './declaration.ts'
+import { CONFIRMATIONS, readDeclaration } from './declaration.ts'
 import { hostHooks } from './host-hooks.ts'
 import type { HostServers } from './host-servers.ts'
 import { overlaid } from './overlay.ts'
@@ -29,17 +29,26 @@ type Operation = (operand: Operand, request: JsonObject) => unknown
 
 const OPERATIONS: Record<string, Operation> = {
   /** After the first, it replaces the host's hooks. */
-  initialize: operation(DECLARATION, async ({ session: { runtime }, ask }, { hooks }) => {
+  initialize: async ({ session: { runtime }, ask }, request) => {
+    const { hooks } = readDeclaration(request)
     await reloadSetup(runtime, {
       hostHooks: hostHooks(hooks, runtime.options, ask, (text) => warn(runtime, text, 'once')),
     })
     return describeSession(runtime)
-  }),
+  },
   interrupt: operation({ type: 'object', properties: { cancel_queued: FLAG } }, ({ session }, { cancel_queued }) => {
     const cancelled = cancel_queued ? session.unqueue().flatMap(({ uuid }) => uuid ?? []) : undefined
     session.interrupt()
     return { still_queued: session.queued.flatMap(({ uuid }) => uuid ?? []), cancelled }
   }),
+  cancel_async_message: operation(
+    { type: 'object', required: ['message_uuid'], properties: { message_uuid: TEXT } },
+    ({ session }, { message_uuid }) => {
+      const cancelled = session.queued.some(({ uuid }) => uuid === message_uuid)
+      if (cancelled) for (const prompt of session.unqueue()) if (prompt.uuid !== message_uuid) session.send(prompt)
+      return { cancelled }
+    },
+  ),
   set_permission_mode: operation(
     { type: 'object', required: ['mode'], properties: { mode: { enum: [...PERMISSION_MODES, 'manual', 'auto'] } } },
     ({ session }, { mode }) => {
@@ -113,6 +122,7 @@ export function describeSession(runtime: Runtime): InitializationResult & JsonOb
       value,
       displayName: value,
       description: id,
+      resolvedModel: id,
     })),
     output_style: setup.settings.outputStyle ?? 'default',
     available_output_styles: outputStyleNames(setup),
@@ -143,7 +153,11 @@ async function applySettings(session: Session, changes: JsonObject): Promise<voi
 async function contextUsageOf(session: Session): Promise<ContextUsage> {
   const { contextUsage } = await import('../../engine/context/usage.ts')
   const { sources, totalTokens, window, compactsAt } = await contextUsage(session.runtime.main)
+  const partsOf = (source: string): { name: string; tokens: number }[] =>
+    sources.find(({ name }) => name === source)?.parts ?? []
   return {
+    memoryFiles: partsOf('Instructions').map(({ name, tokens }) => ({ path: name, tokens })),
+    mcpTools: partsOf('MCP tools'),
     categories: sources.map(({ name, tokens }) => ({ name, tokens })),
     totalTokens,
     maxTokens: window,

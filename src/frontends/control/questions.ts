@@ -9,6 +9,7 @@ export type Question =
   | {
       subtype: 'can_use_tool'
       tool_name: string
+      display_name: string
       input: JsonObject
       tool_use_id: string
       permission_suggestions: PermissionUpdate[]
@@ -72,6 +73,7 @@ export function approvalQuestion(request: ApprovalRequest): Question {
   return {
     subtype: 'can_use_tool',
     tool_name: tool,
+    display_name: tool,
     input,
     tool_use_id: callId,
     permission_suggestions: suggestions,

@@ -4,6 +4,7 @@ import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
 import type { SessionOptions } from '../../engine/events.ts'
 import { complain, logForDebugging, reportOnStderr } from '../headless/diagnostics.ts'
 import type { HeadlessOptions } from '../headless/print.ts'
+import { failedResume } from '../headless/result.ts'
 import { closeOnSignals } from '../headless/signals.ts'
 import { Channel } from './channel.ts'
 import { HostedSession } from './hosted-session.ts'
@@ -38,8 +39,7 @@ class Server {
     let number = 0
     for await (const line of readLines(process.stdin)) this.receiveLine(line, ++number)
     this.channel.inputEnded()
-    await this.hosted?.idle()
-    await this.hosted?.close()
+    await this.hosted?.finish()
     // A signal's handler is about to exit with its own code.
     return isEnding() ? new Promise(() => {}) : Number(this.hasFailed)
   }
@@ -78,7 +78,7 @@ class Server {
     if (!this.hosted && request.subtype === 'initialize') this.open({ id, request })
     else
       (this.hosted ?? this.open()).request(request).then(
-        (reply) => this.channel.succeed(id, reply),
+        (reply) => (request.subtype === 'initialize' ? this.channel.greet(id, reply) : this.channel.succeed(id, reply)),
         (error) => this.channel.fail(id, error),
       )
   }
@@ -100,12 +100,13 @@ class Server {
         logForDebugging(event, output)
       },
       onInitialized(description) {
-        if (unanswered) channel.succeed(unanswered.id, description)
+        if (unanswered) channel.greet(unanswered.id, description)
         unanswered = undefined
       },
     })
     this.hosted.opened.catch((error) => {
       if (unanswered) channel.fail(unanswered.id, error)
+      if (this.options.resume) channel.send(failedResume(this.options.resume, error))
       this.onFailedStart(error)
     })
     return this.hosted

@@ -8,7 +8,9 @@ import type { HostServers } from './host-servers.ts'
 
 export function serverStatuses({ servers }: Runtime): McpServerStatus[] {
   return (servers?.statuses() ?? []).map(({ name, status, origin, serverInfo, error, tools }) => {
-    return { name, status, scope: origin.scope === 'flag' ? 'dynamic' : origin.scope, serverInfo, error, tools }
+    const scope = origin.scope === 'flag' ? 'dynamic' : origin.scope
+    const bare = tools.map((tool) => ({ ...tool, name: tool.name.replace(/^mcp__.+?__/, '') }))
+    return { name, status, scope, serverInfo, error, tools: bare }
   })
 }
 

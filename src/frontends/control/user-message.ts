@@ -31,13 +31,15 @@ const MEDIA_BLOCK = {
     source: {
       type: 'object',
       required: ['type', 'media_type', 'data'],
-      properties: { type: { const: 'base64' }, media_type: TEXT, data: TEXT },
+      properties: { type: { enum: ['base64', 'text'] }, media_type: TEXT, data: TEXT },
     },
   },
 } as const
 
 export interface UserMessage {
   content: InputBlock[]
+  /** Whether the content came as a string. */
+  isPlain: boolean
   uuid?: string
   verbatim?: boolean
   priority?: 'now' | 'next' | 'later'
@@ -47,7 +49,8 @@ export interface UserMessage {
 export function readUserMessage(value: unknown): UserMessage {
   const { message, uuid, priority, shouldQuery, client_composed } = checked(USER_MESSAGE, value, 'The user message')
   const content = typeof message.content === 'string' ? [textBlock(message.content)] : message.content.map(readBlock)
-  return { content, uuid: uuid || undefined, verbatim: client_composed, priority, shouldQuery }
+  const isPlain = typeof message.content === 'string'
+  return { content, isPlain, uuid: uuid || undefined, verbatim: client_composed, priority, shouldQuery }
 }
 
 export function userMessageOf(content: string): object {
@@ -58,5 +61,6 @@ function readBlock(block: unknown, index: number): InputBlock {
   const what = `Block ${index + 1} of the user message`
   const { type } = checked(TYPED_BLOCK, block, what)
   if (type === 'text') return textBlock(checked(TEXT_BLOCK, block, what).text)
-  return { type, source: checked(MEDIA_BLOCK, block, what).source }
+  const { source } = checked(MEDIA_BLOCK, block, what)
+  return source.type === 'text' ? textBlock(source.data) : { type, source: { ...source, type: 'base64' } }
 }

@@ -1,13 +1,14 @@
 // Engine events as the messages of stream-json, which the Agent SDK's programs also read.
 import { randomUUID } from 'node:crypto'
-import type { Ending, EngineEvent } from '../../engine/events.ts'
+import type { Ending, EngineEvent, TurnResult } from '../../engine/events.ts'
 import { noUsage } from '../../engine/ledger.ts'
 import type { Session } from '../../engine/session.ts'
 import { errorName } from '../../engine/turn.ts'
 import type { HookRun } from '../../extensions/hooks/types.ts'
 import { textBlock, textOf } from '../../models/blocks.ts'
-import type { Block, Reply } from '../../models/types.ts'
+import type { Block, Reply, ToolUseBlock } from '../../models/types.ts'
 import type { Task } from '../../tools/tasks.ts'
+import type { ToolResult } from '../../tools/types.ts'
 import type { SDKAssistantMessage, SDKMessage, StreamEvent } from '../sdk/types/messages.ts'
 import { fullUsage, resultMessage } from './result.ts'
 
@@ -35,20 +36,16 @@ export function stamped(session: Session, body: Body): SDKMessage {
 function bodiesOf(session: Session, event: EngineEvent, options: StreamOptions): Body[] | Body | undefined {
   const parent_tool_use_id = event.subagent?.callId ?? null
   switch (event.type) {
-    case 'prompt': {
-      const message = { role: 'user', content: event.content } as const
-      return options.replayUserMessages
-        ? { type: 'user', message, parent_tool_use_id, uuid: event.uuid, isReplay: true }
-        : undefined
-    }
     case 'stream':
       return options.includePartialMessages && !event.subagent
         ? { type: 'stream_event', event: event.event as StreamEvent, parent_tool_use_id }
         : undefined
     case 'reply':
       return replyMessages(event, options)
+    case 'tool_start':
+      return awaitedAgentMessages(event.call)
     case 'tool_end':
-      return toolResultMessage(event)
+      return [...awaitedAgentMessages(event.call, event.result), toolResultMessage(event)]
     case 'retry': {
       const { attempt, maxRetries, delayMs, failure } = event
       const cause = { error_status: failure.status ?? null, error: errorName(failure) }
@@ -78,9 +75,13 @@ function bodiesOf(session: Session, event: EngineEvent, options: StreamOptions):
     case 'conversation_changed':
       return { type: 'conversation_reset', new_conversation_id: session.status().conversationId }
     case 'turn_end':
-      return [...syntheticReply(event.result.ending), resultMessage(session, event.result)]
+      return [
+        ...interruption(event.result),
+        ...syntheticReply(event.result.ending),
+        resultMessage(session, event.result),
+      ]
+    case 'prompt':
     case 'turn_start':
-    case 'tool_start':
     case 'tool_output':
     case 'download':
     case 'status':
@@ -118,6 +119,12 @@ function replyMessages({ reply, uuid, subagent }: EventOf<'reply'>, { forwardSub
   })
 }
 
+/** Hosts know an interrupted turn by this marker. */
+function interruption({ ending, stopReason }: TurnResult): Body[] {
+  if (ending.reason !== 'aborted') return []
+  return [userText(`[Request interrupted by user${stopReason === 'tool_use' ? ' for tool use' : ''}]`, null)]
+}
+
 /** Hosts that show only the assistant's text must also see a failed request, and what a built-in command says. */
 function syntheticReply(ending: Ending): Body[] {
   if ((ending.reason !== 'api_error' && ending.reason !== 'local') || !ending.text) return []
@@ -153,17 +160,30 @@ function toolResultMessage({ call, result, uuid, subagent }: EventOf<'tool_end'>
   }
 }
 
-function taskMessages({ id, type, description, callId, status, outputFile = '', summary = '' }: Task): Body[] {
+type TaskFacts = Pick<Task, 'id' | 'type' | 'description' | 'callId' | 'status' | 'outputFile' | 'summary'>
+
+function taskMessages(facts: TaskFacts, is_backgrounded = true): Body[] {
+  const { id, type, description, callId, status, outputFile = '', summary = '' } = facts
   const task = { task_id: id, tool_use_id: callId }
-  if (status === 'running')
-    return [system('task_started', { ...task, description, task_type: type, is_backgrounded: true })]
+  if (status === 'running') return [system('task_started', { ...task, description, task_type: type, is_backgrounded })]
+  const patch = { status: status === 'stopped' ? 'killed' : status, end_time: Date.now() } as const
   return [
-    system('task_updated', {
-      task_id: id,
-      patch: { status: status === 'stopped' ? 'killed' : status, end_time: Date.now() },
-    }),
+    system('task_updated', { task_id: id, patch }),
     system('task_notification', { ...task, status, output_file: outputFile, summary }),
   ]
+}
+
+/** To hosts, a subagent that its caller waits for is a task too. Its thread opens with its prompt. */
+function awaitedAgentMessages({ id, name, input }: ToolUseBlock, result?: ToolResult): Body[] {
+  if ((name !== 'Agent' && name !== 'Task') || input.run_in_background !== false) return []
+  const task = { id, callId: id, type: 'local_agent', description: String(input.description) } as const
+  if (result)
+    return taskMessages({ ...task, status: result.isError ? 'failed' : 'completed', summary: textOf(result.content) })
+  return [...taskMessages({ ...task, status: 'running' }, false), userText(String(input.prompt), id)]
+}
+
+function userText(text: string, parent_tool_use_id: string | null): Body {
+  return { type: 'user', message: { role: 'user', content: [textBlock(text)] }, parent_tool_use_id }
 }
 
 function liveTasksMessage({ runtime }: Session): Body {

@@ -1,7 +1,8 @@
 // The `result` message that ends each turn, and whether the turn counts as a success.
 import { randomUUID } from 'node:crypto'
+import { messageOf } from '../../base/errors.ts'
 import type { Ending, TurnResult } from '../../engine/events.ts'
-import type { Ledger } from '../../engine/ledger.ts'
+import { type Ledger, noUsage } from '../../engine/ledger.ts'
 import type { Session } from '../../engine/session.ts'
 import type { Usage } from '../../models/types.ts'
 import type {
@@ -33,7 +34,8 @@ export function isFailure(ending: Ending): boolean {
 
 export function resultMessage(session: Session, result: TurnResult): SDKResultMessage {
   const { ending, stopReason, usage, denials, durationMs, apiDurationMs } = result
-  const { id, ledger } = session.runtime.main.conversation
+  const { conversation, turn } = session.runtime.main
+  const { id, ledger } = conversation
   const errorSubtype = ERROR_SUBTYPES[ending.reason]
   return {
     type: 'result',
@@ -52,7 +54,29 @@ export function resultMessage(session: Session, result: TurnResult): SDKResultMe
     usage: fullUsage(usage),
     modelUsage: modelUsageOf(ledger),
     permission_denials: denials.map(({ id, name, input }) => ({ tool_name: name, tool_use_id: id, tool_input: input })),
+    ...(result.steps > 0 && { user_message_uuid: turn.id }),
     session_id: id,
+    uuid: randomUUID(),
+  }
+}
+
+/** Hosts wait for a result also when the conversation that they named could not be opened. */
+export function failedResume(key: string | true, error: unknown): SDKResultError {
+  return {
+    type: 'result',
+    subtype: 'error_during_execution',
+    errors: [messageOf(error)],
+    is_error: true,
+    stop_reason: null,
+    terminal_reason: 'turn_setup_failed',
+    num_turns: 0,
+    duration_ms: 0,
+    duration_api_ms: 0,
+    total_cost_usd: 0,
+    usage: fullUsage(noUsage()),
+    modelUsage: {},
+    permission_denials: [],
+    session_id: key === true ? '' : key,
     uuid: randomUUID(),
   }
 }

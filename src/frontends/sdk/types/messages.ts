@@ -65,7 +65,7 @@ export type SDKUserMessage = Partial<Stamp & Thread> & {
   /** The tool's structured output. */
   tool_use_result?: unknown
   isReplay?: true
-  /** `now` interrupts the running turn, `next` joins it at its next step, and `later` (the default) waits for its end. */
+  /** `now` interrupts the running turn, `next` joins it at its next step, and `later` waits for a turn of its own. */
   priority?: 'now' | 'next' | 'later'
   /** With `false`, no turn starts: the content goes with the next prompt. */
   shouldQuery?: boolean
@@ -110,6 +110,8 @@ type Result = Stamp & {
   usage: Usage
   modelUsage: Record<string, ModelUsage>
   permission_denials: SDKPermissionDenial[]
+  /** Of the prompt that began the turn. */
+  user_message_uuid?: string
 }
 
 /** A failed request has this subtype too: look at `is_error`. */

@@ -5,7 +5,7 @@ import type { PermissionMode } from './permissions.ts'
 
 export type SlashCommand = { name: string; description: string; argumentHint: string }
 export type AgentInfo = { name: string; description: string; model?: string }
-export type ModelInfo = { value: string; displayName: string; description: string }
+export type ModelInfo = { value: string; displayName: string; description: string; resolvedModel: string }
 export type AccountInfo = { apiKeySource: string }
 
 export type InitializationResult = {
@@ -38,6 +38,8 @@ export type RewindFilesResult = {
 
 export type ContextUsage = {
   categories: { name: string; tokens: number }[]
+  memoryFiles: { path: string; tokens: number }[]
+  mcpTools: { name: string; tokens: number }[]
   totalTokens: number
   maxTokens: number
   rawMaxTokens: number
