@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: config files have variables of their own
 import { bash, call, edit, expect, read, say, test, type World } from '../support/index.ts'
 import { CONVENTIONS, hooksIn, SCRIPTS, SKILLS, under } from './team-setup.ts'
 
