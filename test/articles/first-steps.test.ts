@@ -46,3 +46,11 @@ test('doctor names a skill whose inline command would be refused, and its advice
   world.files({ '.claude/commands/fix.md': markdown({ 'allowed-tools': /Bash\(.*\)/.exec(finding.fix)?.[0] }, body) })
   expect((await world.exec(['doctor'])).stdout).toMention('No faults found')
 })
+
+test('a skill that teaches inline commands loads, with its examples as written', async ({ world }) => {
+  const body = 'Write this:\n```markdown\nTests: !`touch $1`\nOn: !`echo RAN`\n```\nNow: !`echo LIVE`'
+  world.files({ '.claude/commands/teach.md': body, '.claude/commands/after.md': `${body}\n!\`touch x\`` })
+  const run = await world.run([], { prompt: '/teach a b' })
+  expect(run.first).toMention('Tests: !`touch $1`', 'On: RAN', 'Now: LIVE')
+  expect([(await world.run([], { prompt: '/after' })).code, world.exists('b')]).toEqual([1, false])
+})

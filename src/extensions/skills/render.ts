@@ -16,11 +16,14 @@ export type Rendering = { ok: true; text: string } | { ok: false; reason: string
 
 interface Piece {
   isCommand: boolean
+  /** It stands in a block of Markdown source, where skills about skills show commands that were never meant to run. */
+  isExample: boolean
   template: string
   tokens: Token[]
 }
 
 const INLINE_COMMAND = /^[ \t]*```![ \t]*\n((?:(?![ \t]*```).*\n)*)[ \t]*```[ \t]*$|(?<=^|\s)!`([^`]+)`/gm
+const MARKDOWN_BLOCK = /^([ \t]*```(?:markdown|md)[ \t]*\n(?:(?![ \t]*```).*\n)*)/gm
 const NOT_RUN = '[This command was not run: the settings turn off shell commands in skills.]'
 
 export async function renderSkill(skill: Skill, argumentText: string, options: RenderOptions): Promise<Rendering> {
@@ -30,9 +33,8 @@ export async function renderSkill(skill: Skill, argumentText: string, options: R
   let text = hasOwnFolder(skill) ? `Base directory for this skill: ${skill.directory}\n\n` : ''
   try {
     // All are filled before any runs, so that a refused argument leaves nothing half done.
-    const filled = await Promise.all(pieces.map(filledText))
-    for (const [index, piece] of filled.entries())
-      text += pieces[index]?.isCommand ? await outputOf(piece, skill, options) : piece
+    const filled = await Promise.all(pieces.map(async (piece) => ({ ...piece, text: await filledText(piece) })))
+    for (const piece of filled) text += piece.isCommand ? await outputOf(piece, skill, options) : piece.text
   } catch (error) {
     if (!(error instanceof UserError)) throw error
     return { ok: false, reason: `/${skill.name} did not load (${skill.origin.file}): ${error.message}` }
@@ -49,11 +51,19 @@ export function inlineCommands(body: string): string[] {
   return [...body.matchAll(INLINE_COMMAND)].map(([, fenced, inline = '']) => (fenced ?? inline).trim())
 }
 
+/** Those whose failure stops the skill. */
+export function requiredCommands(body: string): string[] {
+  return inlineCommands(body.replace(MARKDOWN_BLOCK, '```\n'))
+}
+
 function piecesOf(body: string, values: Values): Piece[] {
-  // Splitting leaves the text, a fenced command and an inline command in turn.
-  return body.split(INLINE_COMMAND).flatMap((template: string | undefined, index) => {
-    return template ? [{ isCommand: index % 3 > 0, template, tokens: findTokens(template, values) }] : []
-  })
+  return body.split(MARKDOWN_BLOCK).flatMap((section, place) =>
+    // Splitting leaves the text, a fenced command and an inline command in turn.
+    section.split(INLINE_COMMAND).flatMap((template: string | undefined, index) => {
+      const kind = { isCommand: index % 3 > 0, isExample: place % 2 > 0 }
+      return template ? [{ ...kind, template, tokens: findTokens(template, values) }] : []
+    }),
+  )
 }
 
 async function filledText({ isCommand, template, tokens }: Piece): Promise<string> {
@@ -66,9 +76,14 @@ async function filledText({ isCommand, template, tokens }: Piece): Promise<strin
   }
 }
 
-async function outputOf(command: string, { origin }: Skill, options: RenderOptions): Promise<string> {
+async function outputOf(
+  { text: command, template, isExample }: Piece & { text: string },
+  { origin }: Skill,
+  options: RenderOptions,
+): Promise<string> {
   if (options.shellDisabled && origin.scope !== 'managed' && origin.scope !== 'builtin') return NOT_RUN
   const { ok, text } = await options.runCommand(command.trim())
+  if (!ok && isExample) return `!\`${template}\``
   if (!ok) throw new UserError(`its command \`${command.trim()}\` did not succeed. ${text}`)
   return text.trimEnd()
 }

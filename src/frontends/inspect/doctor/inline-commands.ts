@@ -1,5 +1,5 @@
 // Skills that stop before they start, because the rules do not let their inline commands run.
-import { inlineCommands } from '../../../extensions/skills/render.ts'
+import { requiredCommands } from '../../../extensions/skills/render.ts'
 import { decide } from '../../../permissions/decide.ts'
 import type { Policy } from '../../../permissions/types.ts'
 import { rulesFrom } from '../../../setup/rules.ts'
@@ -14,7 +14,7 @@ export async function checkInlineCommands(setup: Setup): Promise<Finding[]> {
   if (disableSkillShellExecution || sandbox?.enabled) return []
   const policy = { ...policyOf(setup), mode: permissions?.defaultMode ?? 'default', trusted: true }
   const findings = setup.skills.flatMap((skill) =>
-    inlineCommands(skill.body).map((written) => refusalOf(written, skill, policy)),
+    requiredCommands(skill.body).map((written) => refusalOf(written, skill, policy)),
   )
   return (await Promise.all(findings)).flatMap((finding) => finding ?? [])
 }
