@@ -1,4 +1,4 @@
-import { expect, markdown, test } from '../support/index.ts'
+import { expect, hook, markdown, test, write } from '../support/index.ts'
 
 test.for([
   ['login', '/login'],
@@ -53,4 +53,13 @@ test('a skill that teaches inline commands loads, with its examples as written',
   const run = await world.run([], { prompt: '/teach a b' })
   expect(run.first).toMention('Tests: !`touch $1`', 'On: RAN', 'Now: LIVE')
   expect([(await world.run([], { prompt: '/after' })).code, world.exists('b')]).toEqual([1, false])
+})
+
+test.for([
+  '[ "$CLAUDE_TOOL_NAME" == Write ]',
+  '[ "${CLAUDE_TOOL_NAME/W/}" = rite ]',
+  '[ "${CLAUDE_TOOL_NAME:1}" = rite ]',
+])('a guard written for the sh of macOS holds here: %s', async (condition, { world }) => {
+  world.settings(hook('PreToolUse', 'Write', `if ${condition}; then echo GUARDED >&2; exit 2; fi`))
+  expect((await world.run([write('a')], { allow: 'Write' })).results[0].text).toMention('refused this call: GUARDED')
 })
