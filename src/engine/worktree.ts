@@ -1,9 +1,11 @@
 import { resolve } from 'node:path'
 import { UserError } from '../base/errors.ts'
 import { createWorktree, fingerprint } from '../extensions/agents/worktree.ts'
+import { mayRead } from '../permissions/read-check.ts'
 import { type Agent, createAgent } from './agent.ts'
+import { policyOf } from './gate/policy.ts'
 import { fire } from './hooks.ts'
-import type { Runtime } from './runtime.ts'
+import { type Runtime, warn } from './runtime.ts'
 
 export interface Isolation {
   path: string
@@ -24,7 +26,8 @@ export async function isolate(agent: Agent, name: string): Promise<Isolation> {
       removeIfUntouched: async () => untouched === (await fingerprint(path)) && announceRemoval(agent, path),
     }
   }
-  const made = await createWorktree(name, agent.runtime.setup.places, agent.runtime.childEnv)
+  const { setup, childEnv } = agent.runtime
+  const made = await createWorktree(name, setup.places, childEnv, (source, target) => mayCopy(agent, source, target))
   return {
     ...made,
     removeIfUntouched: async () => (await made.removeIfUntouched()) && announceRemoval(agent, made.path),
@@ -36,6 +39,14 @@ export async function moveToWorktree(runtime: Runtime, name: string | true): Pro
   const { main } = runtime
   runtime.worktree = await isolate(main, name === true ? main.conversation.id.slice(0, 8) : name)
   runtime.main = createAgent(main, runtime.worktree.path)
+}
+
+/** A copy must not be a way round the rule that guards its original. */
+function mayCopy(agent: Agent, source: string, target: string): boolean {
+  const policy = policyOf(agent)
+  if (mayRead(source, policy) || !mayRead(target, policy)) return true
+  warn(agent.runtime, `${source} is not copied to the worktree: the Read rule that guards it would not guard the copy.`)
+  return false
 }
 
 async function announceRemoval(agent: Agent, path: string): Promise<true> {

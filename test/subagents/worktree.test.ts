@@ -72,3 +72,24 @@ test('a WorktreeCreate hook can supply the folder', async ({ world }) => {
   await runIsolated(world, 'touch made')
   expect(world.exists('../copy/made')).toBe(true)
 })
+
+test('.worktreeinclude brings ignored files along, and they do not count as work', async ({ world }) => {
+  world.files({ '.gitignore': '*.local\n', '.worktreeinclude': 'app/\r\nlinked.local\r\n' })
+  world.sh('git add -A && git commit -qm start && ln -s ~/.gitconfig linked.local')
+  world.files({ 'app/db.local': 'PORT=5', 'app/draft.txt': '', 'other.local': '' })
+  const run = await runIsolated(world, 'ls . app; cat app/db.local')
+  expect(run.seen.SUB_TASK[1].text).toMention('PORT=5')
+  expect(run.seen.SUB_TASK[1].text).not.toMention('draft.txt', 'other.local', 'linked.local')
+  expect(worktrees(world)).toBe(0)
+})
+
+test('.worktreeinclude makes no unguarded copy of a guarded file', async ({ world }) => {
+  world.files({ '.gitignore': '.env\nkeys\n', '.worktreeinclude': '.env\nkeys\n' })
+  world.settings({ permissions: { deny: ['Read(.env)', 'Read(/keys/**)'] } })
+  world.sh('git add -A && git commit -qm start')
+  world.files({ '.env': 'SECRET', 'keys/a': 'SECRET' })
+  const run = await world.run([bash('touch made'), bash('cat .env')], { allow: 'Bash', args: ['--worktree', 'w'] })
+  expect(['.env', 'keys/a'].map((file) => world.exists(`.claude/worktrees/w/${file}`))).toEqual([true, false])
+  expect(run.stderr).toMention('keys/a is not copied')
+  expect(run.last).not.toMention('SECRET')
+})

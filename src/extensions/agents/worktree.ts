@@ -1,9 +1,10 @@
 // A git worktree for an agent to work in. It is removed only if it is exactly as it was made.
-import { lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { cpSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Env } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { git } from '../../base/git.ts'
+import { realPath } from '../../base/paths.ts'
 import type { RunResult } from '../../base/process.ts'
 import { statOf } from '../../setup/files.ts'
 import type { Places } from '../../setup/types.ts'
@@ -21,7 +22,12 @@ type Git = (...args: string[]) => Promise<RunResult>
 const VALID_NAME = /^\w[\w.-]{0,63}(\/\w[\w.-]{0,63}){0,3}$/
 
 /** A worktree or branch of that name that is already there is used as it is, and never removed. */
-export async function createWorktree(name: string, { projectRoot }: Places, env: Env): Promise<Worktree> {
+export async function createWorktree(
+  name: string,
+  { projectRoot }: Places,
+  env: Env,
+  mayCopy: (source: string, target: string) => boolean,
+): Promise<Worktree> {
   if (!VALID_NAME.test(name))
     throw new UserError(`"${name}" cannot name a worktree. Use letters, digits, dots, hyphens and underscores.`)
   const folderName = name.replaceAll('/', '+')
@@ -41,6 +47,10 @@ export async function createWorktree(name: string, { projectRoot }: Places, env:
   // Filters are looked up inside the worktree, because a conditional include may name some for it alone.
   const inWorktree = gitIn(path, await withoutFilters(gitIn(path, env), env))
   await must(inWorktree('read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD'))
+  for (const file of await includedFiles(inProject, projectRoot)) {
+    const [source, target] = [join(projectRoot, file), join(realPath(path), file)]
+    if (isPlainCopy(source, target) && mayCopy(source, target)) cpSync(source, target, { force: false })
+  }
   if (!isNewBranch) return kept
 
   const filesAtStart = fingerprint(path)
@@ -54,6 +64,20 @@ export async function createWorktree(name: string, { projectRoot }: Places, env:
     return removal.code === 0
   }
   return { path, branch, removeIfUntouched }
+}
+
+/** The files that `.worktreeinclude` names and git ignores. */
+async function includedFiles(run: Git, projectRoot: string): Promise<string[]> {
+  if (!statOf(join(projectRoot, '.worktreeinclude'))) return []
+  const untracked = async (patterns: string): Promise<string[]> =>
+    (await run('ls-files', '-z', '--others', '--ignored', patterns)).stdout.split('\0').filter(Boolean)
+  const ignored = new Set(await untracked('--exclude-standard'))
+  return (await untracked('--exclude-from=.worktreeinclude')).filter((file) => ignored.has(file))
+}
+
+/** A link at either end could bring a file into the project, or carry one out. */
+function isPlainCopy(source: string, target: string): boolean {
+  return lstatSync(source, { throwIfNoEntry: false })?.isFile() === true && realPath(target) === target
 }
 
 function gitIn(cwd: string, env: Env): Git {
