@@ -24,4 +24,6 @@ function exitWhenFlushed(code: number): void {
   process.stdout.write('', () => process.exit())
 }
 
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => {})
 main(process.argv.slice(2)).then(exitWhenFlushed)

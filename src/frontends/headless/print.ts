@@ -92,5 +92,7 @@ function firstPrompt({ openingPrompt, runtime }: Session, prompt: Prompt | undef
     return { content: openingPrompt, attachments: asked }
   }
   if (prompt || runtime.main.history.deferred) return prompt
-  throw new UserError('Input must be provided either through stdin or as a prompt argument when using --print')
+  throw new UserError(
+    'Input must be provided either through stdin or as a prompt argument when using --print. Put the prompt first: a flag such as --allowedTools takes every word after it.',
+  )
 }
