@@ -100,6 +100,7 @@ function terminalReason({ ending, stopReason }: TurnResult): string {
 /** As Claude Code counts: the prompt and each tool result. */
 function turnCount({ ending, steps, toolCalls }: TurnResult): number {
   if (ending.reason === 'max_turns') return steps + 1
+  if (ending.reason === 'budget_exhausted') return steps
   return ending.reason === 'local' ? 0 : Math.max(steps, 1 + toolCalls)
 }
 
