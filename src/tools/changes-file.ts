@@ -7,7 +7,7 @@ export function changesFile<Input>(
 ): Pick<Tool<Input>, 'preview' | 'run'> {
   return {
     async preview(input, context) {
-      const { hunksOf } = await import('./files/change.ts')
+      const { hunksOf } = await import('./files/hunks.ts')
       return plan(input, context).then(hunksOf, () => undefined)
     },
     async run(input, context) {

@@ -1,13 +1,12 @@
 // A change to one file: planned without side effects, then previewed or applied.
 import { statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { structuredPatch } from 'diff'
 import { realPath } from '../../base/paths.ts'
 import { attempt } from '../../store/attempt.ts'
 import { removeAbandonedDrafts } from '../../store/drafts.ts'
 import { replaceFile } from '../../store/replace-file.ts'
 import type { Hunk, ToolContext, ToolResult } from '../types.ts'
-import { commonEnds } from './common-ends.ts'
+import { hunksOf } from './hunks.ts'
 import { type Knowledge, MAX_REMEMBERED_BYTES, MIB, shownText, versionOf } from './inspect.ts'
 
 export interface Change {
@@ -21,8 +20,6 @@ export interface Change {
 }
 
 export const MAX_CHANGED_MIB = 64
-/** Finding the shortest diff is quadratic in its length. */
-const MAX_DIFF_LINES = 1000
 /** Results are stored and passed to hooks, so a large file is not copied into each. */
 const MAX_ORIGINAL_BYTES = MIB
 
@@ -37,30 +34,4 @@ export function applyChange(change: Change, { workspace, outputDir }: ToolContex
   }
   const originalFile = before && before.length <= MAX_ORIGINAL_BYTES ? before.toString() : null
   return change.result({ structuredPatch: before ? hunksOf(change) : [], originalFile })
-}
-
-export function hunksOf({ before, after }: Change): Hunk[] {
-  const oldText = before ? shownText(before) : ''
-  const newText = shownText(after)
-  const patch = structuredPatch('', '', oldText, newText, '', '', { context: 3, maxEditLength: MAX_DIFF_LINES })
-  return patch?.hunks ?? [oneHunk(linesOf(oldText), linesOf(newText))]
-}
-
-function linesOf(text: string): string[] {
-  return text === '' ? [] : text.replace(/\n$/, '').split('\n')
-}
-
-/** Everything from the first line that differs to the last. */
-function oneHunk(oldLines: string[], newLines: string[]): Hunk {
-  const { head, tail } = commonEnds(oldLines, newLines)
-  const removed = oldLines.slice(head, oldLines.length - tail).map((line) => `-${line}`)
-  const added = newLines.slice(head, newLines.length - tail).map((line) => `+${line}`)
-  const start = head + 1
-  return {
-    oldStart: start,
-    oldLines: removed.length,
-    newStart: start,
-    newLines: added.length,
-    lines: removed.concat(added),
-  }
 }

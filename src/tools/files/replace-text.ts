@@ -12,23 +12,33 @@ export interface Matches {
 
 /** A plain line end in `oldText` matches either kind. Text that spells out a carriage return is taken literally. */
 export function findText(file: Buffer, oldText: string): Matches {
-  const raw = file.toString('latin1')
-  const literal = oldText.includes('\r') || !raw.includes('\r\n')
-  const haystack = literal ? raw : raw.replaceAll('\r\n', '\n')
-  const needle = asBytes(oldText)
+  const literal = oldText.includes('\r') || !file.includes('\r\n')
+  const raw = literal ? '' : file.toString('latin1')
+  const haystack = literal ? file : Buffer.from(raw.replaceAll('\r\n', '\n'), 'latin1')
+  const needle = Buffer.from(oldText)
   const starts: number[] = []
   for (let at = haystack.indexOf(needle); at !== -1; at = haystack.indexOf(needle, at + needle.length)) starts.push(at)
   return {
     unique: starts.length === 1 && !haystack.includes(needle, (starts[0] ?? 0) + 1),
     count: starts.length,
-    replaceWith(newText) {
-      const replacement = asBytes(newText)
-      const replaced = literal
-        ? raw.split(needle).join(replacement)
-        : splice(raw, starts, needle, replacement.replaceAll('\r\n', '\n'))
-      return Buffer.from(replaced, 'latin1')
-    },
+    replaceWith: (newText) =>
+      literal
+        ? replaceAt(file, starts, needle.length, Buffer.from(newText))
+        : Buffer.from(splice(raw, starts, asBytes(oldText), asBytes(newText).replaceAll('\r\n', '\n')), 'latin1'),
   }
+}
+
+function replaceAt(file: Buffer, starts: readonly number[], length: number, replacement: Buffer): Buffer {
+  const replaced = Buffer.allocUnsafe(file.length + starts.length * (replacement.length - length))
+  let read = 0
+  let written = 0
+  for (const start of starts) {
+    written += file.copy(replaced, written, read, start)
+    written += replacement.copy(replaced, written)
+    read = start + length
+  }
+  file.copy(replaced, written, read)
+  return replaced
 }
 
 function asBytes(text: string): string {
