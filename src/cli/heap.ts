@@ -15,10 +15,13 @@ let isHeld = false
 
 export function keepHeapSmall(): void {
   if (NODE > NEWEST_TRIED_NODE) return
-  setTimeout(() => {
+  const hold = (): void => {
     isHeld = true
     setFlags('lean')
-  }, DELAY_MS).unref()
+  }
+  // A stored conversation is read in one go, before any timer could fire.
+  if (process.argv.some((arg) => /^(-c|-r|--continue|--resume)\b/.test(arg))) hold()
+  else setTimeout(hold, DELAY_MS).unref()
 }
 
 /** A code cache is valid only under the flags that it was made with. */

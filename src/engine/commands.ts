@@ -27,6 +27,14 @@ interface BuiltIn extends CommandInfo {
 
 const BUILT_INS: BuiltIn[] = [
   {
+    name: 'help',
+    description: 'List the commands',
+    run: ({ runtime }) =>
+      commandsOf(runtime)
+        .map(({ name, description }) => `/${name}: ${description}`)
+        .join('\n'),
+  },
+  {
     name: 'compact',
     description: 'Replace the conversation with its summary',
     argumentHint: '[what to keep]',

@@ -1,15 +1,15 @@
 // `reins -p`: one prompt in, one answer out.
-import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../../base/errors.ts'
 import type { Host, Prompt, SessionOptions, TurnResult } from '../../engine/events.ts'
 import { openSession } from '../../engine/open.ts'
 import { blocksOf } from '../../engine/prompt.ts'
 import type { Session } from '../../engine/session.ts'
 import { textBlock } from '../../models/blocks.ts'
+import { letCommandsFinish } from './background.ts'
 import { type DebugOptions, logForDebugging, reportOnStderr } from './diagnostics.ts'
 import { readPipedInput } from './piped-input.ts'
-import { type PrintOptions, printerFor } from './printers.ts'
-import { isFailure } from './result.ts'
+import { type PrintOptions, printerFor, printJson } from './printers.ts'
+import { failedResume, isFailure } from './result.ts'
 import { closeOnSignals } from './signals.ts'
 
 export interface HeadlessOptions extends PrintOptions, DebugOptions {
@@ -20,8 +20,6 @@ export interface HeadlessOptions extends PrintOptions, DebugOptions {
 }
 
 const INTERRUPTED_EXIT_CODE = 130
-const BACKGROUND_GRACE_MS = 5000
-const BACKGROUND_POLL_MS = 20
 
 export async function runPrint(
   argument: string | undefined,
@@ -53,7 +51,10 @@ export async function runPrint(
     host.approve = (await import('./prompt-tool.ts')).approveWithTool(output.permissionPromptTool, () => session)
   }
 
-  const opened = await openSession({ ...options, oneShot: true }, host)
+  const opened = await openSession({ ...options, oneShot: true }, host).catch((error) => {
+    if (options.resume && output.outputFormat === 'stream-json') printJson(failedResume(options.resume, error))
+    throw error
+  })
   session = opened
   try {
     if (output.initOnly) return 0
@@ -68,14 +69,6 @@ export async function runPrint(
   if (isEnding() || !result) return new Promise(() => {})
   printer.end(opened, result)
   return isInterrupted ? INTERRUPTED_EXIT_CODE : Number(isFailure(result.ending))
-}
-
-/** A background command that is nearly done is not cut off in the middle of a write. */
-async function letCommandsFinish({ runtime }: Session, isInterrupted: () => boolean): Promise<void> {
-  const deadline = performance.now() + BACKGROUND_GRACE_MS
-  while (runtime.main.tasks.running('local_bash').length > 0 && !isInterrupted() && performance.now() < deadline) {
-    await sleep(BACKGROUND_POLL_MS)
-  }
 }
 
 /** Piped text is data: a slash or an `@` in a log is not the user's word, unless it is the whole prompt. */

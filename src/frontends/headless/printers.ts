@@ -36,7 +36,7 @@ export async function printerFor(options: PrintOptions): Promise<Printer> {
   }
 }
 
-function printJson(value: object): void {
+export function printJson(value: object): void {
   process.stdout.write(`${JSON.stringify(value)}\n`)
 }
 
