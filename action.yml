@@ -13,7 +13,7 @@ inputs:
     description: Settings, as JSON or the path of a file.
   trigger_phrase:
     description: What calls Reins in an issue, a comment or a review.
-    default: '@reins'
+    default: "@reins"
   label_trigger:
     description: The label that hands an issue to Reins.
     default: reins
@@ -21,10 +21,10 @@ inputs:
     description: The account whose assignment hands an issue to Reins.
   track_progress:
     description: Give a run with a prompt the thread, a progress comment and a branch too.
-    default: 'false'
+    default: "false"
   use_sticky_comment:
     description: On pull request events, reuse this job's earlier comment.
-    default: 'false'
+    default: "false"
   base_branch:
     description: Where new branches start. By default, the default branch.
   branch_prefix:
@@ -32,7 +32,7 @@ inputs:
     default: reins/
   branch_name_template:
     description: The name of a new branch, from prefix, entityType, entityNumber, timestamp, sha, label and description.
-    default: '{{prefix}}{{entityType}}-{{entityNumber}}-{{timestamp}}'
+    default: "{{prefix}}{{entityType}}-{{entityNumber}}-{{timestamp}}"
   allowed_bots:
     description: The bots that may start a run, separated by commas. In a private repository, * admits all.
   include_comments_by_actor:
@@ -43,19 +43,19 @@ inputs:
     description: A key for Claude. Other providers' keys go under env.
   use_bedrock:
     description: Reach Claude through Amazon Bedrock.
-    default: 'false'
+    default: "false"
   use_vertex:
     description: Reach Claude through Google Vertex AI.
-    default: 'false'
+    default: "false"
   use_foundry:
     description: Reach Claude through Microsoft Foundry.
-    default: 'false'
+    default: "false"
   github_token:
     description: The token for comments and pushes.
     default: ${{ github.token }}
   bot_id:
     description: The id of the account that commits are made as.
-    default: '41898282'
+    default: "41898282"
   bot_name:
     description: The name of that account.
     default: github-actions[bot]
@@ -65,10 +65,10 @@ inputs:
     description: Marketplaces to add, one a line.
   display_report:
     description: Put the answer in the job's summary.
-    default: 'false'
+    default: "false"
   show_full_output:
     description: Log every message, with all that tools have read.
-    default: 'false'
+    default: "false"
   path_to_reins_executable:
     description: The reins.cjs of a Reins that is already built, to use instead of building one.
 

@@ -43,7 +43,7 @@ jobs:
         uses: OWNER/reins@REF
         with:
           anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}
-          prompt: 'In packages/${{ matrix.package }}: ${{ inputs.task }}'
+          prompt: "In packages/${{ matrix.package }}: ${{ inputs.task }}"
           claude_args: |
             --max-turns 40
             --json-schema '{"type": "object", "required": ["findings"], "properties": {"findings": {"type": "array", "items": {"type": "string"}}}}'
