@@ -1,4 +1,5 @@
 import { bash, call, edit, expect, read, say, test, type World } from '../support/index.ts'
+import { Terminal } from '../support/terminal.ts'
 import { CONVENTIONS, hooksIn, SCRIPTS, SKILLS, under } from './team-setup.ts'
 
 const BUGGY = 'export const price = 19.99\n'
@@ -90,4 +91,20 @@ test('in CI, the plugin needs no installation and no trust', async ({ world }) =
   packAsPlugin(world)
   const args = ['--plugin-dir', world.homePath('our market/team')]
   await fixTheIssue(world, 'team:fix-issue', 'mcp__plugin_team_db__query', args)
+})
+
+test('in the terminal, a skill added to the plugin works after /reload-plugins', async ({ world }) => {
+  start(world)
+  packAsPlugin(world)
+  const model = await world.serve([say('Greeted.')])
+  const args = ['--plugin-dir', world.homePath('our market/team')]
+  const env = { ...environment(world), ...model.env }
+  const terminal = new Terminal(world, args, { env })
+  await terminal.waitFor('>')
+  world.home({ 'our market/team/skills/greet/SKILL.md': 'NEW_SKILL' })
+  await terminal.submit('/reload-plugins')
+  await terminal.waitFor('1 plugin, 3 skills')
+  await terminal.submit('/team:greet now')
+  await terminal.waitFor('Greeted.')
+  expect(model.first).toMention('NEW_SKILL')
 })
