@@ -1,5 +1,5 @@
 // Files that decide what runs later. Writing one is as good as running a command.
-import { isInside } from '../base/paths.ts'
+import { isInside, realPath } from '../base/paths.ts'
 import type { Places } from '../setup/types.ts'
 
 const FOLDERS = '.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude'.split(' ')
@@ -15,7 +15,8 @@ const FILES = new Set(
 export const PROTECTED_NAMES: readonly string[] = [...FOLDERS, ...FILES]
 
 export function isProtected(path: string, places: Places): boolean {
-  if ([places.claudeDir, places.reinsDir, places.managedDir].some((folder) => isInside(folder, path))) return true
+  const own = [places.claudeDir, places.reinsDir, places.managedDir]
+  if (own.some((folder) => isInside(folder, path) || isInside(realPath(folder), path))) return true
   const lowered = path.toLowerCase().replace(/\/\.claude\/(worktrees|agent-memory(-local)?)\//g, '/')
   return (
     FILES.has(lowered.slice(lowered.lastIndexOf('/') + 1)) ||
