@@ -64,6 +64,8 @@ export interface Host {
   emit(event: EngineEvent): void
   /** Whether to send `tool_output` events. */
   watchesOutput?: boolean
+  /** Slash commands of its own, to suggest for a misspelt one. */
+  commandNames?: readonly string[]
   /** The time between a screen's frames. It has no use for a reply's text more often. */
   frameMs?: number
   /** May be called again before an earlier question is answered. A rejection counts as a refusal. */

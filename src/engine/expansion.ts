@@ -41,10 +41,10 @@ export async function expand(agent: Agent, command: SlashCommand, signal: AbortS
     return (await askHooks(agent, command, 'mcp', signal)) ?? usePrompt(agent, serverPrompt, args, signal)
   // "/tmp is full" is a prompt.
   if (existsSync(`/${command.name}`)) return undefined
-  const meant = likelyMeant(
-    command.name,
-    commandsOf(agent.runtime).map(({ name }) => name),
-  )
+  const meant = likelyMeant(command.name, [
+    ...commandsOf(agent.runtime).map(({ name }) => name),
+    ...(agent.runtime.host.commandNames ?? []),
+  ])
   const missing = `There is no command /${command.name}.${meant ? ` Did you mean /${meant}?` : ''}`
   const isHidden = findSkill(skillsOf(agent), command.name) !== undefined
   if (isHidden) throw new UserError(`Only the model may use the skill "${command.name}".`)

@@ -1,5 +1,6 @@
 import { describe } from 'vitest'
 import { call, expect, hook, mcpServer, onJson, sendJson, test } from '../support/index.ts'
+import { isAlive } from '../support/machine.ts'
 
 const project = (world, servers) => world.files({ '.mcp.json': { mcpServers: servers } })
 const tool = (name, text) => call(`mcp__s__${name}`, { text })
@@ -112,9 +113,7 @@ test('many tools are deferred behind ToolSearch', async ({ world }) => {
 test('servers end with the run', async ({ world }) => {
   project(world, { s: mcpServer(`pidfile=${world.path('pid')}`, 'linger=1') })
   await world.run([tool('echo', 'hi')], ALLOW)
-  await expect
-    .poll(() => world.sh(`ps -o stat= -p ${world.read('pid').trim()} | grep -v Z || true`), { timeout: 5000 })
-    .toBe('')
+  await expect.poll(() => isAlive(world.read('pid')), { timeout: 5000 }).toBe(false)
 })
 
 test('mcp serve offers the built-in tools', async ({ world }) => {

@@ -16,6 +16,7 @@ import {
   together,
   write,
 } from '../support/index.ts'
+import { isAlive } from '../support/machine.ts'
 import { startEditor } from './editor.ts'
 
 test('streams thoughts, text, a plan and calls, and asks before an edit with its diff', async ({ world }) => {
@@ -214,6 +215,6 @@ test("the editor's servers work, and end with the running command when it goes a
   await expect.poll(() => world.exists('shell.pid') && world.read('shell.pid')).toMatch(/\d/)
   expect(editor.model.results[0]?.text).toBe('env:teal')
   expect(await editor.hangUp()).toEqual([0, null])
-  const pids = `${world.read('shell.pid')} ${world.read('server.pid')}`.trim().split(/\s+/).join()
-  await expect.poll(() => world.sh(`ps -o stat= -p ${pids} | grep -v Z || true`)).toBe('')
+  const pids = `${world.read('shell.pid')} ${world.read('server.pid')}`.trim().split(/\s+/)
+  await expect.poll(() => pids.filter(isAlive)).toEqual([])
 })

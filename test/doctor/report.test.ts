@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { bash, expect, hook, hooks, markdown, test } from '../support/index.ts'
+import { isInstalled } from '../support/machine.ts'
 import { doctor } from './doctor.ts'
 
 test('the report lists what loaded, from where, what is shadowed and what it costs', async ({ world }) => {
@@ -116,28 +117,31 @@ test('--fix rewrites tutorial spellings, after which nothing is left to say', as
   expect((await doctor(world, '--fix')).repairs).toEqual([])
 })
 
-test('a repaired guard works from the event alone, stays trusted and still guards', async ({ world }) => {
-  world.home({ '.claude.json': {} })
-  world.settings(
-    hook(
-      'PreToolUse',
-      '',
-      `case "$CLAUDE_TOOL_NAME $CLAUDE_FILE_PATH" in Bash*|*.env) echo 'BLOCKED' >&2; exit 1;; esac`,
-    ),
-  )
-  await world.exec(['trust'])
-  expect(await doctor(world, '--fix')).toMatchObject({ lines: [], trust: 'trusted' })
-  const { command } = world.json('.claude/settings.json').hooks.PreToolUse[0].hooks[0]
-  const exitFor = (file_path: string) =>
-    spawnSync('sh', ['-c', command], {
-      cwd: world.dir,
-      env: world.env(),
-      input: JSON.stringify({ tool_name: 'Edit', tool_input: { file_path } }),
-    }).status
-  expect([exitFor('a/.env'), exitFor(`it's $(touch x)`), world.exists('x')]).toEqual([2, 0, false])
-  const run = await world.run([bash('touch a')], { allow: 'Bash' })
-  expect([run.code, world.exists('a')]).toEqual([0, false])
-})
+test.runIf(isInstalled('jq'))(
+  'a repaired guard works from the event alone, stays trusted and still guards',
+  async ({ world }) => {
+    world.home({ '.claude.json': {} })
+    world.settings(
+      hook(
+        'PreToolUse',
+        '',
+        `case "$CLAUDE_TOOL_NAME $CLAUDE_FILE_PATH" in Bash*|*.env) echo 'BLOCKED' >&2; exit 1;; esac`,
+      ),
+    )
+    await world.exec(['trust'])
+    expect(await doctor(world, '--fix')).toMatchObject({ lines: [], trust: 'trusted' })
+    const { command } = world.json('.claude/settings.json').hooks.PreToolUse[0].hooks[0]
+    const exitFor = (file_path: string) =>
+      spawnSync('sh', ['-c', command], {
+        cwd: world.dir,
+        env: world.env(),
+        input: JSON.stringify({ tool_name: 'Edit', tool_input: { file_path } }),
+      }).status
+    expect([exitFor('a/.env'), exitFor(`it's $(touch x)`), world.exists('x')]).toEqual([2, 0, false])
+    const run = await world.run([bash('touch a')], { allow: 'Bash' })
+    expect([run.code, world.exists('a')]).toEqual([0, false])
+  },
+)
 
 test('--fix moves plugins/settings.json into the user’s settings', async ({ world }) => {
   world.home({

@@ -15,7 +15,8 @@ import {
   test,
   together,
 } from '../support/index.ts'
-import { isAlive, until } from './transcripts.ts'
+import { isAlive } from '../support/machine.ts'
+import { until } from './transcripts.ts'
 
 test.for([
   [['--nonesuch'], "unknown option '--nonesuch'"],
@@ -85,7 +86,7 @@ test('a background child and a server end with the run, whose exit code is true'
     format: 'text',
   })
   expect([run.code, run.stdout]).toEqual([0, 'answer\n'])
-  await until(() => !isAlive(world, world.read('child')) && !isAlive(world, world.read('server')))
+  await until(() => !isAlive(world.read('child')) && !isAlive(world.read('server')))
 })
 
 test.for([
@@ -107,7 +108,7 @@ test.for([
       results,
       true,
     ])
-    await until(() => !isAlive(world, world.read('pid')))
+    await until(() => !isAlive(world.read('pid')))
     expect((await world.run([say('back')], { args: ['--continue'] })).result.result).toBe('back')
   },
 )

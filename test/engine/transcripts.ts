@@ -15,6 +15,3 @@ export async function until(condition: () => unknown) {
     await sleep(20)
   }
 }
-
-export const isAlive = (world: World, pid: string) =>
-  world.sh(`ps -o stat= -p ${pid.trim()} | grep -v Z || true`) !== ''

@@ -10,6 +10,7 @@ import { stateOf, turn, undo } from '../undo/support.ts'
 const DISK_BYTES = 8 * 2 ** 20
 const ANYTHING = { allow: 'Bash,Edit,Write,mcp__s' }
 const mayMount = spawnSync('unshare', ['-rm', 'nsenter', '--version']).status === 0
+const mounted = test.runIf(mayMount)
 
 /** Moves the folder onto a small disk, for every later run. `path` reaches into that disk from the test. */
 async function smallDisk(world: World, folder: string) {
@@ -29,11 +30,11 @@ async function smallDisk(world: World, folder: string) {
   }
 }
 
-describe.runIf(mayMount).for([
+describe.for([
   ['full', 'fill', 'no space left'],
   ['read-only', 'freeze', 'read-only file system'],
 ] as const)('on a %s disk', ([, spoil, cause]) => {
-  test.for(['new', 'used'])('a %s home costs only what could not be saved, and says so', async (age, { world }) => {
+  mounted.for(['new', 'used'])('a %s home costs only what could not be saved, and says so', async (age, { world }) => {
     world.files({ 'a.txt': 'old' })
     configure(world, { s: scriptedServer(world) })
     world.settings(hook('SessionStart', '', 'echo FROM_HOOK'))
@@ -52,7 +53,7 @@ describe.runIf(mayMount).for([
     expect(run.stderr).toMention('undo', cause)
   })
 
-  test('an earlier conversation resumes', async ({ world }) => {
+  mounted('an earlier conversation resumes', async ({ world }) => {
     await world.run([say('EARLIER')])
     const disk = await smallDisk(world, world.homeDir)
     disk[spoil]()
@@ -60,7 +61,7 @@ describe.runIf(mayMount).for([
     expect([run.code, run.first]).toEqual([0, expect.stringContaining('EARLIER')])
   })
 
-  test('edits and settings fail by name, and change nothing', async ({ world }) => {
+  mounted('edits and settings fail by name, and change nothing', async ({ world }) => {
     world.files({ 'a.txt': 'old', 'linked.txt': 'old', '.mcp.json': '{"mcpServers":{}}' })
     world.sh('ln linked.txt twin.txt')
     const disk = await smallDisk(world, world.dir)
@@ -78,7 +79,7 @@ describe.runIf(mayMount).for([
     expect(stateOf(disk.path())).toEqual(before)
   })
 
-  test('an undo that cannot be recorded says why, and changes nothing', async ({ world }) => {
+  mounted('an undo that cannot be recorded says why, and changes nothing', async ({ world }) => {
     await turn(world, 'echo work > made')
     const disk = await smallDisk(world, world.homeDir)
     disk[spoil]()
@@ -88,8 +89,8 @@ describe.runIf(mayMount).for([
   })
 })
 
-describe.runIf(mayMount)('once there is room again', () => {
-  test('the transcript catches up, and checkpoints cover the next command', async ({ world }) => {
+describe('once there is room again', () => {
+  mounted('the transcript catches up, and checkpoints cover the next command', async ({ world }) => {
     await turn(world, 'printf old > a.txt')
     const disk = await smallDisk(world, world.homeDir)
     world.files({ 'unsaved.txt': 'needs room in the next checkpoint' })
@@ -103,7 +104,7 @@ describe.runIf(mayMount)('once there is room again', () => {
     expect([(await undo(world)).code, world.read('a.txt')]).toEqual([0, 'old'])
   })
 
-  test('an undo that ran out of room can be run again', async ({ world }) => {
+  mounted('an undo that ran out of room can be run again', async ({ world }) => {
     world.files({ 'a.txt': 'old' })
     const disk = await smallDisk(world, world.dir)
     await turn(world, 'echo new > a.txt')

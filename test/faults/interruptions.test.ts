@@ -1,9 +1,11 @@
 // Kills, closed pipes and crowds. REINS_FAULT_ROUNDS sets how many kills, and REINS_FAULT_SEED picks other moments.
+
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs'
 import fc from 'fast-check'
-import { isAlive, projectName, transcriptIds, transcriptText, until } from '../engine/transcripts.ts'
+import { projectName, transcriptIds, transcriptText, until } from '../engine/transcripts.ts'
 import { bash, expect, parseJsonLines, read, say, sleep, test, type World, write } from '../support/index.ts'
+import { isAlive } from '../support/machine.ts'
 import { LONG, report } from './support.ts'
 
 const ROUNDS = Number(process.env.REINS_FAULT_ROUNDS ?? (LONG ? 200 : 12))
@@ -114,7 +116,7 @@ test('a closed stdout ends the run and its children, without a stack trace', asy
     drive,
   })
   expect([exit.code, exit.stderr]).toEqual([141, ''])
-  await until(() => !isAlive(world, world.read('pid')))
+  await until(() => !isAlive(world.read('pid')))
 })
 
 test('twenty processes on one project each keep their own conversation', async ({ world }) => {

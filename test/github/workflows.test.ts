@@ -4,13 +4,13 @@ import { join } from 'node:path'
 import { load } from 'js-yaml'
 import { DEFAULTS } from '../../src/frontends/github/inputs.ts'
 import { expect, test } from '../support/index.ts'
+import { isInstalled } from '../support/machine.ts'
 import { ACTION, ROOT } from './job.ts'
 import { hasDescription, requestFaults } from './openapi.ts'
 
 const MENTION = '.github/workflows/reins.yml'
 const REVIEW = '.github/workflows/reins-review.yml'
 const FAN_OUT = readFileSync(join(ROOT, 'examples/github/fan-out.yml'), 'utf8')
-const lacks = (program: string) => spawnSync(program, ['--version']).status !== 0
 
 test('install writes both workflows at the root, for the model and the phrase', async ({ world }) => {
   world.files({ 'lib/a.js': '' })
@@ -65,7 +65,7 @@ test('action.yml declares the inputs that are read, and puts no expression in a 
   for (const { run } of ACTION.runs.steps) expect(run).not.toMention('${{')
 })
 
-test.skipIf(lacks('actionlint'))('actionlint passes the workflows, against action.yml', async ({ world }) => {
+test.runIf(isInstalled('actionlint'))('actionlint passes the workflows, against action.yml', async ({ world }) => {
   await world.exec(['github', 'install', 'OWNER/reins@REF'])
   const local = (text: string) => text.replace('uses: OWNER/reins@REF', 'uses: ./')
   world.files({
@@ -77,7 +77,7 @@ test.skipIf(lacks('actionlint'))('actionlint passes the workflows, against actio
   expect(spawnSync('actionlint', { cwd: world.dir, encoding: 'utf8' })).toMatchObject({ stdout: '', status: 0 })
 })
 
-test.skipIf(lacks('jq'))("the fan-out's scripts list the packages and gather their answers", ({ world }) => {
+test.runIf(isInstalled('jq'))("the fan-out's scripts list the packages and gather their answers", ({ world }) => {
   const scriptOf = (job: string) => load(FAN_OUT).jobs[job].steps.find(({ run }) => run).run
   world.files({ 'packages/a/x': '', 'packages/b c/x': '', 'packages/README.md': '' })
   world.sh(`git add -A; git commit -qm packages; GITHUB_OUTPUT=out\n${scriptOf('list')}`)

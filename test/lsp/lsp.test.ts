@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { bash, call, edit, expect, read, test, type World, write } from '../support/index.ts'
+import { liveProcesses } from '../support/machine.ts'
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url))
 const OPTIONS = { args: ['--plugin-dir', 'kit'], allow: 'Edit,Write,Bash' }
@@ -32,11 +32,7 @@ const lsp = (operation: string, filePath: string, line?: number, character?: num
   call('LSP', { operation, filePath, line, character })
 const starts = (world: World) => world.read('starts').trim().split('\n')
 /** The live processes in the groups of the servers that were started. */
-const survivors = (world: World) =>
-  spawnSync('ps', ['-A', '-o', 'pgid=,stat='], { encoding: 'utf8' })
-    .stdout.split('\n')
-    .map((row) => row.trim().split(/\s+/))
-    .filter(([group, state]) => starts(world).includes(group) && !state.startsWith('Z'))
+const survivors = (world: World) => liveProcesses().filter(({ group }) => starts(world).includes(group))
 
 test('the LSP tool navigates TypeScript, shows nothing of a denied file, and leaves no process', async ({ world }) => {
   world.files({ ...PROJECT, 'kit/.lsp.json': { ts: TYPESCRIPT } })

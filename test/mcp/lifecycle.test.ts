@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process'
 import { call, expect, mcpServer, say, stall, test } from '../support/index.ts'
-import { ALLOW, configure, isAlive, scriptedServer, use } from './support/servers.ts'
+import { isAlive } from '../support/machine.ts'
+import { ALLOW, configure, scriptedServer, use } from './support/servers.ts'
 
 test('a server that cannot start is named, and does not stop the others', async ({ world }) => {
   configure(world, { bad: { command: 'no-such-program' }, s: mcpServer(), refused: mcpServer(), empty: {} })
@@ -96,7 +97,7 @@ test.for(['exit', 'SIGHUP', 'SIGTERM', 'SIGINT'] as const)(
         child.stdin.end()
       },
     })
-    await expect.poll(() => isAlive(world, world.read('pid')), { timeout: 5000 }).toBe(false)
+    await expect.poll(() => isAlive(world.read('pid')), { timeout: 5000 }).toBe(false)
   },
 )
 

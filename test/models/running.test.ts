@@ -1,10 +1,12 @@
 // Through the built program.
+
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { type AddressInfo, connect } from 'node:net'
 import { pipeline } from 'node:stream'
 import { TLSSocket } from 'node:tls'
 import { after, bash, expect, httpError, type Json, say, stall, test, think, together } from '../support/index.ts'
+import { isInstalled } from '../support/machine.ts'
 import { startProvider } from './kit.ts'
 import { answerOf, CONTRACTS, everyProvider } from './providers.ts'
 
@@ -73,27 +75,30 @@ test('apiKeyHelper runs once, and again after a 401', async ({ world }) => {
   expect(run.stdout).toMention('Check apiKeyHelper')
 })
 
-test('https requests go through a tunnel in HTTPS_PROXY, on one connection', async ({ world }) => {
-  world.sh(`openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=model.test -keyout key.pem -out cert.pem`)
-  const model = await world.serve([bash('true'), say('through')])
-  const tunnels: unknown[] = []
-  const proxy = createServer().on('connect', ({ url, headers }, client) => {
-    tunnels.push([url, headers['proxy-authorization']])
-    client.write('HTTP/1.1 200 OK\r\n\r\n')
-    const secure = new TLSSocket(client, { isServer: true, key: world.read('key.pem'), cert: world.read('cert.pem') })
-    pipeline(secure, connect(Number(new URL(model.url).port), '127.0.0.1'), secure, () => {})
-  })
-  await once(proxy.listen(0, '127.0.0.1'), 'listening')
-  world.defer(() => proxy.close())
-  const env = {
-    ...model.env,
-    ANTHROPIC_BASE_URL: 'https://model.test',
-    HTTPS_PROXY: `http://a:b@127.0.0.1:${(proxy.address() as AddressInfo).port}`,
-    NODE_EXTRA_CA_CERTS: world.path('cert.pem'),
-  }
-  const { stdout } = await world.exec(['-p', 'go', '--allowedTools', 'Bash'], { env })
-  expect([stdout, tunnels]).toEqual(['through\n', [['model.test:443', 'Basic YTpi']]])
-})
+test.runIf(isInstalled('openssl'))(
+  'https requests go through a tunnel in HTTPS_PROXY, on one connection',
+  async ({ world }) => {
+    world.sh(`openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=model.test -keyout key.pem -out cert.pem`)
+    const model = await world.serve([bash('true'), say('through')])
+    const tunnels: unknown[] = []
+    const proxy = createServer().on('connect', ({ url, headers }, client) => {
+      tunnels.push([url, headers['proxy-authorization']])
+      client.write('HTTP/1.1 200 OK\r\n\r\n')
+      const secure = new TLSSocket(client, { isServer: true, key: world.read('key.pem'), cert: world.read('cert.pem') })
+      pipeline(secure, connect(Number(new URL(model.url).port), '127.0.0.1'), secure, () => {})
+    })
+    await once(proxy.listen(0, '127.0.0.1'), 'listening')
+    world.defer(() => proxy.close())
+    const env = {
+      ...model.env,
+      ANTHROPIC_BASE_URL: 'https://model.test',
+      HTTPS_PROXY: `http://a:b@127.0.0.1:${(proxy.address() as AddressInfo).port}`,
+      NODE_EXTRA_CA_CERTS: world.path('cert.pem'),
+    }
+    const { stdout } = await world.exec(['-p', 'go', '--allowedTools', 'Bash'], { env })
+    expect([stdout, tunnels]).toEqual(['through\n', [['model.test:443', 'Basic YTpi']]])
+  },
+)
 
 test.for(['HTTP_PROXY', 'HTTPS_PROXY'])('plain requests are forwarded by %s', async (variable, { world }) => {
   const env = (url: string) => ({ ANTHROPIC_BASE_URL: 'http://model.test', [variable]: url })

@@ -1,5 +1,5 @@
 import { mayRead, readsFreely } from '../../src/permissions/read-check.ts'
-import { expect, test } from '../support/index.ts'
+import { expect, test, write } from '../support/index.ts'
 import { checker, lines } from './check.ts'
 
 test.for([
@@ -202,4 +202,15 @@ test('a relative deny rule holds in the added folders too', async ({ world }) =>
 test("a tool's bare name allows that tool alone", async ({ world }) => {
   const check = checker(world, { allow: 'Edit' })
   expect([await check.write('a'), (await check.shell('echo x > a')).behavior]).toEqual(['ask', 'ask'])
+})
+
+test("a project's linked .claude is protected under its real name", async ({ world }) => {
+  world.files({ 'config/agent/CLAUDE.md': '' })
+  world.sh('ln -s config/agent .claude')
+  const files = ['config/agent/settings.json', 'config/other.json']
+  await world.run(
+    files.map((name) => write(world.path(name), '{}')),
+    { args: ['--permission-mode', 'acceptEdits'] },
+  )
+  expect(files.map(world.exists)).toEqual([false, true])
 })

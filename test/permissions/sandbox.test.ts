@@ -2,8 +2,10 @@ import { readdirSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { agent, bash, expect, markdown, say, test, type World } from '../support/index.ts'
+import { canSandbox, isInstalled } from '../support/machine.ts'
 import { settled, start } from '../terminal/start.ts'
 
+const sandboxed = test.runIf(canSandbox())
 const node = (code: string) => bash(`node -e '${code}'`)
 
 async function loopbackServer(world: World) {
@@ -13,7 +15,7 @@ async function loopbackServer(world: World) {
   return `127.0.0.1:${(server.address() as AddressInfo).port}`
 }
 
-test('sandboxed commands need no approval, and rules bind any program in them', async ({ world }) => {
+sandboxed('sandboxed commands need no approval, and rules bind any program in them', async ({ world }) => {
   world.files({ '.env': 'SECRET_VALUE', 'sub/a.lock': 'locked', 'sub/b.pem': 'SECRET_VALUE' })
   world.settings({ sandbox: { enabled: true }, permissions: { deny: ['Read(./.env)', 'Read(*.pem)', 'Edit(*.lock)'] } })
   const targets = [
@@ -36,7 +38,7 @@ test('sandboxed commands need no approval, and rules bind any program in them', 
   expect(run.last).not.toMention('SECRET_VALUE')
 })
 
-test('credentials, and a pattern that starts at the root, are kept from any program', async ({ world }) => {
+sandboxed('credentials, and a pattern that starts at the root, are kept from any program', async ({ world }) => {
   world.home({ token: 'SECRET_FILE' })
   world.files({ 'a.key': 'SECRET_KEY' })
   const credentials = { files: [{ path: '~/token', mode: 'deny' }], envVars: [{ name: 'TOKEN', mode: 'mask' }] }
@@ -47,7 +49,7 @@ test('credentials, and a pattern that starts at the root, are kept from any prog
   expect(run.last).not.toMention('SECRET_FILE', 'SECRET_KEY', 'SECRET_VARIABLE')
 })
 
-test('git works in the sandbox, and nothing of the sandbox is committed or left behind', async ({ world }) => {
+sandboxed('git works in the sandbox, and nothing of the sandbox is committed or left behind', async ({ world }) => {
   world.home({ '.claude/settings.json': { sandbox: { enabled: true } }, '.config/git/ignore': '*.tmp\n' })
   const before = readdirSync(world.dir)
   const run = await world.run([bash('touch a b.tmp && git add -A && git commit -qm one && git status --short')])
@@ -56,7 +58,7 @@ test('git works in the sandbox, and nothing of the sandbox is committed or left 
   expect(readdirSync(world.dir).sort()).toEqual([...before, 'a', 'b.tmp'].sort())
 })
 
-test('a protected file that is made during the conversation can be committed', async ({ world }) => {
+sandboxed('a protected file that is made during the conversation can be committed', async ({ world }) => {
   world.settings({ sandbox: { enabled: true } })
   const makeAndAdd = () => {
     world.files({ '.npmrc': 'fund=false' })
@@ -66,7 +68,7 @@ test('a protected file that is made during the conversation can be committed', a
   expect(world.sh('git ls-files')).toBe('.claude/settings.json\n.npmrc\n')
 })
 
-test('the network follows the allow list', async ({ world }) => {
+sandboxed('the network follows the allow list', async ({ world }) => {
   const [listed, unlisted] = [await loopbackServer(world), await loopbackServer(world)]
   world.settings({ sandbox: { enabled: true, network: { allowedDomains: [listed] } } })
   const viaProxy = (address: string) => bash(`curl -s -m 20 --noproxy '' http://${address}/`)
@@ -78,7 +80,7 @@ test('the network follows the allow list', async ({ world }) => {
   expect(run.results.map(({ text }) => text.includes('SERVED'))).toEqual([true, false, false])
 })
 
-test.for(['./.env', '.ENV', 'src/.*'])(
+sandboxed.for(['./.env', '.ENV', 'src/.*'])(
   'a search runs in the sandbox, which hides %s from it',
   async (path, { world }) => {
     world.files({ 'src/.env': 'KEY=SECRET_VALUE', 'src/a.ts': 'KEY=plain' })
@@ -89,7 +91,7 @@ test.for(['./.env', '.ENV', 'src/.*'])(
   },
 )
 
-test.for([
+sandboxed.for([
   ['yes', '1', 2],
   ['no', '2', 0],
 ] as const)('the user is asked once about a new host, and a %s holds', async ([, key, served], { world }) => {
@@ -103,7 +105,7 @@ test.for([
   expect(world.read('got').split('SERVED').length - 1).toBe(served)
 })
 
-test('a command outside the sandbox goes through the usual approval', async ({ world }) => {
+sandboxed('a command outside the sandbox goes through the usual approval', async ({ world }) => {
   world.settings({
     sandbox: { enabled: true, excludedCommands: ['touch'] },
     permissions: { allow: ['Bash(touch ../a)'] },
@@ -116,7 +118,7 @@ test('a command outside the sandbox goes through the usual approval', async ({ w
   expect([['../a', 'b', 'c'].filter(world.exists), run.result.permission_denials.length]).toEqual([['../a'], 2])
 })
 
-test("a subagent's own deny rules and its worktree bind its commands", async ({ world }) => {
+sandboxed("a subagent's own deny rules and its worktree bind its commands", async ({ world }) => {
   const front = { name: 'worker', description: 'd', isolation: 'worktree', disallowedTools: 'Read(notes.txt)' }
   world.files({ '.claude/agents/worker.md': markdown(front, 'body'), 'notes.txt': 'SECRET_VALUE' })
   world.settings({ sandbox: { enabled: true } })
@@ -134,7 +136,7 @@ test("a subagent's own deny rules and its worktree bind its commands", async ({ 
   ])
 })
 
-test.runIf(process.platform === 'linux')(
+test.runIf(process.platform === 'linux' && isInstalled('which'))(
   'a sandbox that cannot start stops the run, and says what to install',
   async ({ world }) => {
     world.settings({ sandbox: { enabled: true } })

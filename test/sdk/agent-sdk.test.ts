@@ -1,10 +1,11 @@
 // The same programs on our SDK, and on the official one driving our command line. Only the import differs.
+
 import { spawnSync } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { describe, vi } from 'vitest'
 import * as z from 'zod'
-import { isAlive, until } from '../engine/transcripts.ts'
+import { until } from '../engine/transcripts.ts'
 import {
   agent,
   bash,
@@ -20,6 +21,7 @@ import {
   type World,
   write,
 } from '../support/index.ts'
+import { isAlive } from '../support/machine.ts'
 import { BUILT_CLI } from '../support/world.ts'
 import {
   collect,
@@ -148,7 +150,7 @@ for (const { name, load, isThere } of SDKS)
       await expect.poll(() => world.exists('pid') && world.read('pid')).toMatch(/\n/)
       await running.interrupt()
       expect(await nextResult(running)).toMatchObject({ subtype: 'error_during_execution' })
-      await expect.poll(() => isAlive(world, world.read('pid'))).toBe(false)
+      await expect.poll(() => isAlive(world.read('pid'))).toBe(false)
 
       await expect(running.setPermissionMode('bypassPermissions')).rejects.toThrow('allowed at the start')
       await running.setPermissionMode('acceptEdits')
@@ -307,7 +309,7 @@ for (const { name, load, isThere } of SDKS)
       await expect.poll(() => world.exists('pid') && world.read('pid')).toMatch(/\n/)
       abortController.abort()
       await expect(reading).rejects.toBeInstanceOf(sdk.AbortError)
-      await expect.poll(() => isAlive(world, world.read('pid'))).toBe(false)
+      await expect.poll(() => isAlive(world.read('pid'))).toBe(false)
     })
   })
 

@@ -1,7 +1,7 @@
 // What holds only for our SDK, which shares its caller's process.
+
 import { McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
-import { isAlive } from '../engine/transcripts.ts'
 import {
   bash,
   call,
@@ -15,6 +15,7 @@ import {
   World,
   write,
 } from '../support/index.ts'
+import { isAlive } from '../support/machine.ts'
 import { collect, execIn, nextResult, promptStream, ROOT, reins, serve } from './support.ts'
 
 const { query, tool, createSdkMcpServer } = reins
@@ -75,7 +76,7 @@ test('leaving the loop ends the command, and fires SessionEnd', async ({ world }
     break
   }
   expect(ended).toEqual(['other'])
-  await expect.poll(() => isAlive(world, world.read('pid'))).toBe(false)
+  await expect.poll(() => isAlive(world.read('pid'))).toBe(false)
   await expect(running.setModel('haiku')).rejects.toThrow('has ended')
 })
 
@@ -100,7 +101,7 @@ test('an abort does not wait for a slow start, and what had started is ended aft
   abortController.abort()
   await expect(reading).rejects.toThrow('aborted')
   world.files({ 'go-on': '' })
-  await expect.poll(() => isAlive(world, world.read('pid'))).toBe(false)
+  await expect.poll(() => isAlive(world.read('pid'))).toBe(false)
   expect(model.requests).toEqual([])
 })
 

@@ -1,7 +1,7 @@
 // The control protocol as a host without an SDK meets it.
+
 import fc from 'fast-check'
 import { lineOf, readLines } from '../../src/frontends/control/lines.ts'
-import { isAlive } from '../engine/transcripts.ts'
 import {
   bash,
   expect,
@@ -17,6 +17,7 @@ import {
   userMessage,
   type World,
 } from '../support/index.ts'
+import { isAlive } from '../support/machine.ts'
 import { BUILT_CLI } from '../support/world.ts'
 import { collect, execIn } from './support.ts'
 
@@ -237,7 +238,7 @@ const survivors = (world: World) =>
   `${world.read('pids')} ${world.read('server')}`
     .trim()
     .split(/\s+/)
-    .filter((pid) => isAlive(world, pid))
+    .filter((pid) => isAlive(pid))
 
 test('a host that closes its sockets ends the run and its children', async ({ world }) => {
   const model = await world.serve([SILENT_COMMAND])

@@ -95,7 +95,7 @@ test('a dropped image is attached', async ({ world }) => {
 })
 
 test('the external editor gets the draft and gives it back', async ({ world }) => {
-  const { terminal } = await start(world, [], { env: { EDITOR: 'perl -pi -e s/rough/polished/' } })
+  const { terminal } = await start(world, [], { env: { EDITOR: 'sed -i.old s/rough/polished/' } })
   terminal.type('a rough draft')
   terminal.press('ctrl+g')
   expect(await terminal.waitFor('> a polished draft')).not.toMention('rough')

@@ -1,14 +1,13 @@
 import fs from 'node:fs'
 import { bash, call, expect, say, test } from '../support/index.ts'
+import { isAlive } from '../support/machine.ts'
 
 const BASH = { allow: 'Bash' }
 const texts = (run) => run.results.map(({ text }) => text)
 /** Starts a grandchild, and leaves its process id in a file. */
 const SLEEPER = '(sleep 300) & echo $! > pid'
 
-function isAlive(world) {
-  const pid = world.read('pid').trim()
-  return /^[^Z]/.test(world.sh(`ps -o stat= -p ${pid} || true`).trim())
+test(world.sh(`ps -o stat= -p ${pid} || true`).trim())
 }
 
 test('both streams come in the order they were written, by name too', async ({ world }) => {
@@ -71,7 +70,7 @@ test('long output keeps its two ends, and is saved', async ({ world }) => {
 test('on a time-out the tree is killed, where it cannot go to the background', async ({ world }) => {
   const env = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' }
   const afterwards = async () => {
-    await expect.poll(() => isAlive(world)).toBe(false)
+    await expect.poll(() => isAlive(world.read('pid'))).toBe(false)
     return say('done')
   }
   const run = await world.run([bash(`trap '' TERM; ${SLEEPER}; echo begun; wait`, { timeout: 1000 }), afterwards], {
@@ -87,11 +86,11 @@ test.for([{ run_in_background: true }, { timeout: 100 }])(
     const stopIt = async (request) => {
       const [, id, file] = /ID: (\w+).*saved in ([^\s"\\]+)/s.exec(request.text) ?? []
       await expect.poll(() => fs.readFileSync(file, 'utf8')).toBe('begun\n')
-      expect(isAlive(world)).toBe(true)
+      expect(isAlive(world.read('pid'))).toBe(true)
       return call('TaskStop', { task_id: id })
     }
     const afterwards = async () => {
-      await expect.poll(() => isAlive(world)).toBe(false)
+      await expect.poll(() => isAlive(world.read('pid'))).toBe(false)
       return call('TaskStop', { task_id: 'unknown' })
     }
     const run = await world.run([bash(`${SLEEPER}; echo begun; wait`, input), stopIt, afterwards], BASH)
@@ -103,9 +102,9 @@ test('what a command leaves running hangs nothing, prints into no later call, an
   world,
 }) => {
   const chatter = '(while :; do echo noise; sleep 0.01; done) & echo $! > pid'
-  const run = await world.run([bash(chatter), bash('sleep 0.1; ps -p "$(cat pid)" >/dev/null && echo alive')], BASH)
+  const run = await world.run([bash(chatter), bash('sleep 0.1; kill -0 "$(cat pid)" && echo alive')], BASH)
   expect(run.results[1].text).toBe('alive')
-  await expect.poll(() => isAlive(world)).toBe(false)
+  await expect.poll(() => isAlive(world.read('pid'))).toBe(false)
 })
 
 test('an interruption ends the tree', async ({ world }) => {
@@ -115,7 +114,7 @@ test('an interruption ends the tree', async ({ world }) => {
     child.kill('SIGINT')
   }
   await world.run([bash(`${SLEEPER}; wait`)], { ...BASH, drive })
-  await expect.poll(() => isAlive(world)).toBe(false)
+  await expect.poll(() => isAlive(world.read('pid'))).toBe(false)
 })
 
 test('a key that the start-up file exports stays out of commands', async ({ world }) => {

@@ -6,7 +6,7 @@ import { isUndoOn } from '../../engine/undo.ts'
 import { findPlaces } from '../../setup/places.ts'
 import { type DebugOptions, logForDebugging } from '../headless/diagnostics.ts'
 import { Attention } from './attention.ts'
-import { runByName } from './commands/registry.ts'
+import { COMMANDS, runByName } from './commands/registry.ts'
 import { loadMarkdown } from './entries/answer.ts'
 import { noticeEntry } from './entries/notice.ts'
 import { storedEntries } from './entries/stored.ts'
@@ -51,6 +51,7 @@ export async function openChat(
       ...questionsFor(ui, places, () => attention),
       watchesOutput: true,
       frameMs: FRAME_MS,
+      commandNames: COMMANDS.map(({ name }) => name),
       onTerminalSequence: (sequence) => ui.screen.signal(sequence),
       emit(event) {
         logForDebugging(event, { debugFile })

@@ -51,7 +51,3 @@ export async function httpServer(world: World, intercept?: (seen: Seen, response
   const calls = () => seen.filter(({ message }) => message.method === 'tools/call').map(({ message }) => message.params)
   return { origin, entry: { type: 'http', url: `${origin}/mcp` }, seen, calls }
 }
-
-export function isAlive(world: World, pid: string): boolean {
-  return world.sh(`ps -o stat= -p ${Number(pid)} | grep -v Z || true`) !== ''
-}

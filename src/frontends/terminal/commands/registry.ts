@@ -15,7 +15,7 @@ interface ScreenCommand extends CommandInfo {
   load(): Promise<{ run: Run }>
 }
 
-const COMMANDS: ScreenCommand[] = [
+export const COMMANDS: ScreenCommand[] = [
   { name: 'help', description: 'Show the keys and commands', load: () => import('./help.ts') },
   { name: 'model', description: 'Choose the model', argumentHint: '[name]', load: () => import('./model.ts') },
   {
