@@ -7,9 +7,6 @@ const texts = (run) => run.results.map(({ text }) => text)
 /** Starts a grandchild, and leaves its process id in a file. */
 const SLEEPER = '(sleep 300) & echo $! > pid'
 
-test(world.sh(`ps -o stat= -p ${pid} || true`).trim())
-}
-
 test('both streams come in the order they were written, by name too', async ({ world }) => {
   const run = await world.run([bash('echo 1; echo 2 >&2; echo 3 >/dev/stderr; echo 4 | tee /dev/stdout; exit 3')], BASH)
   expect(run.results[0]).toMatchObject({ error: true, text: 'Exit code 3\n1\n2\n3\n4\n4' })
