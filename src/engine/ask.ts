@@ -15,21 +15,26 @@ const MAX_COMPACTIONS = 3
 export async function nextReply(agent: Agent, signal: AbortSignal): Promise<Reply | Ending> {
   if (isNearlyFull(agent)) await compactBy(agent, 0, signal)
   let outcome = await waiting(agent, send(agent, signal))
-  for (
-    let attempt = 0;
-    attempt < MAX_COMPACTIONS && !outcome.ok && outcome.failure.kind === 'context_overflow';
-    attempt++
-  ) {
-    learnWindow(agent, outcome.failure.contextWindow)
-    // A first prompt that does not fit is refused, as an answer to its summary would pass for the real one.
-    if (!mayCompact(agent) || !agent.history.items.some(({ kind }) => kind === 'reply' || kind === 'summary')) break
-    if (!(await compactBy(agent, attempt + 1, signal))) break
-    outcome = await send(agent, signal)
+  for (let overflows = 1; await madeRoomAfter(agent, outcome, overflows, signal); overflows++) {
+    outcome = await waiting(agent, send(agent, signal))
   }
   if (outcome.ok) return record(agent, outcome.reply, signal)
   const { failure } = outcome
   agent.turn.stopReason = undefined
   return failure.kind === 'aborted' ? ABORTED : { reason: 'api_error', failure, text: failure.message }
+}
+
+async function madeRoomAfter(
+  agent: Agent,
+  outcome: ModelOutcome,
+  overflows: number,
+  signal: AbortSignal,
+): Promise<boolean> {
+  if (outcome.ok || outcome.failure.kind !== 'context_overflow') return false
+  learnWindow(agent, outcome.failure.contextWindow)
+  // A first prompt that does not fit is refused, as an answer to its summary would pass for the real one.
+  const hasPast = agent.history.items.some(({ kind }) => kind === 'reply' || kind === 'summary')
+  return overflows <= MAX_COMPACTIONS && hasPast && mayCompact(agent) && compactBy(agent, overflows, signal)
 }
 
 function send(agent: Agent, signal: AbortSignal): Promise<ModelOutcome> {

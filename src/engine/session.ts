@@ -13,16 +13,15 @@ import type { Prompt } from './events.ts'
 import { passGate } from './gate/gate.ts'
 import { setMode } from './grants.ts'
 import { fire } from './hooks.ts'
+import { type EndReason, enterConversation, leaveConversation, stopServices } from './lifecycle.ts'
 import { beginConversation } from './main-agent.ts'
 import { slashCommandIn } from './prompt.ts'
 import { refreshSetup } from './refresh.ts'
-import { type Runtime, warn } from './runtime.ts'
+import type { Runtime } from './runtime.ts'
 import { type SessionStatus, statusOf } from './status.ts'
 import { offerTools } from './tools/toolset.ts'
 import { runTurn } from './turn.ts'
 import { afterChanges, checkpointsOf } from './undo.ts'
-
-export type EndReason = 'clear' | 'resume' | 'prompt_input_exit' | 'other'
 
 export class Session {
   /** `undefined` stands for a turn without a prompt. */
@@ -101,7 +100,7 @@ export class Session {
     await beginConversation(runtime, { resume, model: before.model })
     // Stored at once, so that `--continue` does not bring back what was cleared.
     if (!resume) runtime.main.history.transcript.append({ type: 'system', subtype: 'clear' })
-    await this.leave(before, resume ? 'resume' : 'clear')
+    await leaveConversation(before, resume ? 'resume' : 'clear')
     runtime.host.emit({ type: 'conversation_changed', cause: resume ? 'resume' : 'clear' })
     await this.announceStart(resume ? undefined : 'clear')
   }
@@ -153,20 +152,10 @@ export class Session {
 
   async announceStart(source: StartSource = this.runtime.main.conversation.source): Promise<void> {
     const { main, options } = this.runtime
-    const { conversation, history, inbox, definition } = main
-    inbox.onWake = () => {
-      if (!this.isBusy && !options.oneShot && history.prefix) this.send()
+    main.inbox.onWake = () => {
+      if (!this.isBusy && !options.oneShot && main.history.prefix) this.send()
     }
-    const { context, output } = await fire(main, 'SessionStart', {
-      source,
-      session_title: conversation.title,
-    })
-    inbox.addAll(context)
-    if (typeof output.sessionTitle === 'string') conversation.rename(history.transcript, output.sessionTitle)
-    if (source === 'startup')
-      this.openingPrompt = (output.initialUserMessage as string | undefined) ?? definition?.initialPrompt
-    if (definition?.skills.length)
-      await (await import('./subagent.ts')).preloadSkills(main, definition, new AbortController().signal)
+    this.openingPrompt = await enterConversation(main, source)
   }
 
   private async work(): Promise<void> {
@@ -188,29 +177,11 @@ export class Session {
     this.working = undefined
   }
 
-  private async leave(agent: Runtime['main'], reason: EndReason): Promise<void> {
-    agent.inbox.onWake = undefined
-    await agent.tasks.stopAll()
-    await fire(agent, 'SessionEnd', { reason })
-    await afterChanges(agent)
-    agent.history.transcript.close()
-    agent.conversation.close()
-  }
-
   private async shutDown(reason: EndReason): Promise<void> {
-    const { runtime } = this
     this.queue = []
     this.interrupt()
     await this.idle()
-    const { worktree } = runtime
-    await this.leave(runtime.main, reason)
-    runtime.fileWatcher?.close()
-    if (worktree && !(await worktree.removeIfUntouched()))
-      warn(runtime, `The work is in the worktree ${worktree.path}.`)
-    await Promise.all(
-      [runtime.servers, runtime.languageServers, runtime.sandbox, await runtime.hookRunner].map((each) =>
-        each?.close(),
-      ),
-    )
+    await leaveConversation(this.runtime.main, reason)
+    await stopServices(this.runtime)
   }
 }

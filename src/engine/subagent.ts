@@ -84,7 +84,8 @@ async function live(parent: Agent, task: SubagentTask, tag: SubagentTag, signal:
     isJudge,
   }
   const agent = createAgent(seed, worktree?.path ?? parent.workspace.root)
-  agent.turn.rules = task.rules ?? []
+  // In the background it may outlast the parent's turn, and what a skill forbade there must still hold.
+  agent.turn.rules = [...parent.turn.rules.filter(({ behavior }) => behavior === 'deny'), ...(task.rules ?? [])]
   const ending = await work(agent, task, signal).finally(() => retire(agent))
   const isKept = worktree && !(await worktree.removeIfUntouched())
   const lastWords = history.items.findLast(({ kind, message }) => kind === 'reply' && textOf(message.content))
