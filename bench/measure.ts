@@ -1,3 +1,5 @@
+import { readlinkSync } from 'node:fs'
+import { liveProcesses } from '../test/support/machine.ts'
 import { World } from '../test/support/world.ts'
 import type { Agent, Figures, Trial, Workload } from './types.ts'
 
@@ -22,10 +24,24 @@ export async function measure(workload: Workload, entrants: Entrant[], runs: num
       const sample = await attempt(contender, () => contender.trial?.({ warmUp: round === 0 }))
       if (sample && round > 0) contender.samples.push(sample)
     }
-  for (const world of worlds) await world.dispose()
+  for (const world of worlds) {
+    endDaemons(world)
+    await world.dispose()
+  }
   return contenders
     .filter(({ trial, failure }) => trial || failure)
     .map(({ name, samples, failure }) => ({ name, failure, medians: failure ? {} : medians(samples) }))
+}
+
+/** Codex installs a server in its home and leaves it running. */
+function endDaemons({ homeDir }: World): void {
+  for (const { pid } of liveProcesses()) {
+    try {
+      if (readlinkSync(`/proc/${pid}/exe`).startsWith(`${homeDir}/`)) process.kill(Number(pid))
+    } catch {
+      // It has ended, or is not ours to look at.
+    }
+  }
 }
 
 async function attempt<T>(contender: Contender, action: () => T | Promise<T>): Promise<T | undefined> {

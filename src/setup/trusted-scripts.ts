@@ -25,11 +25,12 @@ export function scriptsOf({ places, plugins }: Omit<Setup, 'trust'>, grants: rea
 
 /** A file that `command` may run, and that no longer holds what the user trusted. */
 export function changedScript({ trust, places }: Setup, command: string): string | undefined {
-  return trust.items.find(({ file, version, digest }) => {
+  return trust.items.find((item) => {
+    const { file, version } = item
     if (!version || !(SCRIPT_NAME.test(file) || command.includes(basename(file)))) return false
     const stats = statOf(file)
     if (!stats || versionOf(stats) === version) return false
-    return itemOf(scriptGrant(file, stats, places.projectRoot), false).digest !== digest
+    return itemOf(scriptGrant(file, stats, places.projectRoot), false).digest !== item.digest
   })?.file
 }
 
