@@ -37,7 +37,7 @@ export async function measure(workload: Workload, entrants: Entrant[], runs: num
 function endDaemons({ homeDir }: World): void {
   for (const { pid } of liveProcesses()) {
     try {
-      if (readlinkSync(`/proc/${pid}/exe`).startsWith(`${homeDir}/`)) process.kill(Number(pid))
+      if (readlinkSync(`/proc/${pid}/exe`).startsWith(`${homeDir}/`)) process.kill(Number(pid), 'SIGKILL')
     } catch {
       // It has ended, or is not ours to look at.
     }
