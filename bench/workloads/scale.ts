@@ -13,6 +13,8 @@ export const workloads: Workload[] = [
       world.files({ 'src/package5/module500/text.ts': '// needle 1-ran\n', 'src/package7/module700/2-ran.needle': '' })
       return headless(world, agent, {
         args: search.args,
+        // Or whoever goes first would pay for what the system has dropped from its file cache.
+        reset: () => world.sh('grep -rc needle src > /dev/null'),
         steps: [search.grep('needle \\d+'), search.glob('**/*.needle')],
         done: hasReceipts(2),
         figures: ({ steps: [grep = Number.NaN, glob = Number.NaN] }) => ({ 'ms for Grep': grep, 'ms for Glob': glob }),

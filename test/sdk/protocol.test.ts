@@ -172,7 +172,7 @@ test('an interrupt can cancel the prompts that wait', async ({ world }) => {
 })
 
 test('initialize is answered before a hook or a server needs the host', async ({ world }) => {
-  world.settings(hook('SessionStart', '', 'until [ -e answered ]; do sleep 0.02; done'))
+  world.settings(hook('SessionStart', '', 'until [ -e answered ] || [ ! -d .git ]; do sleep 0.02; done'))
   const frames: Json[] = []
   const child = world.spawn(FLAGS)
   onJson(child, (frame) => frames.push(frame))

@@ -178,8 +178,8 @@ test('/export writes plain text and never overwrites; /copy sends the Markdown',
   expect(terminal.raw).toMention(`\x1b]52;c;${btoa('**Bold** answer.')}\x07`)
 })
 
-test('/install-github-app writes the workflows', async ({ world }) => {
-  const { terminal } = await start(world, [], { args: ['/install-github-app acme/reins@v1'] })
+test.for(['/install-github-app', '/install GitHub app'])('%s writes the workflows', async (command, { world }) => {
+  const { terminal } = await start(world, [], { args: [`${command} acme/reins@v1`] })
   await terminal.waitFor('.github/workflows')
   expect(world.sh('cat .github/workflows/*')).toMention('acme/reins@v1')
 })

@@ -8,6 +8,7 @@ import { promptEntry } from '../entries/prompt.ts'
 import type { Chat, Ui } from '../ui.ts'
 import { appendHistory } from './history.ts'
 
+const TUTORIAL_SPELLING = /^\/install github app\b/i
 /** Several lines that begin with `#` are a pasted document, and `#123` is an issue. */
 const MEMORY = /^#(?![#\d])\s*(.+)$/
 
@@ -30,7 +31,7 @@ export async function reportFailure({ transcript }: Ui, work: Promise<unknown>):
 async function dispatch(chat: Chat, typed: string, when?: 'afterTurn'): Promise<void> {
   const { session, outbox, transcript } = chat
   await loadMarkdown()
-  const slash = slashCommandIn({ content: typed })
+  const slash = slashCommandIn({ content: typed.replace(TUTORIAL_SPELLING, '/install-github-app') })
   const command = slash && screenCommand(session.runtime, slash.name)
   const memory = MEMORY.exec(typed)?.[1]
   if (command || memory) transcript.add(promptEntry(typed))
