@@ -1,12 +1,12 @@
 // The one loop: ask the model, run its calls, and go round until it has nothing more to do.
 import { callsOf } from '../models/blocks.ts'
 import type { Reply } from '../models/types.ts'
-import type { Agent } from './agent.ts'
-import { nextReply } from './ask.ts'
-import { Closing } from './closing.ts'
+import type { Agent } from './agent/agent.ts'
 import { deliverNotes } from './context/notes.ts'
 import { ABORTED, type Ending } from './events.ts'
 import { runCalls } from './gate/batch.ts'
+import { Closing } from './turn/closing.ts'
+import { nextReply } from './turn/reply.ts'
 
 export interface LoopOptions {
   signal: AbortSignal

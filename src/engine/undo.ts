@@ -2,8 +2,8 @@
 import { isOn } from '../base/env.ts'
 import type { Access } from '../permissions/types.ts'
 import type { Checkpoints } from '../store/checkpoints/checkpoints.ts'
-import type { Agent } from './agent.ts'
-import { warn } from './runtime.ts'
+import type { Agent } from './agent/agent.ts'
+import { warn } from './session/runtime.ts'
 
 export function isUndoOn({ runtime }: Agent): boolean {
   const { settings, env } = runtime.setup

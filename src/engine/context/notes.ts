@@ -1,10 +1,10 @@
 // What an agent learns along the way joins its history here, between steps.
 import { renderInstructions } from '../../extensions/instructions/instructions.ts'
 import type { InstructionFile } from '../../extensions/instructions/types.ts'
-import type { Agent } from '../agent.ts'
+import type { Agent } from '../agent/agent.ts'
+import type { Note } from '../conversation/history.ts'
 import { modeOf } from '../gate/policy.ts'
-import type { Note } from '../history.ts'
-import { fire } from '../hooks.ts'
+import { fire } from '../hooks/fire.ts'
 
 const PLANNING = `Plan mode is on: explore and think, but change nothing. Work out an approach that names the files to change and how to check the result, then present it with ExitPlanMode.`
 const PLANNING_FOR_PARENT = 'Plan mode is on: explore and report, but change nothing.'

@@ -2,7 +2,7 @@
 import { headAndTail } from '../../base/text.ts'
 import { callsOf, textBlock, textOf } from '../../models/blocks.ts'
 import type { Block, Message, ModelOutcome } from '../../models/types.ts'
-import { type Agent, modelOf } from '../agent.ts'
+import { type Agent, modelOf } from '../agent/agent.ts'
 import { shareOfWindow } from './window.ts'
 
 export type Summary = { ok: true; text: string } | { ok: false; reason: string }

@@ -1,7 +1,7 @@
 // What fills the main agent's window, by source.
 import { estimateTokens } from '../../base/text.ts'
-import { type Agent, modelOf } from '../agent.ts'
-import { type Item, tokensIn } from '../history.ts'
+import { type Agent, modelOf } from '../agent/agent.ts'
+import { type Item, tokensIn } from '../conversation/history.ts'
 import { brief } from './briefing.ts'
 import { deliverNotes } from './notes.ts'
 import { compactionThreshold } from './window.ts'

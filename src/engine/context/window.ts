@@ -1,7 +1,7 @@
 // How full an agent's context window is, and how much of it one thing may take.
 import { isOn, positiveInteger } from '../../base/env.ts'
 import { charactersIn } from '../../base/text.ts'
-import { type Agent, modelOf } from '../agent.ts'
+import { type Agent, modelOf } from '../agent/agent.ts'
 
 /** Left free for one more step and for the summary. A small window keeps a share instead. */
 const HEADROOM_TOKENS = 33_000

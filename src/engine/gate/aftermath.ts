@@ -2,9 +2,9 @@
 import { textOf } from '../../models/blocks.ts'
 import { allowingRewrite } from '../../tools/files/inspect.ts'
 import type { ToolResult } from '../../tools/types.ts'
-import type { Agent } from '../agent.ts'
+import type { Agent } from '../agent/agent.ts'
 import { learnAround } from '../context/nearby.ts'
-import { fire } from '../hooks.ts'
+import { fire } from '../hooks/fire.ts'
 import { hookFields, type Outcome } from './gate.ts'
 import type { PreparedCall } from './prepare.ts'
 

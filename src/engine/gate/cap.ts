@@ -4,7 +4,7 @@ import { messageOf } from '../../base/errors.ts'
 import { headAndTail } from '../../base/text.ts'
 import { textBlock, textOf } from '../../models/blocks.ts'
 import type { ToolResult } from '../../tools/types.ts'
-import type { Agent } from '../agent.ts'
+import type { Agent } from '../agent/agent.ts'
 import { shareOfWindow } from '../context/window.ts'
 import type { PreparedCall } from './prepare.ts'
 

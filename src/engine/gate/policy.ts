@@ -5,7 +5,7 @@ import { bareRule } from '../../permissions/patterns.ts'
 import type { Policy } from '../../permissions/types.ts'
 import { rulesFrom } from '../../setup/rules.ts'
 import type { PermissionMode, Rule, ToolPattern } from '../../setup/types.ts'
-import type { Agent } from '../agent.ts'
+import type { Agent } from '../agent/agent.ts'
 
 const toolNamed = (tool: string): ToolPattern => ({ tool, text: tool })
 /** These only carry other calls or answers, so no `tools` list needs to name them. */

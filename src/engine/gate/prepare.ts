@@ -6,7 +6,7 @@ import type { ToolUseBlock } from '../../models/types.ts'
 import type { Call } from '../../permissions/types.ts'
 import type { Tool, ToolContext } from '../../tools/types.ts'
 import { unquoted } from '../../tools/unquote.ts'
-import type { Agent } from '../agent.ts'
+import type { Agent } from '../agent/agent.ts'
 import { toolContext } from '../tools/context.ts'
 import { findTool } from '../tools/toolset.ts'
 

@@ -1,6 +1,6 @@
 import { defineTool, type Tool } from '../../tools/types.ts'
-import type { Agent } from '../agent.ts'
-import { agentNamed } from '../main-agent.ts'
+import type { Agent } from '../agent/agent.ts'
+import { agentNamed } from '../conversation/begin.ts'
 
 const INPUT = {
   type: 'object',
@@ -35,6 +35,6 @@ export function agentTool(agent: Agent): Tool {
       title: description,
       access: { kind: 'internal', subject: subagent_type },
     }),
-    run: async (input, context) => (await import('../delegation.ts')).delegate(agent, input, context),
+    run: async (input, context) => (await import('../agent/delegation.ts')).delegate(agent, input, context),
   })
 }

@@ -4,10 +4,10 @@ import type { WebQuery, WebSearchOutcome } from '../../models/types.ts'
 import { mayRead } from '../../permissions/read-check.ts'
 import type { Policy } from '../../permissions/types.ts'
 import type { ToolContext } from '../../tools/types.ts'
-import { type Agent, modelOf } from '../agent.ts'
-import { askOnce } from '../ask-once.ts'
+import { type Agent, modelOf } from '../agent/agent.ts'
+import { askOnce } from '../agent/ask-once.ts'
 import { policyOf } from '../gate/policy.ts'
-import { setMode } from '../grants.ts'
+import { setMode } from '../session/grants.ts'
 
 const DEFAULT_MAX_SEARCHES = 200
 const commandEnvs = new WeakMap<Env, Env>()

@@ -1,7 +1,7 @@
 import { findSkill } from '../../extensions/skills/listing.ts'
 import { defineTool, type Tool } from '../../tools/types.ts'
-import type { Agent } from '../agent.ts'
-import { skillsOf } from '../skills.ts'
+import type { Agent } from '../agent/agent.ts'
+import { skillsOf } from '../skills/available.ts'
 
 const INPUT = {
   type: 'object',
@@ -32,7 +32,7 @@ export function skillTool(agent: Agent): Tool {
       const skill = findSkill(skillsOf(agent), name)
       if (!skill) return { content: `There is no skill named "${name}".`, isError: true }
       if (!skill.modelInvocable) return { content: `Only the user may run /${name}.`, isError: true }
-      const { useSkill } = await import('../skill-use.ts')
+      const { useSkill } = await import('../skills/use.ts')
       const use = await useSkill(agent, skill, args, { callId, signal })
       return {
         content: use.text,

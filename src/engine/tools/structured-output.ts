@@ -1,7 +1,7 @@
 import { describeFaults, type JsonObject, schemaFaults } from '../../base/schema.ts'
 import type { Tool } from '../../tools/types.ts'
 import { unquoted } from '../../tools/unquote.ts'
-import type { Agent } from '../agent.ts'
+import type { Agent } from '../agent/agent.ts'
 
 export function structuredOutputTool(agent: Agent, schema: JsonObject): Tool {
   // A tool's input is always an object, so any other answer travels under `value`.

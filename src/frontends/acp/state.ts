@@ -1,10 +1,10 @@
 // What an editor shows beside the conversation: the mode, the commands, the plan and the context used.
 import type { SessionModeState, SessionUpdate } from '@agentclientprotocol/sdk'
-import { type CommandInfo, commandsOf } from '../../engine/commands.ts'
 import type { SessionOptions } from '../../engine/events.ts'
-import type { Runtime } from '../../engine/runtime.ts'
-import type { Session } from '../../engine/session.ts'
-import type { SessionStatus } from '../../engine/status.ts'
+import type { Runtime } from '../../engine/session/runtime.ts'
+import type { Session } from '../../engine/session/session.ts'
+import type { SessionStatus } from '../../engine/session/status.ts'
+import { type CommandInfo, commandsOf } from '../../engine/turn/commands.ts'
 import { PERMISSION_MODES, type PermissionMode } from '../../setup/types.ts'
 
 const MODES: Record<PermissionMode, { name: string; description: string }> = {

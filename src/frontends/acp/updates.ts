@@ -1,8 +1,8 @@
 // The engine's events, and a stored conversation, as the protocol's updates.
 import { resolve } from 'node:path'
 import type { SessionUpdate } from '@agentclientprotocol/sdk'
+import type { Item } from '../../engine/conversation/history.ts'
 import type { EngineEvent } from '../../engine/events.ts'
-import type { Item } from '../../engine/history.ts'
 import type { Block, StreamEvent, ToolUseBlock } from '../../models/types.ts'
 import type { ToolResult } from '../../tools/types.ts'
 import { isFailure } from '../headless/result.ts'

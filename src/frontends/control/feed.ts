@@ -1,8 +1,8 @@
 // A session's events as the messages that its host reads.
 import { type Env, isOn } from '../../base/env.ts'
+import { noUsage } from '../../engine/conversation/ledger.ts'
 import type { EngineEvent } from '../../engine/events.ts'
-import { noUsage } from '../../engine/ledger.ts'
-import type { Session } from '../../engine/session.ts'
+import type { Session } from '../../engine/session/session.ts'
 import { textOf } from '../../models/blocks.ts'
 import type { InputBlock } from '../../models/types.ts'
 import type { PermissionMode } from '../../setup/types.ts'

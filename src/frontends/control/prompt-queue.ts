@@ -1,7 +1,7 @@
 // A host's user messages on their way into a session: which wait, which join a running turn, and how each is echoed.
 import type { EngineEvent } from '../../engine/events.ts'
-import { slashCommandIn } from '../../engine/prompt.ts'
-import type { Session } from '../../engine/session.ts'
+import type { Session } from '../../engine/session/session.ts'
+import { slashCommandIn } from '../../engine/turn/prompt.ts'
 import type { InputBlock } from '../../models/types.ts'
 import type { Feed } from './feed.ts'
 import { readUserMessage } from './user-message.ts'

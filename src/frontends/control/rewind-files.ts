@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import type { Session } from '../../engine/session.ts'
+import type { Session } from '../../engine/session/session.ts'
 import { isUndoOn } from '../../engine/undo.ts'
 import { coveredFolder } from '../../store/checkpoints/checkpoints.ts'
 import { describePlan } from '../../store/checkpoints/plan.ts'

@@ -1,8 +1,8 @@
 import { UserError } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
-import { reloadSetup } from '../../engine/refresh.ts'
-import type { Runtime } from '../../engine/runtime.ts'
-import { syncServers } from '../../engine/servers.ts'
+import { reloadSetup } from '../../engine/session/reload.ts'
+import type { Runtime } from '../../engine/session/runtime.ts'
+import { syncServers } from '../../engine/session/servers.ts'
 import type { McpServerStatus, McpSetServersResult } from '../sdk/types/query.ts'
 import type { HostServers } from './host-servers.ts'
 

@@ -1,9 +1,9 @@
 // The `init` message, which says what a session has loaded.
 import { VERSION } from '../../base/version.ts'
-import { commandsOf } from '../../engine/commands.ts'
-import type { Runtime } from '../../engine/runtime.ts'
-import type { Session } from '../../engine/session.ts'
-import { skillsOf } from '../../engine/skills.ts'
+import type { Runtime } from '../../engine/session/runtime.ts'
+import type { Session } from '../../engine/session/session.ts'
+import { skillsOf } from '../../engine/skills/available.ts'
+import { commandsOf } from '../../engine/turn/commands.ts'
 import { availableAgents } from '../../extensions/agents/builtin.ts'
 import type { Problem } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'

@@ -1,9 +1,9 @@
 // Engine events as the messages of stream-json, which the Agent SDK's programs also read.
 import { randomUUID } from 'node:crypto'
+import { noUsage } from '../../engine/conversation/ledger.ts'
 import type { Ending, EngineEvent, TurnResult } from '../../engine/events.ts'
-import { noUsage } from '../../engine/ledger.ts'
-import type { Session } from '../../engine/session.ts'
-import { errorName } from '../../engine/turn.ts'
+import type { Session } from '../../engine/session/session.ts'
+import { errorName } from '../../engine/turn/turn.ts'
 import type { HookRun } from '../../extensions/hooks/types.ts'
 import { textBlock, textOf } from '../../models/blocks.ts'
 import type { Block, Reply, ToolUseBlock } from '../../models/types.ts'

@@ -1,9 +1,9 @@
 // `reins -p`: one prompt in, one answer out.
 import { UserError } from '../../base/errors.ts'
 import type { Host, Prompt, SessionOptions, TurnResult } from '../../engine/events.ts'
-import { openSession } from '../../engine/open.ts'
-import { blocksOf } from '../../engine/prompt.ts'
-import type { Session } from '../../engine/session.ts'
+import { openSession } from '../../engine/session/open.ts'
+import type { Session } from '../../engine/session/session.ts'
+import { blocksOf } from '../../engine/turn/prompt.ts'
 import { textBlock } from '../../models/blocks.ts'
 import { letCommandsFinish } from './background.ts'
 import { type DebugOptions, logForDebugging, reportOnStderr } from './diagnostics.ts'

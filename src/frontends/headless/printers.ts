@@ -1,7 +1,7 @@
 // What `reins -p` writes on standard output, for each `--output-format`.
 import { printable } from '../../base/text.ts'
 import type { EngineEvent, TurnResult } from '../../engine/events.ts'
-import type { Session } from '../../engine/session.ts'
+import type { Session } from '../../engine/session/session.ts'
 import { complain } from './diagnostics.ts'
 import type { StreamOptions } from './messages.ts'
 import { isFailure, resultMessage } from './result.ts'

@@ -1,7 +1,7 @@
 import { UserError } from '../../base/errors.ts'
 import { isObject, parseJson } from '../../base/schema.ts'
 import type { ApprovalAnswer, Host } from '../../engine/events.ts'
-import type { Session } from '../../engine/session.ts'
+import type { Session } from '../../engine/session/session.ts'
 
 /** `--permission-prompt-tool`: an MCP tool answers in the user's place. */
 export function approveWithTool(name: string, current: () => Session | undefined): Host['approve'] {

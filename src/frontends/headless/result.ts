@@ -1,9 +1,9 @@
 // The `result` message that ends each turn, and whether the turn counts as a success.
 import { randomUUID } from 'node:crypto'
 import { messageOf } from '../../base/errors.ts'
+import { type Ledger, noUsage } from '../../engine/conversation/ledger.ts'
 import type { Ending, TurnResult } from '../../engine/events.ts'
-import { type Ledger, noUsage } from '../../engine/ledger.ts'
-import type { Session } from '../../engine/session.ts'
+import type { Session } from '../../engine/session/session.ts'
 import type { Usage } from '../../models/types.ts'
 import type {
   Usage as FullUsage,

@@ -1,7 +1,7 @@
 // Tells a user who is looking elsewhere what the agent needs: the window's title, and the Notification hooks.
 import { basename } from 'node:path'
 import type { EngineEvent } from '../../engine/events.ts'
-import type { Session } from '../../engine/session.ts'
+import type { Session } from '../../engine/session/session.ts'
 import type { Screen } from './screen.ts'
 
 const IDLE_MS = 60_000

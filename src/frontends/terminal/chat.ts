@@ -1,7 +1,7 @@
 // Opens the session behind the prompt, and connects the two: events to the screen, keys to the session.
 
 import type { EngineEvent, SessionOptions, TurnResult } from '../../engine/events.ts'
-import { openSession } from '../../engine/open.ts'
+import { openSession } from '../../engine/session/open.ts'
 import { isUndoOn } from '../../engine/undo.ts'
 import { findPlaces } from '../../setup/places.ts'
 import { type DebugOptions, logForDebugging } from '../headless/diagnostics.ts'

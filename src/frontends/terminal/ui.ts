@@ -1,4 +1,4 @@
-import type { Session } from '../../engine/session.ts'
+import type { Session } from '../../engine/session/session.ts'
 import type { Dialogs } from './dialogs/dialogs.ts'
 import type { Composer } from './input/composer.ts'
 import type { Outbox } from './live/outbox.ts'

@@ -1,7 +1,7 @@
 // Turns a tool's name and a short input, as a person gives them, into a call that the gate can judge.
 import { UserError } from '../../../base/errors.ts'
 import { isObject, type JsonObject, parseJson } from '../../../base/schema.ts'
-import type { Agent } from '../../../engine/agent.ts'
+import type { Agent } from '../../../engine/agent/agent.ts'
 import { type PreparedCall, withInput } from '../../../engine/gate/prepare.ts'
 import { toolContext } from '../../../engine/tools/context.ts'
 import { ownTools } from '../../../engine/tools/toolset.ts'

@@ -1,5 +1,5 @@
 import { count } from '../../../base/text.ts'
-import { hooksOf } from '../../../engine/hooks.ts'
+import { hooksOf } from '../../../engine/hooks/fire.ts'
 import type { HookRun } from '../../../extensions/hooks/types.ts'
 import { describeHandler } from '../../../setup/hook-handlers.ts'
 import { reportEntry } from '../entries/notice.ts'

@@ -1,6 +1,6 @@
 import { unlessAborted } from '../../../base/async.ts'
 import { count } from '../../../base/text.ts'
-import { syncServers } from '../../../engine/servers.ts'
+import { syncServers } from '../../../engine/session/servers.ts'
 import type { McpHub, McpStatus } from '../../../extensions/mcp/types.ts'
 import type { Places } from '../../../setup/types.ts'
 import { type Choice, choose } from '../dialogs/menu.ts'

@@ -1,6 +1,6 @@
 // `/plugin`: Discover and Installed as menus, and the forms that READMEs tell people to type.
 import { UserError } from '../../../base/errors.ts'
-import { reloadSetup } from '../../../engine/refresh.ts'
+import { reloadSetup } from '../../../engine/session/reload.ts'
 import { installedPlugins } from '../../../extensions/plugins/installed.ts'
 import { marketplaceNames } from '../../../extensions/plugins/marketplaces.ts'
 import { availablePlugins } from '../../../extensions/plugins/offers.ts'

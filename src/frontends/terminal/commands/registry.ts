@@ -1,8 +1,8 @@
 // The slash commands that need a screen. Each is one file, loaded when it is run. The engine has the others.
 import { UserError } from '../../../base/errors.ts'
-import { type CommandInfo, commandsOf } from '../../../engine/commands.ts'
-import type { Runtime } from '../../../engine/runtime.ts'
-import { skillsOf } from '../../../engine/skills.ts'
+import type { Runtime } from '../../../engine/session/runtime.ts'
+import { skillsOf } from '../../../engine/skills/available.ts'
+import { type CommandInfo, commandsOf } from '../../../engine/turn/commands.ts'
 import { noticeEntry } from '../entries/notice.ts'
 import type { Chat } from '../ui.ts'
 

@@ -1,4 +1,4 @@
-import { storedConversations } from '../../../engine/resume.ts'
+import { storedConversations } from '../../../engine/conversation/resume.ts'
 import { previewOf } from '../../../store/transcript-reader.ts'
 import { choose } from '../dialogs/menu.ts'
 import { loadMarkdown } from '../entries/answer.ts'

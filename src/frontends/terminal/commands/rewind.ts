@@ -1,6 +1,6 @@
 // Takes the conversation, the files or both back to just before a prompt.
 import { count } from '../../../base/text.ts'
-import type { Item } from '../../../engine/history.ts'
+import type { Item } from '../../../engine/conversation/history.ts'
 import type { Checkpoints } from '../../../store/checkpoints/checkpoints.ts'
 import { describePlan, type RestorePlan } from '../../../store/checkpoints/plan.ts'
 import { choose } from '../dialogs/menu.ts'

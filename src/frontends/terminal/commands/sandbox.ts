@@ -1,4 +1,4 @@
-import { reloadSetup } from '../../../engine/refresh.ts'
+import { reloadSetup } from '../../../engine/session/reload.ts'
 import { saveSetting } from '../../../setup/save.ts'
 import { confirm } from '../dialogs/menu.ts'
 import { paragraph } from '../layout.ts'

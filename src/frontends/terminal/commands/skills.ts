@@ -1,4 +1,4 @@
-import { skillsOf } from '../../../engine/skills.ts'
+import { skillsOf } from '../../../engine/skills/available.ts'
 import { choose } from '../dialogs/menu.ts'
 import { sourceName } from '../format.ts'
 import { dotted } from '../layout.ts'

@@ -1,5 +1,5 @@
 // The entries of a conversation that was not watched as it happened.
-import type { Item } from '../../../engine/history.ts'
+import type { Item } from '../../../engine/conversation/history.ts'
 import { textOf } from '../../../models/blocks.ts'
 import type { Block, ToolUseBlock } from '../../../models/types.ts'
 import type { Places } from '../../../setup/types.ts'

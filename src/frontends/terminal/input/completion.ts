@@ -1,6 +1,6 @@
 // What may follow a `/` at the start of the prompt, or an `@` anywhere in it.
 import type { AutocompleteItem, AutocompleteProvider } from '@earendil-works/pi-tui'
-import type { Runtime } from '../../../engine/runtime.ts'
+import type { Runtime } from '../../../engine/session/runtime.ts'
 import { availableAgents } from '../../../extensions/agents/builtin.ts'
 import { allCommands } from '../commands/registry.ts'
 import { sourceName } from '../format.ts'

@@ -1,5 +1,5 @@
 // The project's files and folders, for completion. One pass over 100,000 of them takes a few milliseconds.
-import type { Runtime } from '../../../engine/runtime.ts'
+import type { Runtime } from '../../../engine/session/runtime.ts'
 import { ripgrep, SKIP_VERSION_CONTROL } from '../../../tools/search/ripgrep.ts'
 import type { ToolContext } from '../../../tools/types.ts'
 

@@ -1,6 +1,6 @@
 // What becomes of a line that the user sends: a command of the screen, a memory, a shell command or a prompt.
 import { messageOf } from '../../../base/errors.ts'
-import { slashCommandIn } from '../../../engine/prompt.ts'
+import { slashCommandIn } from '../../../engine/turn/prompt.ts'
 import { runCommand, screenCommand } from '../commands/registry.ts'
 import { loadMarkdown } from '../entries/answer.ts'
 import { noticeEntry } from '../entries/notice.ts'

@@ -1,5 +1,5 @@
 import { visibleWidth } from '@earendil-works/pi-tui/dist/utils.js'
-import type { SessionStatus } from '../../../engine/status.ts'
+import type { SessionStatus } from '../../../engine/session/status.ts'
 import type { PermissionMode } from '../../../setup/types.ts'
 import { dotted, oneLine, spread } from '../layout.ts'
 import { cyan, dim, magenta, red, yellow } from '../style.ts'

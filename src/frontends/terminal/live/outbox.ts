@@ -1,6 +1,6 @@
 // What the user has sent and the engine has not yet taken up. It joins the transcript at the point where it is read.
 import type { Prompt } from '../../../engine/events.ts'
-import type { Session } from '../../../engine/session.ts'
+import type { Session } from '../../../engine/session/session.ts'
 import { promptEntry } from '../entries/prompt.ts'
 import { oneLine, shorten } from '../layout.ts'
 import { dim } from '../style.ts'

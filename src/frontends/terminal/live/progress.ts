@@ -1,6 +1,6 @@
 // The to-do list and the background tasks, above the prompt.
 import { count } from '../../../base/text.ts'
-import type { SessionStatus } from '../../../engine/status.ts'
+import type { SessionStatus } from '../../../engine/session/status.ts'
 import { todoRows } from '../entries/todos.ts'
 import { indent, oneLine, shorten } from '../layout.ts'
 import { dim } from '../style.ts'

@@ -2,7 +2,7 @@
 import { run } from '../../../base/process.ts'
 import type { JsonObject } from '../../../base/schema.ts'
 import { VERSION } from '../../../base/version.ts'
-import type { Session } from '../../../engine/session.ts'
+import type { Session } from '../../../engine/session/session.ts'
 import { clean, shorten } from '../layout.ts'
 import { yellow } from '../style.ts'
 

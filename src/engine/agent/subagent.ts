@@ -1,0 +1,134 @@
+// The life of a subagent: its own history, the same loop, and nothing left running afterwards.
+import { randomUUID } from 'node:crypto'
+import { positiveInteger } from '../../base/env.ts'
+import { UserError } from '../../base/errors.ts'
+import type { JsonObject } from '../../base/schema.ts'
+import { findSkill } from '../../extensions/skills/listing.ts'
+import { textBlock, textOf } from '../../models/blocks.ts'
+import type { AgentDefinition, Rule } from '../../setup/types.ts'
+import { brief } from '../context/briefing.ts'
+import { deliverNotes } from '../context/notes.ts'
+import { History } from '../conversation/history.ts'
+import type { Ending, SubagentTag } from '../events.ts'
+import { fire } from '../hooks/fire.ts'
+import { runLoop } from '../loop.ts'
+import { warn } from '../session/runtime.ts'
+import { openHub } from '../session/servers.ts'
+import { keepSkill, skillsOf } from '../skills/available.ts'
+import { render } from '../skills/use.ts'
+import { type Agent, createAgent, modelNamed } from './agent.ts'
+import { type Isolation, isolate } from './worktree.ts'
+
+export interface SubagentTask {
+  definition: AgentDefinition
+  prompt: string
+  callId: string
+  model?: string
+  isolated?: boolean
+  /** Granted or forbidden by the skill that it runs. */
+  rules?: Rule[]
+  outputSchema?: JsonObject
+  isJudge?: boolean
+}
+
+export interface SubagentReport {
+  ending: Ending
+  /** Its last words, also when it was stopped short. */
+  text: string
+  agent: Agent
+  durationMs: number
+  /** Present if it left work there. */
+  worktree?: Isolation
+}
+
+const DEFAULT_MAX_RUNNING = 20
+
+/** Throws at once if too many are running. */
+export function startSubagent(
+  parent: Agent,
+  task: SubagentTask,
+  signal: AbortSignal,
+): { id: string; report: Promise<SubagentReport> } {
+  const { conversation, runtime } = parent
+  const limit = positiveInteger(runtime.setup.env, 'CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS') ?? DEFAULT_MAX_RUNNING
+  const seats = task.isJudge ? 0 : 1
+  if (conversation.runningSubagents + seats > limit)
+    throw new UserError(`${limit} subagents are running, which is the limit. Wait for one to end.`)
+  conversation.runningSubagents += seats
+  const tag = { id: `a${randomUUID().slice(0, 8)}`, type: task.definition.name, callId: task.callId }
+  const report = live(parent, task, tag, signal).finally(() => {
+    conversation.runningSubagents -= seats
+  })
+  return { id: tag.id, report }
+}
+
+async function live(parent: Agent, task: SubagentTask, tag: SubagentTag, signal: AbortSignal): Promise<SubagentReport> {
+  const began = performance.now()
+  const { runtime, conversation, thinkingBudget } = parent
+  const { definition, outputSchema, isJudge } = task
+  const model = await modelNamed(parent, task.model ?? definition.model ?? runtime.setup.env.CLAUDE_CODE_SUBAGENT_MODEL)
+  const worktree = task.isolated ? await isolate(parent, `agent-${tag.id}`) : undefined
+  const history = new History(conversation.subagentTranscript(tag.id))
+  const effort = definition.effort ?? parent.effort
+  const seed = {
+    runtime,
+    conversation,
+    history,
+    model,
+    effort,
+    thinkingBudget,
+    definition,
+    parent,
+    tag,
+    outputSchema,
+    isJudge,
+  }
+  const agent = createAgent(seed, worktree?.path ?? parent.workspace.root)
+  // In the background it may outlast the parent's turn, and what a skill forbade there must still hold.
+  agent.turn.rules = [...parent.turn.rules.filter(({ behavior }) => behavior === 'deny'), ...(task.rules ?? [])]
+  const ending = await work(agent, task, signal).finally(() => retire(agent))
+  const isKept = worktree && !(await worktree.removeIfUntouched())
+  const lastWords = history.items.findLast(({ kind, message }) => kind === 'reply' && textOf(message.content))
+  const text = ending.reason === 'completed' ? ending.text : textOf(lastWords?.message.content ?? '')
+  return {
+    ending,
+    text,
+    agent,
+    durationMs: Math.round(performance.now() - began),
+    worktree: isKept ? worktree : undefined,
+  }
+}
+
+async function work(agent: Agent, { definition, prompt }: SubagentTask, signal: AbortSignal): Promise<Ending> {
+  if (definition.mcpServers.length > 0) agent.servers = await openHub(agent.runtime, definition.mcpServers)
+  await brief(agent)
+  if (definition.tools?.length && agent.history.prefix?.tools.length === 0) {
+    throw new UserError(
+      `None of the tools of the agent "${definition.name}" is available: ${definition.tools.map(({ text }) => text).join(', ')}.`,
+    )
+  }
+  await preloadSkills(agent, definition, signal)
+  agent.inbox.addAll((await fire(agent, 'SubagentStart', { agent_type: definition.name }, signal)).context)
+  deliverNotes(agent)
+  agent.history.addPrompt([textBlock(prompt)])
+  return runLoop(agent, { signal, maxTurns: definition.maxTurns })
+}
+
+async function retire({ tasks, servers, history }: Agent): Promise<void> {
+  await Promise.all([tasks.stopAll(), servers?.close()])
+  history.transcript.close()
+}
+
+export async function preloadSkills(agent: Agent, definition: AgentDefinition, signal: AbortSignal): Promise<void> {
+  for (const name of definition.skills) {
+    const skill = findSkill(skillsOf(agent), name)
+    const rendered = skill?.modelInvocable ? await render(agent, skill, '', signal) : undefined
+    if (skill && rendered?.ok) {
+      keepSkill(agent, skill)
+      agent.inbox.add({ topic: `skill:${skill.name}`, text: `The skill "${skill.name}":\n\n${rendered.text}` })
+    } else {
+      const cause = rendered && !rendered.ok ? rendered.reason : 'there is no such skill for the model to use.'
+      warn(agent.runtime, `${definition.origin.file}: the skill "${name}" was not preloaded: ${cause}`, 'once')
+    }
+  }
+}
