@@ -1,7 +1,7 @@
 // The flags that `explain` and `test` share with a run, so that they see the same set-up.
 import type { Command } from 'commander'
-import { complain } from '../frontends/headless/diagnostics.ts'
 import type { Stage } from '../frontends/inspect/explain/rehearsal.ts'
+import { complain } from '../frontends/shared/diagnostics.ts'
 import { agentCommand, type Flags } from './flags.ts'
 import { sessionOptionsOf } from './session-options.ts'
 

@@ -5,8 +5,8 @@ import { messageOf, UserError } from '../base/errors.ts'
 import type { JsonObject } from '../base/schema.ts'
 import { likelyMeant } from '../base/text.ts'
 import type { SessionOptions } from '../engine/events.ts'
-import { joinedPrompt } from '../frontends/control/joined-prompt.ts'
-import { complain } from '../frontends/headless/diagnostics.ts'
+import { complain } from '../frontends/shared/diagnostics.ts'
+import { joinedPrompt } from '../frontends/shared/joined-prompt.ts'
 import { isKnownTool, TOOL_NAMES } from '../setup/tool-names.ts'
 import type { PermissionMode, SetupOptions } from '../setup/types.ts'
 import type { Flags } from './flags.ts'
@@ -83,7 +83,7 @@ function isToolName(name: string): boolean {
 }
 
 async function withWindow({ settings, autocompact }: Flags, cwd: string): Promise<SessionOptions['settings']> {
-  return (await import('../frontends/control/overlay.ts')).overlaid(settings, { autoCompactWindow: autocompact }, cwd)
+  return (await import('../frontends/shared/overlay.ts')).overlaid(settings, { autoCompactWindow: autocompact }, cwd)
 }
 
 function permissionMode(name: string | undefined): PermissionMode | undefined {

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import type { PermissionOption, PermissionOptionKind, ToolCallUpdate } from '@agentclientprotocol/sdk'
 import type { ApprovalAnswer, ApprovalRequest } from '../../engine/events.ts'
 import type { PermissionMode, Trust } from '../../setup/types.ts'
-import { describeUpdates, speltOut } from '../permission-text.ts'
+import { describeUpdates, speltOut } from '../shared/permission-text.ts'
 import { describeCall, diffContent, fenced, textContent } from './calls.ts'
 
 /** Resolves to the id of the option chosen, or to `undefined` if the question was cancelled. */

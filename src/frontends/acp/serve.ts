@@ -11,7 +11,7 @@ import { statOf } from '../../setup/files.ts'
 import { findPlaces } from '../../setup/places.ts'
 import { isConversationId } from '../../store/conversations.ts'
 import { previewOf } from '../../store/transcript-reader.ts'
-import { closeOnSignals } from '../headless/signals.ts'
+import { closeOnSignals } from '../shared/signals.ts'
 import { Thread } from './thread.ts'
 
 type Opening = Pick<acp.ResumeSessionRequest, 'cwd' | 'mcpServers' | 'additionalDirectories'> & { sessionId?: string }

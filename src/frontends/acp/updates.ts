@@ -5,7 +5,7 @@ import type { Item } from '../../engine/conversation/history.ts'
 import type { EngineEvent } from '../../engine/events.ts'
 import type { Block, StreamEvent, ToolUseBlock } from '../../models/types.ts'
 import type { ToolResult } from '../../tools/types.ts'
-import { isFailure } from '../headless/result.ts'
+import { isFailure } from '../stream-json/result.ts'
 import { describeCall, resultContent } from './calls.ts'
 
 type Speaker = 'user_message_chunk' | 'agent_message_chunk' | 'agent_thought_chunk'

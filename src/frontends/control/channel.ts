@@ -2,8 +2,8 @@
 import { type Env, positiveInteger } from '../../base/env.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
+import type { Ask, Question } from '../hosted/questions.ts'
 import { lineOf } from './lines.ts'
-import type { Ask, Question } from './questions.ts'
 
 /** The Python SDK gives up on a longer line. */
 const PYTHON_LINE_BYTES = 1024 * 1024

@@ -2,14 +2,14 @@
 import { UserError } from '../../base/errors.ts'
 import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
 import type { SessionOptions } from '../../engine/events.ts'
-import { complain, logForDebugging, reportOnStderr } from '../headless/diagnostics.ts'
 import type { HeadlessOptions } from '../headless/print.ts'
-import { failedResume } from '../headless/result.ts'
-import { closeOnSignals } from '../headless/signals.ts'
+import { HostedSession } from '../hosted/hosted-session.ts'
+import { userMessageOf } from '../hosted/user-message.ts'
+import { complain, logForDebugging, reportOnStderr } from '../shared/diagnostics.ts'
+import { closeOnSignals } from '../shared/signals.ts'
+import { failedResume } from '../stream-json/result.ts'
 import { Channel } from './channel.ts'
-import { HostedSession } from './hosted-session.ts'
 import { readLines } from './lines.ts'
-import { userMessageOf } from './user-message.ts'
 
 export function serveHost(
   prompt: string | undefined,

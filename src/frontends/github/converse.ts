@@ -4,8 +4,8 @@ import { clip } from '../../base/text.ts'
 import { ABORTED, type Ending, type EngineEvent, type Prompt, type SessionOptions } from '../../engine/events.ts'
 import { openSession } from '../../engine/session/open.ts'
 import type { Session } from '../../engine/session/session.ts'
-import { initMessage, settledServers } from '../headless/init-message.ts'
-import { messagesFor } from '../headless/messages.ts'
+import { initMessage, settledServers } from '../stream-json/init-message.ts'
+import { messagesFor } from '../stream-json/messages.ts'
 import type { Job } from './job.ts'
 
 export interface Conversation {

@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs'
 import { UserError } from '../../base/errors.ts'
-import { complain } from './diagnostics.ts'
+import { complain } from '../shared/diagnostics.ts'
 
 const MAX_BYTES = 10 * 1024 * 1024
 const SOCKET_PATIENCE_MS = 3000

@@ -5,12 +5,12 @@ import { openSession } from '../../engine/session/open.ts'
 import type { Session } from '../../engine/session/session.ts'
 import { blocksOf } from '../../engine/turn/prompt.ts'
 import { textBlock } from '../../models/blocks.ts'
-import { letCommandsFinish } from './background.ts'
-import { type DebugOptions, logForDebugging, reportOnStderr } from './diagnostics.ts'
+import { letCommandsFinish } from '../shared/background.ts'
+import { type DebugOptions, logForDebugging, reportOnStderr } from '../shared/diagnostics.ts'
+import { closeOnSignals } from '../shared/signals.ts'
+import { failedResume, isFailure } from '../stream-json/result.ts'
 import { readPipedInput } from './piped-input.ts'
 import { type PrintOptions, printerFor, printJson } from './printers.ts'
-import { failedResume, isFailure } from './result.ts'
-import { closeOnSignals } from './signals.ts'
 
 export interface HeadlessOptions extends PrintOptions, DebugOptions {
   /** The MCP tool that answers permission questions, or `stdio` for the host. */
@@ -48,7 +48,10 @@ export async function runPrint(
     },
   }
   if (output.permissionPromptTool) {
-    host.approve = (await import('./prompt-tool.ts')).approveWithTool(output.permissionPromptTool, () => session)
+    host.approve = (await import('../shared/prompt-tool.ts')).approveWithTool(
+      output.permissionPromptTool,
+      () => session,
+    )
   }
 
   const opened = await openSession({ ...options, oneShot: true }, host).catch((error) => {

@@ -2,9 +2,9 @@
 import { printable } from '../../base/text.ts'
 import type { EngineEvent, TurnResult } from '../../engine/events.ts'
 import type { Session } from '../../engine/session/session.ts'
-import { complain } from './diagnostics.ts'
-import type { StreamOptions } from './messages.ts'
-import { isFailure, resultMessage } from './result.ts'
+import { complain } from '../shared/diagnostics.ts'
+import type { StreamOptions } from '../stream-json/messages.ts'
+import { isFailure, resultMessage } from '../stream-json/result.ts'
 
 export interface PrintOptions extends StreamOptions {
   outputFormat: 'text' | 'json' | 'stream-json'
@@ -41,8 +41,8 @@ export function printJson(value: object): void {
 }
 
 async function messagePrinter(options: StreamOptions, write: (message: object) => void): Promise<Printer> {
-  const { initMessage, settledServers } = await import('./init-message.ts')
-  const { messagesFor } = await import('./messages.ts')
+  const { initMessage, settledServers } = await import('../stream-json/init-message.ts')
+  const { messagesFor } = await import('../stream-json/messages.ts')
   const writeEvent = (session: Session, event: EngineEvent): void => {
     for (const message of messagesFor(session, event, options)) write(message)
   }

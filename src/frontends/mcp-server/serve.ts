@@ -11,8 +11,8 @@ import { openSession } from '../../engine/session/open.ts'
 import type { Session } from '../../engine/session/session.ts'
 import { textBlock } from '../../models/blocks.ts'
 import type { InputBlock } from '../../models/types.ts'
-import { complain } from '../headless/diagnostics.ts'
-import { closeOnSignals } from '../headless/signals.ts'
+import { complain } from '../shared/diagnostics.ts'
+import { closeOnSignals } from '../shared/signals.ts'
 
 /** The tools that need neither a model nor a user. */
 const SERVED = ['Read', 'Write', 'Edit', 'NotebookEdit', 'Bash', 'TaskStop', 'Glob', 'Grep']

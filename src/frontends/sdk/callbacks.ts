@@ -1,10 +1,10 @@
 // Answers the session's questions with the caller's functions and in-process servers.
 import { UserError } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
-import type { Declaration } from '../control/declaration.ts'
-import type { Ask, Question } from '../control/questions.ts'
+import type { Declaration } from '../hosted/declaration.ts'
+import type { Ask, Question } from '../hosted/questions.ts'
+import { ServerLink } from '../shared/server-link.ts'
 import { plain } from './plain.ts'
-import { ServerLink } from './server-link.ts'
 import type { HookCallback, HookCallbackMatcher, HookInput } from './types/hooks.ts'
 import type { McpServerConfig } from './types/mcp.ts'
 import type { Options } from './types/options.ts'

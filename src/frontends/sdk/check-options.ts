@@ -4,7 +4,7 @@ import { UserError } from '../../base/errors.ts'
 import { EFFORTS } from '../../models/types.ts'
 import { didYouMean } from '../../setup/problems.ts'
 import { PERMISSION_MODES } from '../../setup/types.ts'
-import { checked, FLAG, OBJECT, TEXT, TEXTS } from '../control/checked.ts'
+import { checked, FLAG, OBJECT, TEXT, TEXTS } from '../hosted/checked.ts'
 import type { Options } from './types/options.ts'
 
 /** How a function shows in the copy that is checked. */

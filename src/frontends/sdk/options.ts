@@ -1,7 +1,7 @@
 // The caller's options in the two forms that a hosted session takes.
 import { resolve } from 'node:path'
 import type { SessionOptions } from '../../engine/events.ts'
-import type { Declaration } from '../control/declaration.ts'
+import type { Declaration } from '../hosted/declaration.ts'
 import type { Options } from './types/options.ts'
 
 export function sessionOptionsOf(options: Options): SessionOptions {

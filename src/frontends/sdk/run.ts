@@ -1,8 +1,8 @@
 // One conversation of the in-process SDK: the caller's options and callbacks on one side, a hosted session on the other.
 import { EventEmitter, on, once } from 'node:events'
-import { HostedSession } from '../control/hosted-session.ts'
-import { userMessageOf } from '../control/user-message.ts'
-import { logForDebugging } from '../headless/diagnostics.ts'
+import { HostedSession } from '../hosted/hosted-session.ts'
+import { userMessageOf } from '../hosted/user-message.ts'
+import { logForDebugging } from '../shared/diagnostics.ts'
 import { Callbacks } from './callbacks.ts'
 import { checkOptions } from './check-options.ts'
 import { declarationOf, sessionOptionsOf } from './options.ts'

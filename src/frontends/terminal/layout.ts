@@ -2,7 +2,7 @@
 
 import { sliceByColumn, visibleWidth, wrapTextWithAnsi } from '@earendil-works/pi-tui/dist/utils.js'
 import { count, printable } from '../../base/text.ts'
-import { speltOut } from '../permission-text.ts'
+import { speltOut } from '../shared/permission-text.ts'
 import { dim, type Paint, plain } from './style.ts'
 
 export type Rows = (width: number) => string[]

@@ -1,8 +1,8 @@
 // `reins` at a terminal. The prompt is drawn first and takes keys while the session opens behind it.
 import { matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
 import type { SessionOptions } from '../../engine/events.ts'
-import type { DebugOptions } from '../headless/diagnostics.ts'
-import { closeOnSignals } from '../headless/signals.ts'
+import type { DebugOptions } from '../shared/diagnostics.ts'
+import { closeOnSignals } from '../shared/signals.ts'
 import { Dialogs } from './dialogs/dialogs.ts'
 import { welcomeEntry } from './entries/welcome.ts'
 import { Composer } from './input/composer.ts'

@@ -6,7 +6,7 @@ import { UserError } from '../../../base/errors.ts'
 import { request } from '../../../base/http.ts'
 import { CatalogMemory } from '../../../extensions/mcp/catalog.ts'
 import { CredentialFile } from '../../../extensions/mcp/oauth/credentials.ts'
-import { complain } from '../../../frontends/headless/diagnostics.ts'
+import { complain } from '../../../frontends/shared/diagnostics.ts'
 import { say } from '../../console.ts'
 import { readSetup, serverNamed, withServers } from './servers.ts'
 

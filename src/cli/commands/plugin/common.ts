@@ -2,7 +2,7 @@
 import { Option } from 'commander'
 import { UserError } from '../../../base/errors.ts'
 import type { PluginContext } from '../../../extensions/plugins/context.ts'
-import { complain } from '../../../frontends/headless/diagnostics.ts'
+import { complain } from '../../../frontends/shared/diagnostics.ts'
 import { loadSetup } from '../../../setup/load.ts'
 import { INSTALL_SCOPES } from '../../../setup/plugins/state.ts'
 import { throwIfFatal } from '../../../setup/problems.ts'

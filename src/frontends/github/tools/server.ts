@@ -11,7 +11,7 @@ import type { Infer, JsonObject, Schema } from '../../../base/schema.ts'
 import { VERSION } from '../../../base/version.ts'
 import { textBlock } from '../../../models/blocks.ts'
 import type { McpServer } from '../../../setup/types.ts'
-import { ServerLink } from '../../sdk/server-link.ts'
+import { ServerLink } from '../../shared/server-link.ts'
 import type { Redact } from '../secrets.ts'
 
 export interface ActionTool<Input = JsonObject> {

@@ -2,7 +2,7 @@
 
 import type { ApprovalAnswer, ApprovalRequest, PermissionUpdate } from '../../../engine/events.ts'
 import type { Places } from '../../../setup/types.ts'
-import { describeUpdates } from '../../permission-text.ts'
+import { describeUpdates } from '../../shared/permission-text.ts'
 import { toolLabel } from '../entries/call.ts'
 import { diffRows } from '../entries/diff.ts'
 import { shortPath } from '../format.ts'

@@ -7,9 +7,9 @@ import { textOf } from '../../models/blocks.ts'
 import type { InputBlock } from '../../models/types.ts'
 import type { PermissionMode } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'
-import { initMessage } from '../headless/init-message.ts'
-import { messagesFor, type StreamOptions, stamped } from '../headless/messages.ts'
 import type { SDKMessage, SessionState } from '../sdk/types/messages.ts'
+import { initMessage } from '../stream-json/init-message.ts'
+import { messagesFor, type StreamOptions, stamped } from '../stream-json/messages.ts'
 
 export class Feed {
   private state: SessionState = 'idle'

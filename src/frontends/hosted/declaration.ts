@@ -2,9 +2,9 @@
 import { UserError } from '../../base/errors.ts'
 import { type Infer, isObject } from '../../base/schema.ts'
 import type { SessionOptions } from '../../engine/events.ts'
+import { joinedPrompt } from '../shared/joined-prompt.ts'
+import { overlaid } from '../shared/overlay.ts'
 import { checked, FLAG, OBJECT, TEXT, TEXTS } from './checked.ts'
-import { joinedPrompt } from './joined-prompt.ts'
-import { overlaid } from './overlay.ts'
 
 const HOOK_GROUP = {
   type: 'object',

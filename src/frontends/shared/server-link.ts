@@ -1,6 +1,6 @@
 // Carries JSON-RPC between a session and an MCP server in the caller's process. To the server, it is a transport.
 import type { JsonObject } from '../../base/schema.ts'
-import type { McpSdkServerConfigWithInstance } from './types/mcp.ts'
+import type { McpSdkServerConfigWithInstance } from '../sdk/types/mcp.ts'
 
 const METHOD_NOT_FOUND = { code: -32601, message: 'An in-process server cannot send requests.' }
 

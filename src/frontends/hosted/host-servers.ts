@@ -1,7 +1,7 @@
 // The MCP servers that a host may replace while the session runs: those in its own process, and any it added later.
 import { isObject, type JsonObject } from '../../base/schema.ts'
 import type { McpServer, SetupOptions } from '../../setup/types.ts'
-import { objectOf } from './overlay.ts'
+import { objectOf } from '../shared/overlay.ts'
 import type { Ask } from './questions.ts'
 
 export class HostServers {

@@ -1,5 +1,5 @@
 // The wording of a request for approval, which is the same in the terminal and in an editor.
-import type { PermissionUpdate } from '../engine/events.ts'
+import type { PermissionUpdate } from '../../engine/events.ts'
 
 /** Hidden characters are spelt out, since dropping them would show another command. */
 export function speltOut(text: string): string {
