@@ -7,7 +7,7 @@ import { likelyMeant } from '../base/text.ts'
 import type { SessionOptions } from '../engine/events.ts'
 import { complain } from '../frontends/shared/diagnostics.ts'
 import { joinedPrompt } from '../frontends/shared/joined-prompt.ts'
-import { isKnownTool, TOOL_NAMES } from '../setup/tool-names.ts'
+import { isKnownTool, TOOL_NAMES } from '../setup/rules/tool-names.ts'
 import type { PermissionMode, SetupOptions } from '../setup/types.ts'
 import type { Flags } from './flags.ts'
 

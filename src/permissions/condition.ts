@@ -1,6 +1,6 @@
 import type { ToolPattern } from '../setup/types.ts'
-import { isPathPattern, namesOf } from './files.ts'
-import { matchesPath } from './path-pattern.ts'
+import { isPathPattern, namesOf } from './paths/judge.ts'
+import { matchesPath } from './paths/pattern.ts'
 import { isBare, matchesInput, namesTool } from './patterns.ts'
 import { matchesSpecifier } from './specifier.ts'
 import type { Call, Policy } from './types.ts'

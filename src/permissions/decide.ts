@@ -1,7 +1,7 @@
 // Rules and a call go in; allow, ask or deny comes out. Objections are heard first (deny rules, limits, plan mode,
 // ask rules, protected paths), and only then approvals (allow rules, the mode, being harmless).
 import type { ToolPattern } from '../setup/types.ts'
-import { approvalOfFile, isOwn, MAX_PATH_LENGTH, namesOf, objectionToFile } from './files.ts'
+import { approvalOfFile, isOwn, MAX_PATH_LENGTH, namesOf, objectionToFile } from './paths/judge.ts'
 import { bareRule, hostOf, isBare, matchesInput, namesTool, objectingRule, ruleNamesTool } from './patterns.ts'
 import { matchesSpecifier } from './specifier.ts'
 import type { Access, Call, Decision, Policy } from './types.ts'

@@ -1,5 +1,5 @@
 // The one check for files whose text reaches the model without a call of its own.
-import { guardOf, guardsOf, judgeFile, namesOf } from './files.ts'
+import { guardOf, guardsOf, judgeFile, namesOf } from './paths/judge.ts'
 import type { Policy } from './types.ts'
 
 /** No deny or ask rule objects, by link or by target. */

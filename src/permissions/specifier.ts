@@ -1,6 +1,6 @@
 import type { ToolPattern } from '../setup/types.ts'
-import { namesOf } from './files.ts'
-import { matchesPath } from './path-pattern.ts'
+import { namesOf } from './paths/judge.ts'
+import { matchesPath } from './paths/pattern.ts'
 import { domainOf, hostOf, matchesHost, matchesWords } from './patterns.ts'
 import type { Access, Policy } from './types.ts'
 

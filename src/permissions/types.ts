@@ -1,6 +1,6 @@
 import type { Env } from '../base/env.ts'
 import type { JsonObject } from '../base/schema.ts'
-import type { Settings } from '../setup/settings-schema.ts'
+import type { Settings } from '../setup/settings/schema.ts'
 import type { Behavior, PermissionMode, Places, Rule, ToolPattern } from '../setup/types.ts'
 
 /** What a call would touch, as its tool describes it before it runs. Paths are absolute. */

@@ -1,6 +1,7 @@
 // `~/.claude.json`: the user's MCP servers, and what Claude Code remembers of each project.
-import { childPart, readJsonPart, valuePart } from './json-part.ts'
+
 import { mainCheckout, projectFolders } from './project.ts'
+import { childPart, readJsonPart, valuePart } from './reading/json-part.ts'
 import type { JsonPart, Places, Problem } from './types.ts'
 
 export interface ClaudeState {

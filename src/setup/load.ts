@@ -2,8 +2,8 @@ import { assemble } from './assemble.ts'
 import { readClaudeState } from './claude-state.ts'
 import { Loading } from './loading.ts'
 import { findPlaces } from './places.ts'
-import { isTrustedOutright, itemOf, judgeTrust, trustFile } from './trust.ts'
-import { scriptsOf } from './trusted-scripts.ts'
+import { scriptsOf } from './trust/scripts.ts'
+import { isTrustedOutright, itemOf, judgeTrust, trustFile } from './trust/trust.ts'
 import type { Problem, Setup, SetupOptions, Trust } from './types.ts'
 
 export async function loadSetup(options: SetupOptions): Promise<Setup> {

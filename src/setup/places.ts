@@ -2,7 +2,7 @@ import { userInfo } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { Env } from '../base/env.ts'
 import { absolutePath, ancestors, realPath } from '../base/paths.ts'
-import { statOf } from './files.ts'
+import { statOf } from './reading/files.ts'
 import type { Places } from './types.ts'
 
 const MACHINE_POLICY_DIRS: Partial<Record<NodeJS.Platform, string>> = {

@@ -1,5 +1,5 @@
 // What managed settings, and the switches in other settings, let through.
-import type { Settings } from './settings-schema.ts'
+import type { Settings } from './settings/schema.ts'
 import type { Origin, Setup, Skill } from './types.ts'
 
 type Customization = 'skills' | 'agents' | 'hooks' | 'mcp'

@@ -1,7 +1,7 @@
 // Which of a project's folders hold what.
 import { dirname, join, resolve } from 'node:path'
 import { ancestors, realPath } from '../base/paths.ts'
-import { readText, statOf } from './files.ts'
+import { readText, statOf } from './reading/files.ts'
 import type { Places } from './types.ts'
 
 export function settingsFile(places: Places, scope: 'user' | 'project' | 'local'): string {

@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs'
-import { statOf } from './files.ts'
+import { statOf } from './reading/files.ts'
 import type { Setup, Stamp } from './types.ts'
 
 /** The paths that are no longer as they were when the set-up was loaded. */

@@ -2,8 +2,8 @@
 import type { Env } from '../base/env.ts'
 import type { JsonObject } from '../base/schema.ts'
 import type { Effort } from '../models/types.ts'
-import type { HookEvent } from './hook-events.ts'
-import type { Settings } from './settings-schema.ts'
+import type { HookEvent } from './hooks/events.ts'
+import type { Settings } from './settings/schema.ts'
 
 export type Scope = 'managed' | 'flag' | 'local' | 'project' | 'user' | 'plugin' | 'builtin' | 'session'
 

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { interpret } from '../../src/extensions/hooks/interpret.ts'
 import { merge } from '../../src/extensions/hooks/merge.ts'
-import { HOOK_EVENTS } from '../../src/setup/hook-events.ts'
+import { HOOK_EVENTS } from '../../src/setup/hooks/events.ts'
 
 const SEEDED = { seed: 7, numRuns: 400 }
 const noise = fc.string({ unit: fc.constantFrom('{', '}', '"', '\\', '\n', 'a', ' ', ':', '{"', '{}', 'é') })

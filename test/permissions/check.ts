@@ -2,7 +2,7 @@
 import { decide } from '../../src/permissions/decide.ts'
 import type { Access, Policy } from '../../src/permissions/types.ts'
 import { findPlaces } from '../../src/setup/places.ts'
-import { parseToolPatterns, rulesFrom } from '../../src/setup/rules.ts'
+import { parseToolPatterns, rulesFrom } from '../../src/setup/rules/grammar.ts'
 import type { World } from '../support/index.ts'
 
 export type Terms = { allow?: string; ask?: string; deny?: string; tools?: string } & Partial<Policy>

@@ -1,5 +1,5 @@
 import { conditionTest } from '../../src/permissions/condition.ts'
-import { parseToolPatterns } from '../../src/setup/rules.ts'
+import { parseToolPatterns } from '../../src/setup/rules/grammar.ts'
 import { expect, test } from '../support/index.ts'
 import { checker, lines } from './check.ts'
 

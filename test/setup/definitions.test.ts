@@ -1,4 +1,4 @@
-import { skillsBelow } from '../../src/setup/nested-skills.ts'
+import { skillsBelow } from '../../src/setup/definitions/nested-skills.ts'
 import { expect, markdown, test } from '../support/index.ts'
 import { load, names, reported } from './load.ts'
 

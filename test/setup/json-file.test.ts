@@ -1,6 +1,6 @@
 import { lstatSync, statSync } from 'node:fs'
 import { findPlaces } from '../../src/setup/places.ts'
-import { saveRules } from '../../src/setup/save.ts'
+import { saveRules } from '../../src/setup/settings/save.ts'
 import { updateJsonFile } from '../../src/store/json-file.ts'
 import { expect, test } from '../support/index.ts'
 

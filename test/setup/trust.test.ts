@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
-import { saveRules, saveServerChoice, saveSetting } from '../../src/setup/save.ts'
-import { grantTrust } from '../../src/setup/trust.ts'
+import { saveRules, saveServerChoice, saveSetting } from '../../src/setup/settings/save.ts'
+import { grantTrust } from '../../src/setup/trust/trust.ts'
 import { bash, expect, hook, markdown, test, type World } from '../support/index.ts'
 import type { Files } from '../support/world.ts'
 import { load, reported, ruleTexts } from './load.ts'

@@ -1,6 +1,6 @@
 import { loadSetup } from '../../setup/load.ts'
 import { throwIfFatal } from '../../setup/problems.ts'
-import { describeTrust, grantTrust, revokeTrust } from '../../setup/trust.ts'
+import { describeTrust, grantTrust, revokeTrust } from '../../setup/trust/trust.ts'
 import type { Setup } from '../../setup/types.ts'
 import { say } from '../console.ts'
 import { subcommand } from '../subcommand.ts'

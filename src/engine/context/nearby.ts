@@ -2,7 +2,7 @@
 import { dirname } from 'node:path'
 import { ancestors, isInside } from '../../base/paths.ts'
 import { matchesPaths } from '../../extensions/instructions/globs.ts'
-import { skillsBelow } from '../../setup/nested-skills.ts'
+import { skillsBelow } from '../../setup/definitions/nested-skills.ts'
 import type { Skill } from '../../setup/types.ts'
 import type { Agent } from '../agent/agent.ts'
 import { skillsOf } from '../skills/available.ts'

@@ -1,6 +1,6 @@
 // The system prompt says nothing of the machine or the day, so that all conversations share its cache entry.
 import { activeOutputStyle } from '../../extensions/skills/styles.ts'
-import type { Settings } from '../../setup/settings-schema.ts'
+import type { Settings } from '../../setup/settings/schema.ts'
 import type { Agent } from '../agent/agent.ts'
 
 const ROLE = `You are Reins, a coding agent. You work in the user's project through tools, as a senior engineer would. What you write outside tool calls is shown to the user, as Markdown in a terminal.`

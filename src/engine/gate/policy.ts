@@ -3,7 +3,7 @@
 import { namePrefix } from '../../extensions/mcp/names.ts'
 import { bareRule } from '../../permissions/patterns.ts'
 import type { Policy } from '../../permissions/types.ts'
-import { rulesFrom } from '../../setup/rules.ts'
+import { rulesFrom } from '../../setup/rules/grammar.ts'
 import type { PermissionMode, Rule, ToolPattern } from '../../setup/types.ts'
 import type { Agent } from '../agent/agent.ts'
 

@@ -1,7 +1,7 @@
 // Asks the user before a project's own config may run code or grant access.
 import { UserError } from '../../base/errors.ts'
-import { saveServerChoice } from '../../setup/save.ts'
-import { describeTrust, grantTrust } from '../../setup/trust.ts'
+import { saveServerChoice } from '../../setup/settings/save.ts'
+import { describeTrust, grantTrust } from '../../setup/trust/trust.ts'
 import type { Setup } from '../../setup/types.ts'
 import type { Host } from '../events.ts'
 

@@ -2,7 +2,7 @@
 import { realpathSync, statSync } from 'node:fs'
 import { messageOf, UserError } from '../../base/errors.ts'
 import { absolutePath } from '../../base/paths.ts'
-import { parseToolPatterns, rulesFrom } from '../../setup/rules.ts'
+import { parseToolPatterns, rulesFrom } from '../../setup/rules/grammar.ts'
 import { PERMISSION_MODES, type PermissionMode } from '../../setup/types.ts'
 import type { PermissionUpdate } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
@@ -82,7 +82,7 @@ async function changeRules(runtime: Runtime, update: Extract<PermissionUpdate, {
     grants.rules = change === 'remove' ? kept : [...kept, ...added]
     return
   }
-  const { saveRules } = await import('../../setup/save.ts')
+  const { saveRules } = await import('../../setup/settings/save.ts')
   await saveRules(setup.places, SAVED_SCOPES[destination], behavior, texts, change)
   await reloadSetup(runtime)
 }

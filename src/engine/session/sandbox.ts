@@ -8,7 +8,7 @@ export async function syncSandbox(runtime: Runtime): Promise<void> {
     runtime.sandbox = undefined
     await sandbox?.close()
   } else if (!sandbox) {
-    const { startSandbox } = await import('../../permissions/sandbox.ts')
+    const { startSandbox } = await import('../../permissions/sandbox/sandbox.ts')
     const askHost = async (name: string): Promise<boolean> =>
       (await host.confirm?.(`Let sandboxed commands reach ${name}?`)) ?? false
     runtime.sandbox = await startSandbox(() => policyOf(runtime.main), askHost)

@@ -1,6 +1,6 @@
 import { availableSkills } from '../../extensions/skills/builtin.ts'
 import { findSkill } from '../../extensions/skills/listing.ts'
-import { rulesFrom } from '../../setup/rules.ts'
+import { rulesFrom } from '../../setup/rules/grammar.ts'
 import type { Rule, Skill } from '../../setup/types.ts'
 import type { Agent } from '../agent/agent.ts'
 

@@ -2,7 +2,7 @@
 import { positiveInteger } from '../../base/env.ts'
 import type { McpHub } from '../../extensions/mcp/types.ts'
 import { isVisible } from '../../permissions/visibility.ts'
-import { canonicalToolName } from '../../setup/tool-names.ts'
+import { canonicalToolName } from '../../setup/rules/tool-names.ts'
 import { BUILTIN_TOOLS } from '../../tools/builtin.ts'
 import type { Tool } from '../../tools/types.ts'
 import { type Agent, lineage, modelOf } from '../agent/agent.ts'

@@ -6,7 +6,7 @@ import { UserError } from '../../base/errors.ts'
 import { git } from '../../base/git.ts'
 import { realPath } from '../../base/paths.ts'
 import type { RunResult } from '../../base/process.ts'
-import { statOf } from '../../setup/files.ts'
+import { statOf } from '../../setup/reading/files.ts'
 import type { Places } from '../../setup/types.ts'
 
 export interface Worktree {

@@ -1,5 +1,5 @@
 import { clip } from '../../base/text.ts'
-import { describeHandler } from '../../setup/hook-handlers.ts'
+import { describeHandler } from '../../setup/hooks/handlers.ts'
 import { locationOf } from '../../setup/problems.ts'
 import type { Hook } from '../../setup/types.ts'
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { readText } from '../../setup/files.ts'
+import { readText } from '../../setup/reading/files.ts'
 
 /** Each hook has a `CLAUDE_ENV_FILE` of its own, so that one which overwrites it costs the others nothing. */
 export class EnvFiles {

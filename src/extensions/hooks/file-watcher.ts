@@ -1,6 +1,6 @@
 import { type Stats, unwatchFile, watchFile } from 'node:fs'
 import { resolve } from 'node:path'
-import { statOf } from '../../setup/files.ts'
+import { statOf } from '../../setup/reading/files.ts'
 import type { Hook } from '../../setup/types.ts'
 
 export type FileEvent = 'add' | 'change' | 'unlink'

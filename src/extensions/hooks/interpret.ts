@@ -1,7 +1,7 @@
 // Stage three: what a reply means, given the event's row in the table and the hook's `onFailure`. No I/O.
 import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
 import { clip } from '../../base/text.ts'
-import { HOOK_EVENTS } from '../../setup/hook-events.ts'
+import { HOOK_EVENTS } from '../../setup/hooks/events.ts'
 import type { Hook } from '../../setup/types.ts'
 import { describeHook } from './describe.ts'
 import { type FoundJson, findJsonObjects } from './find-json.ts'

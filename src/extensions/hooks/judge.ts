@@ -1,7 +1,7 @@
 // Prompt and agent hooks: a model decides whether a condition holds.
 import { type Infer, type JsonObject, schemaFaults } from '../../base/schema.ts'
 import { clip } from '../../base/text.ts'
-import type { HookEvent } from '../../setup/hook-events.ts'
+import type { HookEvent } from '../../setup/hooks/events.ts'
 import type { HookHandler } from '../../setup/types.ts'
 import { findJsonObjects } from './find-json.ts'
 import type { Invocation } from './types.ts'

@@ -1,5 +1,5 @@
 // Stage one: which hooks an occasion is for. Nothing here starts a process.
-import { HOOK_EVENTS } from '../../setup/hook-events.ts'
+import { HOOK_EVENTS } from '../../setup/hooks/events.ts'
 import type { Hook } from '../../setup/types.ts'
 import type { Occasion } from './types.ts'
 

@@ -1,7 +1,7 @@
 // The JSON that a hook prints, read into an answer.
 
 import { describeFaults, type Infer, isObject, type JsonObject, schemaFaults } from '../../base/schema.ts'
-import { HOOK_EVENTS, type HookEvent } from '../../setup/hook-events.ts'
+import { HOOK_EVENTS, type HookEvent } from '../../setup/hooks/events.ts'
 import { isTooDeep, NESTED_TOO_DEEPLY } from '../../store/nesting.ts'
 import type { Answer } from './types.ts'
 

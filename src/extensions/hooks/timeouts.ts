@@ -1,5 +1,5 @@
 import { type Env, positiveInteger } from '../../base/env.ts'
-import { HOOK_EVENTS } from '../../setup/hook-events.ts'
+import { HOOK_EVENTS } from '../../setup/hooks/events.ts'
 import type { Hook } from '../../setup/types.ts'
 
 const DEFAULT_SECONDS = 600

@@ -1,6 +1,6 @@
 import type { Env } from '../../base/env.ts'
 import type { JsonObject } from '../../base/schema.ts'
-import type { HookEvent } from '../../setup/hook-events.ts'
+import type { HookEvent } from '../../setup/hooks/events.ts'
 import type { Hook, Setup, ToolPattern } from '../../setup/types.ts'
 
 /** What running hooks needs from the conversation around it. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { printable } from '../../base/text.ts'
-import { readText, statOf } from '../../setup/files.ts'
+import { readText, statOf } from '../../setup/reading/files.ts'
 
 const COMPLAINT =
   /^(?:spawn (.+) E[A-Z]+|(?:.*: )?(.+): (?:not found|No such file or directory|Permission denied|cannot execute.*|.*bad interpreter.*))$/m

@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { isOn } from '../../base/env.ts'
 import { clip } from '../../base/text.ts'
-import { readText } from '../../setup/files.ts'
 import { mainCheckout } from '../../setup/project.ts'
+import { readText } from '../../setup/reading/files.ts'
 import type { Setup } from '../../setup/types.ts'
 import { projectFolder } from '../../store/conversations.ts'
 

@@ -1,8 +1,8 @@
 // Reads one instruction file and what it imports. Every path passes the read check here.
 import { dirname } from 'node:path'
 import { absolutePath, isInside, realPath } from '../../base/paths.ts'
-import { readText, statOf } from '../../setup/files.ts'
-import { type Frontmatter, globsIn, parseFrontmatter } from '../../setup/frontmatter.ts'
+import { readText, statOf } from '../../setup/reading/files.ts'
+import { type Frontmatter, globsIn, parseFrontmatter } from '../../setup/reading/frontmatter.ts'
 import type { Problem, Setup } from '../../setup/types.ts'
 import { withoutComments } from './markdown.ts'
 import { findMentions } from './mentions.ts'

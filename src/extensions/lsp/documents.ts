@@ -1,7 +1,7 @@
 // Keeps a server's open documents equal to the files on disk, whichever tool changed them.
 import { pathToFileURL } from 'node:url'
 import { UserError } from '../../base/errors.ts'
-import { readText } from '../../setup/files.ts'
+import { readText } from '../../setup/reading/files.ts'
 import type { Problem } from '../../setup/types.ts'
 import type { Connection } from './connection.ts'
 

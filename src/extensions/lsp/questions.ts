@@ -2,7 +2,7 @@
 import type * as Lsp from 'vscode-languageserver-protocol'
 import { UserError } from '../../base/errors.ts'
 import { clip, count } from '../../base/text.ts'
-import { readText } from '../../setup/files.ts'
+import { readText } from '../../setup/reading/files.ts'
 import { uriOf } from './documents.ts'
 import { limited, pathOf, placeText } from './locations.ts'
 import type { Question } from './tool.ts'

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path'
 import { type JsonObject, parseJson } from '../../base/schema.ts'
 import { VERSION } from '../../base/version.ts'
 import { digest } from '../../models/tool-specs.ts'
-import { readText, statOf } from '../../setup/files.ts'
+import { readText, statOf } from '../../setup/reading/files.ts'
 import type { McpServer, Places } from '../../setup/types.ts'
 import { replaceFile } from '../../store/replace-file.ts'
 

@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isInside } from '../../base/paths.ts'
-import { entriesOf, statOf } from '../../setup/files.ts'
 import { type PluginFiles, readInstalls, splitId } from '../../setup/plugins/state.ts'
+import { entriesOf, statOf } from '../../setup/reading/files.ts'
 import { removeTree, STAGING_PREFIX, strictly } from './context.ts'
 
 /** Claude Code's name for the same mark, so that either program sweeps up after the other. */

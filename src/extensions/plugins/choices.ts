@@ -1,10 +1,10 @@
 // Turning plugins on and off.
 
 import { UserError } from '../../base/errors.ts'
-import { readJsonPart } from '../../setup/json-part.ts'
 import { dependenciesOf } from '../../setup/plugins/manifest.ts'
 import { INSTALL_SCOPES, type InstallScope, objectAt } from '../../setup/plugins/state.ts'
-import { saveSetting, settingsFile } from '../../setup/save.ts'
+import { readJsonPart } from '../../setup/reading/json-part.ts'
+import { saveSetting, settingsFile } from '../../setup/settings/save.ts'
 import type { Setup } from '../../setup/types.ts'
 import { findInstalled, type InstalledPlugin, installedPlugins } from './installed.ts'
 import { checkChoiceAllowed } from './policy.ts'

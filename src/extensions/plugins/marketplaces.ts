@@ -13,7 +13,7 @@ import {
   readKnownMarketplaces,
 } from '../../setup/plugins/state.ts'
 import { didYouMean } from '../../setup/problems.ts'
-import { saveSetting } from '../../setup/save.ts'
+import { saveSetting } from '../../setup/settings/save.ts'
 import type { Places, Setup } from '../../setup/types.ts'
 import { updateJsonFile } from '../../store/json-file.ts'
 import { filesOf, type PluginContext, removeTree, strictly, withoutSecrets, withStaging } from './context.ts'

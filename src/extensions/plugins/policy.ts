@@ -1,8 +1,8 @@
 // What an administrator's settings, and the reserved names, forbid.
 import { UserError } from '../../base/errors.ts'
-import { readManagedSettings } from '../../setup/layers.ts'
 import { addressOf, forbiddingKey } from '../../setup/plugins/marketplace-policy.ts'
 import { isLocal, type MarketplaceSource, objectAt } from '../../setup/plugins/state.ts'
+import { readManagedSettings } from '../../setup/settings/layers.ts'
 import type { Setup } from '../../setup/types.ts'
 import { strictly } from './context.ts'
 import { describeSource } from './marketplace-source.ts'

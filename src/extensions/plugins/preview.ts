@@ -1,11 +1,11 @@
 // What a plugin adds, what it would run, and what it costs in context. The loader's own reader supplies the facts.
 import { count, estimateTokens } from '../../base/text.ts'
-import { entriesOf } from '../../setup/files.ts'
-import { describeHandler } from '../../setup/hook-handlers.ts'
+import { readSource } from '../../setup/definitions/source.ts'
+import { describeHandler } from '../../setup/hooks/handlers.ts'
 import type { Layout } from '../../setup/plugins/layout.ts'
 import { dataFolder, pluginFiles, splitId } from '../../setup/plugins/state.ts'
 import { formatProblem } from '../../setup/problems.ts'
-import { readSource } from '../../setup/source.ts'
+import { entriesOf } from '../../setup/reading/files.ts'
 import type { Hook, Problem, Setup, Skill } from '../../setup/types.ts'
 import { inlineCommands } from '../skills/render.ts'
 

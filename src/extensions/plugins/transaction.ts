@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { type InstallRecord, type InstallScope, type PluginFiles, readInstalls } from '../../setup/plugins/state.ts'
-import { saveSetting } from '../../setup/save.ts'
+import { saveSetting } from '../../setup/settings/save.ts'
 import { placeInCache, retire } from './cache.ts'
 import { choiceAt } from './choices.ts'
 import { filesOf, type PluginContext, strictly } from './context.ts'

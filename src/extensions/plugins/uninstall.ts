@@ -1,6 +1,5 @@
 // Removing plugins and marketplaces. The files stay for two weeks, for processes that still use them.
 import { UserError } from '../../base/errors.ts'
-import { readJsonPart } from '../../setup/json-part.ts'
 import { dependenciesOf } from '../../setup/plugins/manifest.ts'
 import {
   dataFolder,
@@ -11,7 +10,8 @@ import {
   readInstalls,
   splitId,
 } from '../../setup/plugins/state.ts'
-import { saveSetting, settingsFile } from '../../setup/save.ts'
+import { readJsonPart } from '../../setup/reading/json-part.ts'
+import { saveSetting, settingsFile } from '../../setup/settings/save.ts'
 import type { Setup } from '../../setup/types.ts'
 import { updateJsonFile } from '../../store/json-file.ts'
 import { retire } from './cache.ts'

@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { UserError } from '../../base/errors.ts'
-import { statOf } from '../../setup/files.ts'
 import { catalogFile, checkEntry, entryFolder, entryParts, readCatalog } from '../../setup/plugins/catalog.ts'
 import { readLayout } from '../../setup/plugins/layout.ts'
 import {
@@ -16,6 +15,7 @@ import {
 } from '../../setup/plugins/manifest.ts'
 import { objectAt } from '../../setup/plugins/state.ts'
 import { didYouMean } from '../../setup/problems.ts'
+import { statOf } from '../../setup/reading/files.ts'
 import type { JsonPart, Problem } from '../../setup/types.ts'
 import { distinct } from './context.ts'
 import { externalSource } from './plugin-source.ts'

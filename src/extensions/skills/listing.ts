@@ -1,6 +1,6 @@
 import { type Env, positiveInteger } from '../../base/env.ts'
 import { charactersIn, clip } from '../../base/text.ts'
-import type { Settings } from '../../setup/settings-schema.ts'
+import type { Settings } from '../../setup/settings/schema.ts'
 import type { Skill } from '../../setup/types.ts'
 
 const DEFAULT_BUDGET_FRACTION = 0.01

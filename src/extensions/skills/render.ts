@@ -1,7 +1,7 @@
 // Turns a skill into the text that the model gets. Commands are found in the author's text alone, before any
 // argument is put in, and their output is never read for tokens or commands.
 import { UserError } from '../../base/errors.ts'
-import { hasOwnFolder } from '../../setup/skills.ts'
+import { hasOwnFolder } from '../../setup/definitions/skills.ts'
 import type { Skill } from '../../setup/types.ts'
 import { fill, findTokens, type Token, type Values } from './arguments.ts'
 

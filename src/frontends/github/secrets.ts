@@ -1,6 +1,6 @@
 // Keeps tokens from the model and its commands, and from everything that the action publishes.
 import type { Env } from '../../base/env.ts'
-import { maskValue } from '../../setup/secrets.ts'
+import { maskValue } from '../../setup/reading/masking.ts'
 import { INPUTS_VARIABLE, type Inputs } from './inputs.ts'
 
 export type Redact = (text: string) => string

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { UserError } from '../../base/errors.ts'
-import { entriesOf } from '../../setup/files.ts'
+import { entriesOf } from '../../setup/reading/files.ts'
 import type { Hook, SetupOptions } from '../../setup/types.ts'
 import { restoreBaseConfig } from './base-config.ts'
 import { type Branch, startBranch } from './branch.ts'

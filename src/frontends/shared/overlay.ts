@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
 import { UserError } from '../../base/errors.ts'
 import { isObject, type JsonObject } from '../../base/schema.ts'
-import { parseJsonPart, readJsonPart } from '../../setup/json-part.ts'
 import { formatProblem } from '../../setup/problems.ts'
+import { parseJsonPart, readJsonPart } from '../../setup/reading/json-part.ts'
 import type { Problem } from '../../setup/types.ts'
 
 /** A path, JSON text, or the value itself. */

@@ -3,8 +3,8 @@
 import { writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { git } from '../../base/git.ts'
-import { readText, statOf } from '../../setup/files.ts'
-import { PROTECTED_NAMES } from '../protected-paths.ts'
+import { readText, statOf } from '../../setup/reading/files.ts'
+import { PROTECTED_NAMES } from '../paths/protected.ts'
 import type { Policy } from '../types.ts'
 
 /** The user's own global ignore list, which ours takes the place of. */

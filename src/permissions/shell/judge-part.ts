@@ -1,8 +1,8 @@
 // The verdict on one part of a command line: objections first, then approvals.
 import { clip } from '../../base/text.ts'
 import type { Rule, ToolPattern } from '../../setup/types.ts'
-import { guardsOf } from '../files.ts'
-import { scopeOf } from '../path-pattern.ts'
+import { guardsOf } from '../paths/judge.ts'
+import { scopeOf } from '../paths/pattern.ts'
 import { isBare, namesTool, objectingRule } from '../patterns.ts'
 import type { Policy } from '../types.ts'
 import {
@@ -16,12 +16,12 @@ import {
   strictest,
   type Verdict,
 } from '../verdict.ts'
-import { objectionToGit } from './git-reach.ts'
+import { objectionToGit } from './files/git-output.ts'
+import { isCriticalRemoval } from './files/removals.ts'
+import { approvalOfTouch, objectionToTouch } from './files/touches.ts'
 import { approves, catches, isOpenEnded, mightCatch, suggestRule } from './matching.ts'
 import type { Part } from './part.ts'
-import { isCriticalRemoval } from './removals.ts'
 import { programOf, type Step } from './step.ts'
-import { approvalOfTouch, objectionToTouch } from './touches.ts'
 
 export interface Hearing {
   tool: string

@@ -2,11 +2,11 @@ import type { Rule, ToolPattern } from '../../setup/types.ts'
 import { bareRule, isBare, objectingRule, ruleNamesTool } from '../patterns.ts'
 import type { Access, Decision, Policy } from '../types.ts'
 import { allow, byRule, deny, strictest, toolPattern, type Verdict } from '../verdict.ts'
-import { type Analysis, analyse } from './analyse.ts'
 import { type Hearing, judgePart, quote } from './judge-part.ts'
 import { approves, catches, catchesWhole, mightCatch } from './matching.ts'
 import { examine } from './part.ts'
 import type { Step } from './step.ts'
+import { type Analysis, analyse } from './syntax/analyse.ts'
 
 type ShellAccess = Extract<Access, { kind: 'shell' }>
 

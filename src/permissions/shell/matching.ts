@@ -2,7 +2,7 @@
 import type { ToolPattern } from '../../setup/types.ts'
 import { matchesWildcard, matchesWords, wordPattern } from '../patterns.ts'
 import { toolPattern } from '../verdict.ts'
-import { parseGit } from './git.ts'
+import { parseGit } from './programs/git.ts'
 import { type Arg, isFixed, isOneWord, joinArgs, list, literal, programOf, type Step } from './step.ts'
 
 interface Spellings {

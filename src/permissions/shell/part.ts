@@ -1,12 +1,12 @@
 // Puts together what is known of each step: its effects, its files, and whether it changes anything.
 
 import type { Policy } from '../types.ts'
-import { Arrivals } from './arrivals.ts'
-import { type Effects, effectsOf, type Touch } from './effects.ts'
+import { Arrivals } from './files/arrivals.ts'
+import { entersOtherRepository, hasUntrustedConfig, trackedPaths } from './files/repository.ts'
+import { isFreeDevice, type Located, locateTouch } from './files/touches.ts'
 import { isHarmlessVariable } from './matching.ts'
-import { entersOtherRepository, hasUntrustedConfig, trackedPaths } from './repository.ts'
+import { type Effects, effectsOf, type Touch } from './programs/effects.ts'
 import { list, programOf, type Step } from './step.ts'
-import { isFreeDevice, type Located, locateTouch } from './touches.ts'
 
 export interface Part {
   step: Step

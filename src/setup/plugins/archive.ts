@@ -17,7 +17,7 @@ import { pipeline } from 'node:stream/promises'
 import { fromBufferPromise } from 'yauzl'
 import { messageOf, UserError } from '../../base/errors.ts'
 import { isInside, realPath } from '../../base/paths.ts'
-import { statOf } from '../files.ts'
+import { statOf } from '../reading/files.ts'
 import { SizeBudget } from './size-budget.ts'
 
 const FILE_TYPE = 0o170000

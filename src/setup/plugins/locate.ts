@@ -1,8 +1,8 @@
 // Finds the folder and the marketplace entry of a plugin that the settings name.
 import { absolutePath } from '../../base/paths.ts'
-import { entriesOf, statOf } from '../files.ts'
-import { childPart } from '../json-part.ts'
-import type { Settings } from '../settings-schema.ts'
+import { entriesOf, statOf } from '../reading/files.ts'
+import { childPart } from '../reading/json-part.ts'
+import type { Settings } from '../settings/schema.ts'
 import type { JsonPart, Places, Problem } from '../types.ts'
 import { type Catalog, catalogLocation, entryFolder, findEntry, readCatalog } from './catalog.ts'
 import {

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Infer, schemaFaults } from '../../base/schema.ts'
-import { readJsonPart } from '../json-part.ts'
+import { readJsonPart } from '../reading/json-part.ts'
 import type { JsonPart, Problem } from '../types.ts'
 import { splitId } from './state.ts'
 

@@ -1,6 +1,6 @@
 // An administrator's lists of allowed and blocked marketplaces. They hold when adding, installing and loading.
 import type { JsonObject } from '../../base/schema.ts'
-import type { Settings } from '../settings-schema.ts'
+import type { Settings } from '../settings/schema.ts'
 import { isLocal, type MarketplaceSource, objectAt } from './state.ts'
 
 /** The managed setting that rules this marketplace out, if one does. No allowlist admits an unknown source. */

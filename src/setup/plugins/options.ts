@@ -1,6 +1,6 @@
 // The values of a plugin's `userConfig` options.
-import { readJsonPart } from '../json-part.ts'
-import type { Settings } from '../settings-schema.ts'
+import { readJsonPart } from '../reading/json-part.ts'
+import type { Settings } from '../settings/schema.ts'
 import type { PluginIdentity, Problem } from '../types.ts'
 import { type Manifest, manifestFile } from './manifest.ts'
 import { objectAt, type PluginFiles } from './state.ts'

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path'
 import type { Env } from '../../base/env.ts'
 import { isInside } from '../../base/paths.ts'
 import { isObject, type JsonObject } from '../../base/schema.ts'
-import { childPart, readJsonPart } from '../json-part.ts'
+import { childPart, readJsonPart } from '../reading/json-part.ts'
 import type { JsonPart, Places, Problem } from '../types.ts'
 
 /** Widest first. */

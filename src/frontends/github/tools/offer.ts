@@ -1,6 +1,6 @@
 // Which of the action's tools a run gets. Workflows name them in `--allowedTools`, so the names are a contract.
 import type { SessionOptions } from '../../../engine/events.ts'
-import { parseToolPatterns } from '../../../setup/rules.ts'
+import { parseToolPatterns } from '../../../setup/rules/grammar.ts'
 import type { Job } from '../job.ts'
 import { ciTools } from './ci.ts'
 import { inlineCommentTool, progressTool } from './comments.ts'

@@ -1,9 +1,9 @@
 // Skills and agents that cannot be chosen, or that name things which do not exist.
 import { availableAgents } from '../../../extensions/agents/builtin.ts'
 import { findSkill } from '../../../extensions/skills/listing.ts'
-import { readText } from '../../../setup/files.ts'
+import { firstParagraph, hasOwnFolder } from '../../../setup/definitions/skills.ts'
 import { didYouMean } from '../../../setup/problems.ts'
-import { firstParagraph, hasOwnFolder } from '../../../setup/skills.ts'
+import { readText } from '../../../setup/reading/files.ts'
 import type { AgentDefinition, Setup, Skill, ToolPattern } from '../../../setup/types.ts'
 import { error, type Finding, type Place, placeInField, placeOf, warning } from './finding.ts'
 import { unknownTool, unsupportedFeature } from './tools.ts'

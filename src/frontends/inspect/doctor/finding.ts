@@ -1,4 +1,4 @@
-import { readText } from '../../../setup/files.ts'
+import { readText } from '../../../setup/reading/files.ts'
 import type { Problem } from '../../../setup/types.ts'
 
 export interface Finding extends Omit<Problem, 'severity'> {

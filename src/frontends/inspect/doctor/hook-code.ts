@@ -1,6 +1,6 @@
 // Mistakes in what a command hook does, as far as its text shows them. Most come from tutorials.
 import { matcherFits } from '../../../extensions/hooks/match.ts'
-import { HOOK_EVENTS } from '../../../setup/hook-events.ts'
+import { HOOK_EVENTS } from '../../../setup/hooks/events.ts'
 import type { Hook } from '../../../setup/types.ts'
 import { error, type Finding, type Place, placeOf, warning } from './finding.ts'
 import type { Script } from './programs.ts'

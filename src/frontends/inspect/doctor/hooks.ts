@@ -1,9 +1,9 @@
 // Hooks that can never fire, cannot start, or do not do what they seem to.
 import { availableAgents } from '../../../extensions/agents/builtin.ts'
 import { LIST_OF_NAMES, matcherFits } from '../../../extensions/hooks/match.ts'
-import { HOOK_EVENTS, type HookEvent } from '../../../setup/hook-events.ts'
+import { HOOK_EVENTS, type HookEvent } from '../../../setup/hooks/events.ts'
 import { didYouMean } from '../../../setup/problems.ts'
-import { FOREIGN_TOOL_NAMES, TOOL_NAMES } from '../../../setup/tool-names.ts'
+import { FOREIGN_TOOL_NAMES, TOOL_NAMES } from '../../../setup/rules/tool-names.ts'
 import type { Hook, Setup } from '../../../setup/types.ts'
 import { error, type Finding, type Place, placeOf, warning } from './finding.ts'
 import { checkHookCode, inlineCode, scriptCode } from './hook-code.ts'

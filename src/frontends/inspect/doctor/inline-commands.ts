@@ -2,7 +2,7 @@
 import { requiredCommands } from '../../../extensions/skills/render.ts'
 import { decide } from '../../../permissions/decide.ts'
 import type { Policy } from '../../../permissions/types.ts'
-import { rulesFrom } from '../../../setup/rules.ts'
+import { rulesFrom } from '../../../setup/rules/grammar.ts'
 import type { Setup, Skill } from '../../../setup/types.ts'
 import { type Finding, placeOf, warning } from './finding.ts'
 import { policyOf } from './policy.ts'

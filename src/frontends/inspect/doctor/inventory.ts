@@ -2,7 +2,7 @@
 import { estimateTokens } from '../../../base/text.ts'
 import type { InstructionFile } from '../../../extensions/instructions/types.ts'
 import { skillListing } from '../../../extensions/skills/listing.ts'
-import { describeHandler } from '../../../setup/hook-handlers.ts'
+import { describeHandler } from '../../../setup/hooks/handlers.ts'
 import type { Origin, Setup } from '../../../setup/types.ts'
 import type { Place } from './finding.ts'
 import { allHooks } from './hooks.ts'

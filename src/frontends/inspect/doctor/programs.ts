@@ -1,10 +1,10 @@
 // Whether the programs and scripts that a command names can start. Nothing is run: the shell text is only parsed.
 import { accessSync, constants } from 'node:fs'
 import { basename, delimiter, resolve } from 'node:path'
-import { analyse } from '../../../permissions/shell/analyse.ts'
 import { isFixed, literal, programOf, type Step } from '../../../permissions/shell/step.ts'
-import { readText, statOf } from '../../../setup/files.ts'
-import { SCRIPT_NAME } from '../../../setup/trusted-scripts.ts'
+import { analyse } from '../../../permissions/shell/syntax/analyse.ts'
+import { readText, statOf } from '../../../setup/reading/files.ts'
+import { SCRIPT_NAME } from '../../../setup/trust/scripts.ts'
 import type { PluginIdentity, Setup } from '../../../setup/types.ts'
 import { error, type Finding, type Place, warning } from './finding.ts'
 

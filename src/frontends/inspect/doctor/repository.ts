@@ -1,8 +1,8 @@
 // What the project holds, for checking what its instructions say of it.
 import { basename, join, resolve } from 'node:path'
 import { git } from '../../../base/git.ts'
-import { statOf } from '../../../setup/files.ts'
-import { childPart, memberParts, readJsonPart } from '../../../setup/json-part.ts'
+import { statOf } from '../../../setup/reading/files.ts'
+import { childPart, memberParts, readJsonPart } from '../../../setup/reading/json-part.ts'
 import type { Setup } from '../../../setup/types.ts'
 
 const TIMEOUT_MS = 10_000

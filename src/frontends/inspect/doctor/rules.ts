@@ -9,8 +9,8 @@ import {
   ruleNamesTool,
   wordPattern,
 } from '../../../permissions/patterns.ts'
-import { statOf } from '../../../setup/files.ts'
-import { isKnownTool, TOOL_NAMES } from '../../../setup/tool-names.ts'
+import { statOf } from '../../../setup/reading/files.ts'
+import { isKnownTool, TOOL_NAMES } from '../../../setup/rules/tool-names.ts'
 import type { Rule, Setup } from '../../../setup/types.ts'
 import { error, type Finding, warning } from './finding.ts'
 import { unknownTool, unsupportedFeature } from './tools.ts'

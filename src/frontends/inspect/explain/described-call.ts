@@ -6,7 +6,7 @@ import { type PreparedCall, withInput } from '../../../engine/gate/prepare.ts'
 import { toolContext } from '../../../engine/tools/context.ts'
 import { ownTools } from '../../../engine/tools/toolset.ts'
 import { didYouMean } from '../../../setup/problems.ts'
-import { canonicalToolName } from '../../../setup/tool-names.ts'
+import { canonicalToolName } from '../../../setup/rules/tool-names.ts'
 import type { Tool } from '../../../tools/types.ts'
 
 interface InputShape {

@@ -10,7 +10,7 @@ import { matchingHooks } from '../../../extensions/hooks/match.ts'
 import { merge } from '../../../extensions/hooks/merge.ts'
 import type { HookRun, HookVerdict } from '../../../extensions/hooks/types.ts'
 import type { Call } from '../../../permissions/types.ts'
-import type { HookEvent } from '../../../setup/hook-events.ts'
+import type { HookEvent } from '../../../setup/hooks/events.ts'
 import type { Hook } from '../../../setup/types.ts'
 
 export type HookReport = {

@@ -1,7 +1,7 @@
 // Runs one case in a rehearsal of its own, so that no case depends on another.
 import { UserError } from '../../../base/errors.ts'
 import { isObject, type JsonObject } from '../../../base/schema.ts'
-import type { HookEvent } from '../../../setup/hook-events.ts'
+import type { HookEvent } from '../../../setup/hooks/events.ts'
 import { describedCall } from '../explain/described-call.ts'
 import { explain } from '../explain/explain.ts'
 import { type HookReport, type Rehearsal, rehearse, type Stage } from '../explain/rehearsal.ts'

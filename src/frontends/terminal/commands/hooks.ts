@@ -1,7 +1,7 @@
 import { count } from '../../../base/text.ts'
 import { hooksOf } from '../../../engine/hooks/fire.ts'
 import type { HookRun } from '../../../extensions/hooks/types.ts'
-import { describeHandler } from '../../../setup/hook-handlers.ts'
+import { describeHandler } from '../../../setup/hooks/handlers.ts'
 import { reportEntry } from '../entries/notice.ts'
 import { shortLocation, sourceName } from '../format.ts'
 import { dotted, indent, oneLine, shorten, wrap } from '../layout.ts'

@@ -3,7 +3,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isInside, realPath } from '../../../base/paths.ts'
-import { keepOutOfGit } from '../../../setup/save.ts'
+import { keepOutOfGit } from '../../../setup/settings/save.ts'
 import { choose } from '../dialogs/menu.ts'
 import { noticeEntry } from '../entries/notice.ts'
 import { shortPath } from '../format.ts'

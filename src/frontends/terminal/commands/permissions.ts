@@ -1,7 +1,7 @@
 import { UserError } from '../../../base/errors.ts'
 import type { PermissionUpdate } from '../../../engine/events.ts'
 import { applyUpdates } from '../../../engine/session/grants.ts'
-import { parseToolPatterns } from '../../../setup/rules.ts'
+import { parseToolPatterns } from '../../../setup/rules/grammar.ts'
 import type { Behavior, Rule, Scope } from '../../../setup/types.ts'
 import { type Choice, choose, confirm } from '../dialogs/menu.ts'
 import { askText } from '../dialogs/text-field.ts'

@@ -1,5 +1,5 @@
 import { reloadSetup } from '../../../engine/session/reload.ts'
-import { saveSetting } from '../../../setup/save.ts'
+import { saveSetting } from '../../../setup/settings/save.ts'
 import { confirm } from '../dialogs/menu.ts'
 import { paragraph } from '../layout.ts'
 import type { Chat } from '../ui.ts'

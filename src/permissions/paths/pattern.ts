@@ -1,0 +1,99 @@
+// Paths in rules: gitignore syntax under an anchor.
+import { join, resolve } from 'node:path'
+import ignore, { type Ignore } from 'ignore'
+import { isInside, realPath } from '../../base/paths.ts'
+import type { Rule, ToolPattern } from '../../setup/types.ts'
+import type { Policy } from '../types.ts'
+
+/** Limits and hook conditions have no behaviour or anchor of their own, and match as narrowly as allow rules. */
+export type PathPattern = ToolPattern & Partial<Pick<Rule, 'behavior' | 'anchor'>>
+
+export interface PathScope {
+  /** The pattern's fixed start, under each name that it goes by. Nothing outside these matches. */
+  bases: string[]
+  /** The rest, in gitignore syntax. Absent when the whole of each base matches. */
+  glob?: string
+}
+
+const compiled = new WeakMap<PathPattern, PathScope & { folders: string; matcher?: Ignore }>()
+
+export function matchesPath(pattern: PathPattern, path: string, policy: Policy): boolean {
+  const { bases, matcher } = compile(pattern, policy)
+  const folded = (text: string): string => (objects(pattern) ? text.normalize().toLowerCase() : text)
+  return bases.some((base) => {
+    if (!isInside(folded(base), folded(path))) return false
+    const rest = folded(path).slice(folded(base).length).replace(/^\//, '')
+    return !matcher || (rest !== '' && matcher.ignores(rest))
+  })
+}
+
+export function scopeOf(pattern: PathPattern, policy: Policy): PathScope {
+  return compile(pattern, policy)
+}
+
+export function isNegation({ specifier = '' }: PathPattern): boolean {
+  return specifier.startsWith('!')
+}
+
+/** A specifier that matches this path and what is under it, and nothing else. */
+export function specifierFor(path: string): string {
+  return `/${path.replace(/[*?[\]\\]/g, '\\$&')}`
+}
+
+/** An objection holds at any depth, and in any letter case or Unicode form, as the file system may not tell them apart. */
+function objects({ behavior }: PathPattern): boolean {
+  return behavior === 'deny' || behavior === 'ask'
+}
+
+function compile(pattern: PathPattern, policy: Policy): PathScope & { matcher?: Ignore } {
+  const known = compiled.get(pattern)
+  const folders = [policy.root, ...policy.extraDirs].join('\0')
+  if (known?.folders === folders) return known
+
+  const scope = findScope(pattern, objects(pattern), policy)
+  const matcher = scope.glob
+    ? ignore({ ignorecase: objects(pattern), allowRelativePaths: true }).add([
+        objects(pattern) ? scope.glob.normalize() : scope.glob,
+      ])
+    : undefined
+  const entry = { ...scope, matcher, folders }
+  compiled.set(pattern, entry)
+  return entry
+}
+
+function findScope(pattern: PathPattern, isObjection: boolean, policy: Policy): PathScope {
+  const [, start = '', body = ''] = /^!?(\/\/|~\/|~$|\/|\.\/)?(.*)$/s.exec(pattern.specifier ?? '') ?? []
+  const isRelative = start === '' || (start === './' && isObjection)
+  const anchors = [
+    ...anchorsOf(start, pattern, isObjection, policy),
+    ...(isRelative && isObjection ? policy.extraDirs : []),
+  ]
+  const name = isObjection ? body.replace(/\/(\*\*)?$/, '') : body.replace(/\/$/, '')
+  if (isRelative && !/\/|^\.{0,2}$/.test(name)) return { bases: withRealPaths(anchors), glob: `**/${name}` }
+
+  const segments = body.split('/').filter(Boolean)
+  if (segments.at(-1) === '**') segments.pop()
+  const firstGlob = segments.findIndex((segment) => /[*?[\\]/.test(segment))
+  const fixed = segments.splice(0, firstGlob < 0 ? segments.length : firstGlob).join('/')
+  // A link inside the project must not widen what is allowed.
+  const bases =
+    isObjection || start === '//' || start === '~/'
+      ? withRealPaths(anchors.map((anchor) => resolve(anchor, fixed)))
+      : withRealPaths(anchors).map((anchor) => join(anchor, fixed))
+  const suffix = body.endsWith('/**') ? '/**' : ''
+  return { bases, glob: segments.length > 0 ? `/${segments.join('/')}${suffix}` : undefined }
+}
+
+/** In a worktree, the project's rules are about the copy, and its objections about the original too. */
+function anchorsOf(start: string, { anchor }: PathPattern, isObjection: boolean, { root, places }: Policy): string[] {
+  if (start === '//') return ['/']
+  if (start.startsWith('~')) return [places.home]
+  const original = start === '/' && anchor ? anchor : places.launchDir
+  if (root === places.launchDir) return [original]
+  if (original !== places.launchDir && original !== places.projectRoot) return [original]
+  return isObjection ? [root, original] : [root]
+}
+
+function withRealPaths(paths: readonly string[]): string[] {
+  return [...new Set(paths.flatMap((path) => [path, realPath(path)]))]
+}
