@@ -1,5 +1,5 @@
 // The system prompt says nothing of the machine or the day, so that all conversations share its cache entry.
-import { activeOutputStyle } from '../../extensions/skills/styles.ts'
+import { activeOutputStyle } from '../../extensions/output-styles.ts'
 import type { Settings } from '../../setup/settings/schema.ts'
 import type { Agent } from '../agent/agent.ts'
 

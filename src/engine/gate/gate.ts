@@ -9,9 +9,9 @@ import type { Agent } from '../agent/agent.ts'
 import type { Ending } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
 import { beforeChange } from '../undo.ts'
-import { followUp } from './aftermath.ts'
 import { authorise } from './authorise.ts'
 import { capped } from './cap.ts'
+import { followUp } from './follow-up.ts'
 import { type PreparedCall, prepareCall, withInput } from './prepare.ts'
 
 export interface Outcome {

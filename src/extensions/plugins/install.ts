@@ -5,13 +5,13 @@ import { formatProblem } from '../../setup/problems.ts'
 import { choiceAt } from './choices.ts'
 import { parseOptions, saveOptions } from './configure.ts'
 import { distinct, type PluginContext, withStaging } from './context.ts'
-import { stageWithDependencies } from './dependencies.ts'
 import { findInstalled, installedPlugins, isNamed } from './installed.ts'
+import { stageWithDependencies } from './installing/dependencies.ts'
+import { type Staged, stage } from './installing/stage.ts'
+import { isCurrent, Transaction } from './installing/transaction.ts'
 import { refreshMarketplace } from './marketplaces.ts'
 import { findOffer, requireOffer } from './offers.ts'
 import { type Preview, previewPlugin } from './preview.ts'
-import { type Staged, stage } from './stage.ts'
-import { isCurrent, Transaction } from './transaction.ts'
 
 export interface Outcome {
   id: string

@@ -17,8 +17,8 @@ import { saveSetting } from '../../setup/settings/save.ts'
 import type { Places, Setup } from '../../setup/types.ts'
 import { updateJsonFile } from '../../store/json-file.ts'
 import { filesOf, type PluginContext, removeTree, strictly, withoutSecrets, withStaging } from './context.ts'
-import { describeSource, fetchMarketplace } from './marketplace-source.ts'
 import { checkMarketplaceAllowed, checkNameNotReserved } from './policy.ts'
+import { describeSource, fetchMarketplace } from './sources/marketplace.ts'
 
 export interface Marketplace extends KnownMarketplace {
   name: string

@@ -4,8 +4,8 @@ import { checkEntry, entryParts, findEntry } from '../../setup/plugins/catalog.t
 import { objectAt, splitId } from '../../setup/plugins/state.ts'
 import { didYouMean } from '../../setup/problems.ts'
 import { type PluginContext, strictly } from './context.ts'
+import type { Offer } from './installing/stage.ts'
 import { howToAdd, type Marketplace, marketplaceNames, openMarketplace, refreshMarketplace } from './marketplaces.ts'
-import type { Offer } from './stage.ts'
 
 export interface AvailablePlugin {
   id: string

@@ -5,7 +5,7 @@ import { isLocal, type MarketplaceSource, objectAt } from '../../setup/plugins/s
 import { readManagedSettings } from '../../setup/settings/layers.ts'
 import type { Setup } from '../../setup/types.ts'
 import { strictly } from './context.ts'
-import { describeSource } from './marketplace-source.ts'
+import { describeSource } from './sources/marketplace.ts'
 
 /** Settings everywhere enable plugins from these names, so a stranger's repository may not take one. */
 const RESERVED_NAMES = [

@@ -14,12 +14,12 @@ import { readJsonPart } from '../../setup/reading/json-part.ts'
 import { saveSetting, settingsFile } from '../../setup/settings/save.ts'
 import type { Setup } from '../../setup/types.ts'
 import { updateJsonFile } from '../../store/json-file.ts'
-import { retire } from './cache.ts'
 import { checkNotNeeded } from './choices.ts'
 import { filesOf, removeTree, strictly } from './context.ts'
 import { findInstalled, installedPlugins } from './installed.ts'
+import { retire } from './installing/cache.ts'
+import { changeRecords, isSameSlot, type Slot } from './installing/records.ts'
 import { forgetMarketplace, marketplaceNames, unknownMarketplace } from './marketplaces.ts'
-import { changeRecords, isSameSlot, type Slot } from './records.ts'
 
 /** Without a scope, a personal install goes before the one that the team shares. */
 export async function uninstallPlugin(

@@ -18,8 +18,8 @@ import { didYouMean } from '../../setup/problems.ts'
 import { statOf } from '../../setup/reading/files.ts'
 import type { JsonPart, Problem } from '../../setup/types.ts'
 import { distinct } from './context.ts'
-import { externalSource } from './plugin-source.ts'
 import { previewPlugin, type Surroundings } from './preview.ts'
+import { externalSource } from './sources/plugin.ts'
 
 const KNOWN_KEYS = [
   ...Object.keys(MANIFEST_SCHEMA.properties),

@@ -2,7 +2,6 @@ import type { Command } from 'commander'
 import { UserError } from '../../../base/errors.ts'
 import { count } from '../../../base/text.ts'
 import { withoutSecrets } from '../../../extensions/plugins/context.ts'
-import { describeSource, parseMarketplaceSource } from '../../../extensions/plugins/marketplace-source.ts'
 import {
   addMarketplace,
   knownMarketplaces,
@@ -10,6 +9,7 @@ import {
   marketplaceNames,
   refreshMarketplace,
 } from '../../../extensions/plugins/marketplaces.ts'
+import { describeSource, parseMarketplaceSource } from '../../../extensions/plugins/sources/marketplace.ts'
 import { removeMarketplace } from '../../../extensions/plugins/uninstall.ts'
 import { type InstallScope, objectAt } from '../../../setup/plugins/state.ts'
 import { say, sayJson } from '../../console.ts'

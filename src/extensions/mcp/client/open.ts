@@ -23,7 +23,7 @@ async function handshake(link: Link): Promise<Session> {
   const peer = config.type === 'stdio' ? new ServerProcess(config, link) : config
   const [{ Session }, { HostTransport, StdioTransport }] = await Promise.all([
     import('./session.ts'),
-    import('./local-transports.ts'),
+    import('./local.ts'),
   ])
   if (!(peer instanceof ServerProcess)) return new Session(link, new HostTransport(peer.exchange), false).start()
   const offersLatest = link.services.env.MCP_PROTOCOL_NEGOTIATION === 'auto'

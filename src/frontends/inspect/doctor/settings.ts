@@ -1,7 +1,7 @@
 // Servers, helper commands and choices in the settings, and files that are in the wrong place.
 import { join } from 'node:path'
 import { availableAgents } from '../../../extensions/agents/builtin.ts'
-import { outputStyleNames } from '../../../extensions/skills/styles.ts'
+import { outputStyleNames } from '../../../extensions/output-styles.ts'
 import { didYouMean } from '../../../setup/problems.ts'
 import { isUsersFolder, projectFolders } from '../../../setup/project.ts'
 import { entriesOf, statOf } from '../../../setup/reading/files.ts'

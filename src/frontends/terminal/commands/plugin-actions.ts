@@ -8,9 +8,9 @@ import {
   pluginDetails,
   updatePlugin,
 } from '../../../extensions/plugins/install.ts'
-import { parseMarketplaceSource } from '../../../extensions/plugins/marketplace-source.ts'
 import { addMarketplace, refreshMarketplace } from '../../../extensions/plugins/marketplaces.ts'
 import { previewText } from '../../../extensions/plugins/preview.ts'
+import { parseMarketplaceSource } from '../../../extensions/plugins/sources/marketplace.ts'
 import { removeMarketplace, uninstallPlugin } from '../../../extensions/plugins/uninstall.ts'
 import type { Dialogs } from '../dialogs/dialogs.ts'
 import { confirm } from '../dialogs/menu.ts'

@@ -2,14 +2,14 @@
 
 import satisfies from 'semver/functions/satisfies.js'
 import maxSatisfying from 'semver/ranges/max-satisfying.js'
-import { UserError } from '../../base/errors.ts'
-import { dependenciesOf } from '../../setup/plugins/manifest.ts'
-import { splitId } from '../../setup/plugins/state.ts'
-import { type PluginContext, strictly } from './context.ts'
-import { listTags } from './git.ts'
-import { type InstalledPlugin, installedPlugins } from './installed.ts'
-import { findOffer } from './offers.ts'
-import { externalSource, repositoryOf } from './plugin-source.ts'
+import { UserError } from '../../../base/errors.ts'
+import { dependenciesOf } from '../../../setup/plugins/manifest.ts'
+import { splitId } from '../../../setup/plugins/state.ts'
+import { type PluginContext, strictly } from '../context.ts'
+import { type InstalledPlugin, installedPlugins } from '../installed.ts'
+import { findOffer } from '../offers.ts'
+import { listTags } from '../sources/git.ts'
+import { externalSource, repositoryOf } from '../sources/plugin.ts'
 import { type Offer, type Staged, stage } from './stage.ts'
 
 /** The plugin first, then whatever it needs, directly or not, that is not yet on in a fitting version. */

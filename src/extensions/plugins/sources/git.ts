@@ -1,10 +1,10 @@
 // Checkouts of marketplaces and plugins, with the user's own git and its credentials.
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { isOn, positiveInteger } from '../../base/env.ts'
-import { UserError } from '../../base/errors.ts'
-import { git } from '../../base/git.ts'
-import { type PluginContext, removeTree, withoutSecrets } from './context.ts'
+import { isOn, positiveInteger } from '../../../base/env.ts'
+import { UserError } from '../../../base/errors.ts'
+import { git } from '../../../base/git.ts'
+import { type PluginContext, removeTree, withoutSecrets } from '../context.ts'
 
 export interface Repository {
   /** Anything git can clone, or `owner/repo` on GitHub. */

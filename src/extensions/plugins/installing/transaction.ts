@@ -1,11 +1,11 @@
 // The writes of an install: the copy, its record and its setting. A step that fails undoes those before it.
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { type InstallRecord, type InstallScope, type PluginFiles, readInstalls } from '../../setup/plugins/state.ts'
-import { saveSetting } from '../../setup/settings/save.ts'
+import { type InstallRecord, type InstallScope, type PluginFiles, readInstalls } from '../../../setup/plugins/state.ts'
+import { saveSetting } from '../../../setup/settings/save.ts'
+import { choiceAt } from '../choices.ts'
+import { filesOf, type PluginContext, strictly } from '../context.ts'
 import { placeInCache, retire } from './cache.ts'
-import { choiceAt } from './choices.ts'
-import { filesOf, type PluginContext, strictly } from './context.ts'
 import { changeRecords, isSameSlot, type Slot } from './records.ts'
 import { installPackages, type Staged } from './stage.ts'
 

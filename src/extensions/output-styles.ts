@@ -1,4 +1,4 @@
-import type { OutputStyle, Setup } from '../../setup/types.ts'
+import type { OutputStyle, Setup } from '../setup/types.ts'
 
 const DEFAULT_STYLE = 'Default'
 

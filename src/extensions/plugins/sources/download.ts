@@ -1,9 +1,9 @@
 // Downloads of catalogs and archives.
 import { BlockList, isIP } from 'node:net'
-import { messageOf, UserError } from '../../base/errors.ts'
-import { readBody, request } from '../../base/http.ts'
-import { MAX_PLUGIN_BYTES } from '../../setup/plugins/size-budget.ts'
-import { type PluginContext, withoutSecrets } from './context.ts'
+import { messageOf, UserError } from '../../../base/errors.ts'
+import { readBody, request } from '../../../base/http.ts'
+import { MAX_PLUGIN_BYTES } from '../../../setup/plugins/size-budget.ts'
+import { type PluginContext, withoutSecrets } from '../context.ts'
 
 /** An address that the user gave. Its origin may be anywhere, and it alone is sent the headers. */
 export interface ChosenHost {

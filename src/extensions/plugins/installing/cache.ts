@@ -1,10 +1,10 @@
 // Installed copies. A copy is never changed or replaced: a running process may be using it.
 import { existsSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { isInside } from '../../base/paths.ts'
-import { type PluginFiles, readInstalls, splitId } from '../../setup/plugins/state.ts'
-import { entriesOf, statOf } from '../../setup/reading/files.ts'
-import { removeTree, STAGING_PREFIX, strictly } from './context.ts'
+import { isInside } from '../../../base/paths.ts'
+import { type PluginFiles, readInstalls, splitId } from '../../../setup/plugins/state.ts'
+import { entriesOf, statOf } from '../../../setup/reading/files.ts'
+import { removeTree, STAGING_PREFIX, strictly } from '../context.ts'
 
 /** Claude Code's name for the same mark, so that either program sweeps up after the other. */
 const ORPHAN_MARK = '.orphaned_at'

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto'
 import { lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { isInside, realPath } from '../../base/paths.ts'
-import { SizeBudget } from '../../setup/plugins/size-budget.ts'
-import { statOf } from '../../setup/reading/files.ts'
+import { isInside, realPath } from '../../../base/paths.ts'
+import { SizeBudget } from '../../../setup/plugins/size-budget.ts'
+import { statOf } from '../../../setup/reading/files.ts'
 
 /** Version control, and the marks that the cache itself leaves. */
 const LEFT_OUT = ['.git', '.in_use', '.orphaned_at']

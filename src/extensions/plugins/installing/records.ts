@@ -1,7 +1,7 @@
 // Changes to the list of installs.
-import { UserError } from '../../base/errors.ts'
-import { type InstallRecord, objectAt, type PluginFiles } from '../../setup/plugins/state.ts'
-import { updateJsonFile } from '../../store/json-file.ts'
+import { UserError } from '../../../base/errors.ts'
+import { type InstallRecord, objectAt, type PluginFiles } from '../../../setup/plugins/state.ts'
+import { updateJsonFile } from '../../../store/json-file.ts'
 
 const FORMAT_VERSION = 2
 
