@@ -37,11 +37,17 @@ export async function afterChanges({ conversation }: Agent): Promise<void> {
   await (await conversation.checkpoints)?.endTurn()
 }
 
-/** While the main agent waits and nothing of its own runs, files change only by another's hand, and undo spares those. */
+/** While the main agent waits and nothing of its own runs, files change only by another's hand. */
+export function worksAlone({ parent, tasks }: Agent): boolean {
+  return !parent && tasks.isQuiet
+}
+
+/** Notes the time of the wait, so that undo spares what others write during it. */
 export async function waiting<Result>(agent: Agent, pending: Promise<Result>): Promise<Result> {
-  const checkpoints = agent.parent || !agent.tasks.isQuiet ? undefined : agent.conversation.checkpoints
   const from = Date.now()
+  const checkpoints = worksAlone(agent) ? await agent.conversation.checkpoints : undefined
+  checkpoints?.beforeWait()
   const result = await pending
-  if (checkpoints) (await checkpoints).waitedSince(from)
+  checkpoints?.waitedSince(from)
   return result
 }

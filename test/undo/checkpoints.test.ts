@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import fc from 'fast-check'
 import { Checkpoints } from '../../src/store/checkpoints/checkpoints.ts'
 import { expect, test, World } from '../support/index.ts'
-import { stateOf } from './support.ts'
+import { stateOf, untilSaved } from './support.ts'
 
 function open(world: World) {
   const warn = (text) => expect.fail(text)
@@ -61,7 +61,7 @@ test('what the user does after warming up, or after the preview, is kept', async
   world.files({ a: 'old', b: 'old' })
   const { checkpoints, turn } = open(world)
   checkpoints.warm()
-  await checkpoints.diff()
+  await untilSaved(world, 'a', 'old')
   world.files({ a: 'user' })
   await turn('first', () => world.files({ b: 'agent' }))
   const plan = await checkpoints.planRestore('first')

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
-import { bash, type World } from '../support/index.ts'
+import { bash, expect, type World } from '../support/index.ts'
 
 export const ANYTHING = { allow: 'Bash,Edit,Write,Agent' }
 
@@ -11,6 +11,12 @@ export const turn = (world: World, ...commands: string[]) => {
 }
 
 export const undo = (world: World, ...args: string[]) => world.exec(['undo', '--yes', ...args])
+
+/** Resolves once the latest snapshot holds that text for the file. */
+export function untilSaved(world: World, name: string, text: string) {
+  const saved = () => world.sh(`git --git-dir ~/.reins/checkpoints/v1/* cat-file blob :${name} 2>&1; true`).trim()
+  return expect.poll(saved, { timeout: 30_000, interval: 20 }).toBe(text)
+}
 
 /** Every file, link and folder, with its mode and content. */
 export function stateOf(folder: string, { withGit = false } = {}): Record<string, string> {

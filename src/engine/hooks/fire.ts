@@ -19,6 +19,7 @@ export async function fire(
 ): Promise<HookVerdict> {
   const occasion = await occasionOf(agent, event, fields, signal, call)
   if (!occasion) return SILENCE
+  if (agent.conversation.checkpoints) (await agent.conversation.checkpoints).beforeHook()
   const verdict = await (await hookRunnerOf(agent)).fire(occasion)
   const { watchPaths, terminalSequence } = verdict.output
   if (typeof terminalSequence === 'string') agent.runtime.host.onTerminalSequence?.(terminalSequence)

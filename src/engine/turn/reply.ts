@@ -8,6 +8,7 @@ import { addUsage } from '../conversation/ledger.ts'
 import { ABORTED, type Ending } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
 import { waiting } from '../undo.ts'
+import { LookAhead } from './look-ahead.ts'
 
 /** Each one trims harder than the last. */
 const MAX_COMPACTIONS = 3
@@ -39,7 +40,8 @@ async function madeRoomAfter(
 
 function send(agent: Agent, signal: AbortSignal): Promise<ModelOutcome> {
   const { runtime, history, turn } = agent
-  return runtime.models.ask(modelOf(agent), {
+  const lookAhead = new LookAhead(agent)
+  const outcome = runtime.models.ask(modelOf(agent), {
     system: history.prefix?.system ?? '',
     tools: history.prefix?.tools ?? [],
     messages: history.messages,
@@ -48,9 +50,12 @@ function send(agent: Agent, signal: AbortSignal): Promise<ModelOutcome> {
     fallbacks: runtime.fallbacks,
     batchMs: runtime.host.frameMs,
     signal,
-    onProgress: (progress: ModelProgress) =>
-      agent.emit(progress.type === 'notice' ? { ...progress, level: 'warning' } : progress),
+    onProgress(progress: ModelProgress): void {
+      if (progress.type === 'stream') lookAhead.see(progress.event)
+      agent.emit(progress.type === 'notice' ? { ...progress, level: 'warning' } : progress)
+    },
   })
+  return outcome.finally(() => lookAhead.stop())
 }
 
 async function record(agent: Agent, reply: Reply, signal: AbortSignal): Promise<Reply> {

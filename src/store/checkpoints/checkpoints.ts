@@ -4,10 +4,11 @@ import type { Env } from '../../base/env.ts'
 import { codeOf, messageOf, UserError } from '../../base/errors.ts'
 import { isInside, realPath } from '../../base/paths.ts'
 import { clip } from '../../base/text.ts'
+import { EarlySnapshot, type TimedSnapshot } from './early-snapshot.ts'
 import { leftOutNotice } from './left-out.ts'
 import { OpenTurn } from './open-turn.ts'
 import type { RestorePlan } from './plan.ts'
-import { hasSnapshot, takeSnapshot } from './snapshot.ts'
+import { hasSnapshot, type Snapshot } from './snapshot.ts'
 import { Store, uniqueName } from './store.ts'
 import { tidy } from './tidy.ts'
 import { readTurns, type Turn, type TurnRecord } from './turns.ts'
@@ -34,7 +35,9 @@ export function coveredFolder(places: { projectRoot: string; launchDir: string; 
 
 export class Checkpoints {
   private readonly store: Store
+  private readonly early: EarlySnapshot
   private turn: OpenTurn | undefined
+  private hasNewChanges = false
   /** Calls come from parallel subagents too, and must not overtake a snapshot. */
   private queue: Promise<unknown> = Promise.resolve()
   private readonly warned = new Set<string>()
@@ -42,26 +45,46 @@ export class Checkpoints {
 
   constructor(private readonly options: CheckpointsOptions) {
     this.store = new Store(realPath(options.root), realPath(options.reinsDir), options.env)
+    this.early = new EarlySnapshot(this.store)
   }
 
-  /**
-   * Starts a folder's first snapshot, the only slow one, in the background. A turn still takes its own at the last
-   * moment, or it would count what the user did in between as the agent's work.
-   */
+  /** Starts a folder's first snapshot, the only slow one, so that a turn's own finds little to read. */
   warm(): void {
-    if (this.holdsHome()) return
-    this.inOrder(async () => {
-      if (this.mayCoverFolder && !hasSnapshot(this.store)) await takeSnapshot(this.store)
-    }).catch(() => {})
+    if (hasSnapshot(this.store)) return
+    this.expectCommand()
+    this.early.drop()
+  }
+
+  /** A call that may change any file is about to be made. */
+  expectCommand(): void {
+    if (!this.turn?.record.before && this.mayCoverFolder && !this.holdsHome()) this.early.start()
+  }
+
+  /** The agent has stopped changing files, perhaps for the last time in this turn. */
+  expectEnd(): void {
+    if (this.turn?.record.before && this.hasNewChanges) this.early.start()
+    this.hasNewChanges = false
+  }
+
+  /** What a hook writes counts as the turn's work, so the turn's last snapshot has to follow it. */
+  beforeHook(): void {
+    if (this.turn?.record.before) this.early.drop()
+  }
+
+  /** The user may save files while the agent waits, so the turn's first snapshot has to follow the wait. */
+  beforeWait(): void {
+    if (!this.turn?.record.before) this.early.drop()
   }
 
   /** With a `path`, the call changes that file alone. Never rejects: a failure is a warning. */
   beforeChange(turnId: string, label: string, path?: string): Promise<void> {
+    const early = this.early.take()
+    this.hasNewChanges = true
     return this.guarded(async () => {
       if (this.turn?.record.id !== turnId) await this.closeTurn()
       this.turn ??= this.openTurn(turnId, label)
       this.turn.noteWork()
-      if (path === undefined) return this.coverFolder(this.turn)
+      if (path === undefined) return this.coverFolder(this.turn, early)
       if (this.turn.coverFiles([realPath(path)]).length === 0) return
       this.warnOnce(`Undo does not cover ${path}: it is not a readable file of at most ${MAX_FILE_MIB} MiB.`)
     })
@@ -75,7 +98,8 @@ export class Checkpoints {
 
   /** Never rejects. */
   endTurn(): Promise<void> {
-    return this.turn ? this.guarded(() => this.closeTurn()) : Promise.resolve()
+    const early = this.early.take()
+    return this.turn ? this.guarded(() => this.closeTurn(early)) : Promise.resolve()
   }
 
   /** The turns that changed something, oldest first. */
@@ -124,20 +148,21 @@ export class Checkpoints {
     return new OpenTurn(this.store, { id, label: clip(label, MAX_LABEL_CHARS).replace(/\s+/g, ' '), conversationId })
   }
 
-  private async closeTurn(): Promise<void> {
+  private async closeTurn(early?: Promise<Snapshot | undefined>): Promise<void> {
     const { turn } = this
     if (!turn) return
     this.turn = undefined
-    await turn.end()
+    await turn.end(early)
     // Another process may be tidying, and there is always a next time.
     await tidy(this.store).catch(() => {})
   }
 
-  private async coverFolder(turn: OpenTurn): Promise<void> {
-    if (!this.mayCoverFolder) return
+  private async coverFolder(turn: OpenTurn, early: Promise<TimedSnapshot | undefined>): Promise<void> {
+    if (!this.mayCoverFolder || turn.record.before) return
     try {
       if (this.holdsHome()) throw new Error('it holds your whole home folder')
-      const leftOut = await turn.coverFolder()
+      await this.early.idle()
+      const leftOut = await turn.coverFolder(await early)
       const notice = leftOut.length > 0 && leftOutNotice(this.store, leftOut)
       if (notice) this.warnOnce(notice)
     } catch (error) {

@@ -2,14 +2,17 @@
 import { rmSync, utimesSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import { attempt } from '../attempt.ts'
+import type { TimedSnapshot } from './early-snapshot.ts'
 import type { Facts } from './facts.ts'
-import { takeSnapshot } from './snapshot.ts'
+import { type Snapshot, takeSnapshot } from './snapshot.ts'
 import { type Store, uniqueName } from './store.ts'
 import { HEARTBEAT_MS, saveTurn, type Turn, type TurnRecord, type Wait } from './turns.ts'
 import { isSame, type Version, versionAt } from './versions.ts'
 
 /** The clock that stamps files may be this far behind ours. */
 const FILE_CLOCK_LAG_MS = 12
+/** What the user saves after a turn's first snapshot cannot be brought back, so an older one is taken again. */
+const MAX_EARLY_MS = 1000
 
 export class OpenTurn {
   readonly record: TurnRecord
@@ -28,10 +31,14 @@ export class OpenTurn {
     this.heartbeat = setInterval(attempt, HEARTBEAT_MS, touch).unref()
   }
 
-  /** Returns the files and folders that were left out, if it took a snapshot. */
-  async coverFolder(): Promise<string[]> {
-    if (this.record.before) return []
-    const { tree, facts } = await takeSnapshot(this.store)
+  /** Returns the files and folders that were left out. */
+  async coverFolder(early?: TimedSnapshot): Promise<string[]> {
+    const isRecent = early && Date.now() - early.endedAt < MAX_EARLY_MS
+    const { tree, facts } = isRecent ? early : await takeSnapshot(this.store)
+    if (isRecent) {
+      this.noteWait([early.startedAt, Date.now()])
+      this.noteWork()
+    }
     this.facts = facts
     this.record.before = tree
     saveTurn(this.store, this.record)
@@ -61,11 +68,11 @@ export class OpenTurn {
   }
 
   /** A turn that changed nothing leaves no record. One that fails here stays as if it had been killed. */
-  async end(): Promise<void> {
+  async end(early?: Promise<Snapshot | undefined>): Promise<void> {
     const { record, store } = this
     try {
       for (const [path, file] of Object.entries(record.files)) file.after = this.save(path)
-      if (record.before) record.after = (await takeSnapshot(store)).tree
+      if (record.before) record.after = ((await early) ?? (await takeSnapshot(store))).tree
       const changedFiles = Object.values(record.files).some(({ before, after }) => !isSame(before, after))
       if (changedFiles || record.before !== record.after) saveTurn(store, { ...record, waits: this.waits, ended: true })
       else rmSync(store.path('turns', record.file), { force: true })
