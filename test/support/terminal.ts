@@ -38,6 +38,8 @@ export class Terminal {
   /** Everything the program has written, escape codes included. */
   raw = ''
   title = ''
+  /** When the latest output that the screen shows had arrived, by `performance.now()`. The emulator lags behind it. */
+  outputAt = 0
   /** The exit code (128 plus the number of a fatal signal), once the screen shows the last output. */
   readonly exited: Promise<number>
   /** For what the methods here do not cover, such as a cell's colour or the terminal's modes. */
@@ -58,7 +60,11 @@ export class Terminal {
     })
     this.#pty.onData((data) => {
       this.raw += data
-      this.emulator.write(data, () => this.#notify())
+      const arrivedAt = performance.now()
+      this.emulator.write(data, () => {
+        this.outputAt = arrivedAt
+        this.#notify()
+      })
     })
     // The emulator answers the program's queries, such as for the cursor's position.
     this.emulator.onData((answer) => this.type(answer))

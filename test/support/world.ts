@@ -46,15 +46,19 @@ const FORMAT_FLAGS = {
 }
 
 export class World {
-  readonly root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'reins-test-')))
-  readonly homeDir = join(this.root, 'home')
-  readonly dir = join(this.root, 'project')
+  readonly homeDir: string
+  readonly dir: string
   lastExit?: Exit
   readonly #cleanups: (() => unknown)[] = []
   readonly #models: ScriptedModel[] = []
 
-  constructor(public cli: Command = CLI) {
-    fs.mkdirSync(this.dir)
+  constructor(
+    public cli: Command = CLI,
+    readonly root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'reins-test-'))),
+  ) {
+    this.homeDir = join(root, 'home')
+    this.dir = join(root, 'project')
+    fs.mkdirSync(this.dir, { recursive: true })
     this.home({
       '.claude.json': { hasCompletedOnboarding: true, projects: { [this.dir]: { hasTrustDialogAccepted: true } } },
       '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',

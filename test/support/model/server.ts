@@ -102,6 +102,7 @@ async function sendStream(response: ServerResponse, frames: NonNullable<Step['fr
   const { status = 200, headers, pace, broken } = step
   response.writeHead(status, { 'content-type': 'text/event-stream', ...headers })
   for (const frame of frames.slice(0, broken?.after)) {
+    if (step.beforeFrame) await step.beforeFrame(frame as Json)
     if (response.destroyed) return
     // A cut would discard what has not been flushed.
     if (broken) await new Promise((flushed) => response.write(encode(frame), flushed))

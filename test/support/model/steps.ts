@@ -19,6 +19,8 @@ export interface Step {
   frames?: (string | Uint8Array | object)[]
   /** Milliseconds between frames. */
   pace?: number
+  /** Awaited before each frame goes out. */
+  beforeFrame?(frame: { type?: string }): unknown
   /** Breaks the stream after this many frames (counted from the end if negative). */
   broken?: { after: number; how: 'cut' | 'end' | 'stall' | 'overloaded' }
 }
