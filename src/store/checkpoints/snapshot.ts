@@ -14,6 +14,8 @@ export interface Snapshot {
 
 /** From here on, writing one pack is quicker than writing a file for each object. */
 const FILES_WORTH_A_PACK = 50
+/** Git compares each new object with all others in the pack that it is writing. */
+const FILES_PER_PACK = 8000
 /** An index of about 2,000 files. Below it, reading the files is as quick. */
 const INDEX_BYTES_WORTH_SEEDING = 160_000
 
@@ -98,11 +100,13 @@ function copyWithTime(from: string, to: string): void {
 }
 
 async function addFiles(store: Store, index: string, names: readonly string[]): Promise<void> {
-  if (names.length === 0) return
   const packing = names.length >= FILES_WORTH_A_PACK ? ['-c', 'core.bigFileThreshold=1'] : []
   // Git inserts each name into a sorted list, which is quick only at its end.
-  const input = zeroEnded(names.toSorted())
-  await store.git([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { index, input })
+  const sorted = names.toSorted()
+  for (let start = 0; start < sorted.length; start += FILES_PER_PACK) {
+    const input = zeroEnded(sorted.slice(start, start + FILES_PER_PACK))
+    await store.git([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { index, input })
+  }
 }
 
 function isNowFolder(path: string): boolean {

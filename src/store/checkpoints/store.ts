@@ -82,6 +82,8 @@ export class Store {
       GIT_WORK_TREE: workTree,
       GIT_INDEX_FILE: index,
       GIT_CONFIG_NOSYSTEM: '1',
+      // Or glibc returns zlib's buffers to the system after each file, which takes longer than compressing it.
+      MALLOC_TOP_PAD_: String(4 * MIB),
     }
     const limits = { timeoutMs: TIMEOUT_MS, maxBytes: MAX_OUTPUT_BYTES }
     const { ending, code, stdout, stderr, truncated } = await git(args, { cwd: workTree, env, input, ...limits })

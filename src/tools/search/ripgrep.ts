@@ -13,7 +13,8 @@ const TIMEOUT_SECONDS = 20
 const MAX_BYTES = 32 * 1024 * 1024
 /** No config, because it could name a preprocessor to run or change the output that we parse. */
 const ALWAYS = ['--no-config', '--no-messages', '--no-ignore-messages', '--no-require-git', '--color=never']
-export const SKIP_VERSION_CONTROL = ['--glob', '!{.git,.hg,.svn,.jj}']
+/** One glob each: ripgrep looks plain names up in a table, but runs a regular expression for braces. */
+export const SKIP_VERSION_CONTROL = ['.git', '.hg', '.svn', '.jj'].map((name) => `--glob=!${name}`)
 
 const program = bundledRipgrep() ?? 'rg'
 
