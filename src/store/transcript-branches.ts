@@ -2,7 +2,8 @@
 import { isObject } from '../base/schema.ts'
 import type { Entry } from './transcript-reader.ts'
 
-export function withBranches(chain: readonly Entry[], entries: readonly Entry[]): Entry[] {
+export function withBranches(chain: readonly Entry[], entries: readonly Entry[]): readonly Entry[] {
+  if (chain.length === entries.length) return chain
   return withWholeReplies(withPreserved(chain, entries), entries)
 }
 

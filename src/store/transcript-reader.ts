@@ -1,9 +1,9 @@
 // Finds and reads transcripts, ours and Claude Code's.
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { isObject, type JsonObject, parseJson } from '../base/schema.ts'
+import { isObject, type JsonObject } from '../base/schema.ts'
 import { isConversationId, projectFolder } from './conversations.ts'
-import { isTooDeep } from './nesting.ts'
+import { forEachLine } from './json-lines.ts'
 
 export interface Entry extends JsonObject {
   type: string
@@ -19,9 +19,6 @@ export interface StoredConversation {
 }
 
 const PREVIEW_BYTES = 256 * 1024
-const NEWLINE = 10
-/** Room for the deepest input that is accepted, inside its entry. */
-const MAX_LINE_LEVELS = 500
 
 /** Newest first. Where two folders hold the same id, the one written last wins. */
 export function listConversations(configDirs: readonly string[], cwd: string): StoredConversation[] {
@@ -54,8 +51,8 @@ export function findConversation(
 
 /** What a list shows of a conversation, from the two ends of its file. */
 export function previewOf({ path, bytes }: StoredConversation): { title?: string; firstPrompt?: string } {
-  const head = linesOf(readPart(path, 0))
-  const tail = bytes > PREVIEW_BYTES ? linesOf(readPart(path, bytes - PREVIEW_BYTES)) : []
+  const head = linesAt(path, 0)
+  const tail = bytes > PREVIEW_BYTES ? linesAt(path, bytes - PREVIEW_BYTES) : []
   const title = [...head, ...tail].findLast((line) => typeof line.customTitle === 'string')?.customTitle
   const first = head.find((line) => line.type === 'user' && !line.isMeta && !line.isCompactSummary)
   const content = isObject(first?.message) ? first.message.content : undefined
@@ -63,43 +60,43 @@ export function previewOf({ path, bytes }: StoredConversation): { title?: string
   return { title: title as string | undefined, firstPrompt: typeof firstPrompt === 'string' ? firstPrompt : undefined }
 }
 
-/** Every entry of the main conversation, branches included. Lines that a crash has torn are passed over. */
+/** Every entry of the main conversation, branches included. */
 export function readEntries(path: string): Entry[] {
-  return linesOf(readFileSync(path)).filter((line): line is Entry => typeof line.uuid === 'string' && !line.isSidechain)
+  const entries: Entry[] = []
+  forEachLine(path, (line) => {
+    if (typeof line.uuid !== 'string' || line.isSidechain) return
+    // These are most of a transcript's bulk, and nothing reads them back.
+    if (line.toolUseResult) line.toolUseResult = undefined
+    line.sessionId = line.cwd = undefined
+    entries.push(line as Entry)
+  })
+  return entries
 }
 
 /** The path from the root to `leaf`, by default the entry written last. */
 export function chainTo(entries: readonly Entry[], leaf: string | undefined = entries.at(-1)?.uuid): Entry[] {
-  const unvisited = new Map(entries.map((entry, index) => [entry.uuid, index]))
-  const chain: Entry[] = []
-  for (let index = unvisited.get(leaf ?? '') ?? -1; index >= 0; ) {
-    const entry = entries[index] as Entry
-    if (!unvisited.delete(entry.uuid)) break
-    chain.push(entry)
+  let positions: Map<string, number> | undefined
+  const parentOf = (index: number): number => {
+    const { parentUuid } = entries[index] as Entry
+    if (!parentUuid) return -1
+    if (entries[index - 1]?.uuid === parentUuid) return index - 1
+    positions ??= new Map(entries.map(({ uuid }, position) => [uuid, position]))
     // A damaged line must not cut off all that came before it.
-    index = entry.parentUuid ? (unvisited.get(entry.parentUuid) ?? index - 1) : -1
+    return positions.get(parentUuid) ?? index - 1
+  }
+  const chain: Entry[] = []
+  const visited = new Uint8Array(entries.length)
+  for (let index = entries.findLastIndex(({ uuid }) => uuid === leaf); visited[index] === 0; index = parentOf(index)) {
+    visited[index] = 1
+    chain.push(entries[index] as Entry)
   }
   return chain.reverse()
 }
 
-function linesOf(bytes: Buffer): JsonObject[] {
+function linesAt(path: string, start: number): JsonObject[] {
   const lines: JsonObject[] = []
-  for (let start = 0; start < bytes.length; ) {
-    const newline = bytes.indexOf(NEWLINE, start)
-    const end = newline < 0 ? bytes.length : newline
-    const line = parseJson(bytes.toString('utf8', start, end))
-    if (isObject(line) && !isTooDeep(line, MAX_LINE_LEVELS)) lines.push(line)
-    start = end + 1
-  }
+  forEachLine(path, (line) => lines.push(line), start, start + PREVIEW_BYTES)
   return lines
-}
-
-function readPart(path: string, position: number): Buffer {
-  const descriptor = openSync(path, 'r')
-  const buffer = Buffer.allocUnsafe(PREVIEW_BYTES)
-  const length = readSync(descriptor, buffer, 0, PREVIEW_BYTES, position)
-  closeSync(descriptor)
-  return buffer.subarray(0, length)
 }
 
 function storedAt(path: string): StoredConversation {

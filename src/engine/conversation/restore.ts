@@ -39,17 +39,18 @@ export function restore(path: string, upTo?: string): Restored {
   const bound = stored ? prefixAt : chain.length
   const items = [...withoutThinking(chain.slice(0, bound).flatMap(itemOf)), ...chain.slice(bound).flatMap(itemOf)]
   const deferredId = chain.at(-1)?.subtype === 'deferred' ? chain.at(-1)?.callId : undefined
+  const { results, answeredAt } = resultsIn(entries)
   const lastReply = chain.findLast((entry) => entry.type === 'assistant' && !entry.isApiErrorMessage)
   return {
     prefix: stored && { system: String(stored.system), tools: stored.tools as ToolSpec[] },
-    items: withResults(items, resultsIn(entries), deferredId),
+    items: withResults(items, results, deferredId),
     leaf: chain.at(-1)?.uuid,
     deferred: items
       .flatMap(({ message }) => (deferredId ? callsOf(message.content) : []))
       .find(({ id }) => id === deferredId),
     model: lastReply && modelAt(lastReply),
     agent: chain.findLast(({ agentSetting }) => agentSetting)?.agentSetting as string | undefined,
-    answeredAt: answerTimes(entries),
+    answeredAt,
     tokens: tokensAt(lastReply),
     costUsd: entries.reduce((sum, { costUSD }) => sum + (typeof costUSD === 'number' ? costUSD : 0), 0),
   }
@@ -90,31 +91,24 @@ function modelAt({ sessionModel, author, message }: Entry): string | undefined {
   return typeof name === 'string' && name !== '<synthetic>' ? name : undefined
 }
 
-function answerTimes(entries: readonly Entry[]): Map<string, number> {
-  const times = new Map<string, number>()
-  for (const entry of entries) {
-    for (const block of blocksOf(entry))
-      if (block.type === 'tool_result' && !block.is_error)
-        times.set(block.tool_use_id, Date.parse(String(entry.timestamp)))
-  }
-  return times
-}
-
 function blocksOf({ message }: Entry): Block[] {
   const content = isObject(message) ? message.content : undefined
   const blocks: Block[] = typeof content === 'string' ? [textBlock(content)] : Array.isArray(content) ? content : []
   return blocks.filter((block) => REPLAYABLE.has(block?.type) && (block.type !== 'text' || block.text.trim() !== ''))
 }
 
-function resultsIn(entries: readonly Entry[]): Map<string, Item> {
+function resultsIn(entries: readonly Entry[]): { results: Map<string, Item>; answeredAt: Map<string, number> } {
   const results = new Map<string, Item>()
-  for (const entry of entries.filter(({ type }) => type === 'user')) {
-    for (const [index, block] of blocksOf(entry).entries()) {
-      if (block.type === 'tool_result')
-        results.set(block.tool_use_id, resultItem(block, index ? randomUUID() : entry.uuid))
-    }
+  const answeredAt = new Map<string, number>()
+  for (const entry of entries) {
+    if (entry.type !== 'user') continue
+    blocksOf(entry).forEach((block, index) => {
+      if (block.type !== 'tool_result') return
+      results.set(block.tool_use_id, resultItem(block, index ? randomUUID() : entry.uuid))
+      if (!block.is_error) answeredAt.set(block.tool_use_id, Date.parse(String(entry.timestamp)))
+    })
   }
-  return results
+  return { results, answeredAt }
 }
 
 /** Follows each run of replies with one result for each of its calls. */
