@@ -37,7 +37,7 @@ export function restore(path: string, upTo?: string): Restored {
     throw new UserError(`${path} was written by a newer Reins. Upgrade to open it.`)
 
   const bound = stored ? prefixAt : chain.length
-  const items = [...withoutThinking(chain.slice(0, bound).flatMap(itemOf)), ...chain.slice(bound).flatMap(itemOf)]
+  const items = withoutThinking(itemsOf(chain.slice(0, bound))).concat(itemsOf(chain.slice(bound)))
   const deferredId = chain.at(-1)?.subtype === 'deferred' ? chain.at(-1)?.callId : undefined
   const { results, answeredAt } = resultsIn(entries)
   const lastReply = chain.findLast((entry) => entry.type === 'assistant' && !entry.isApiErrorMessage)
@@ -45,9 +45,9 @@ export function restore(path: string, upTo?: string): Restored {
     prefix: stored && { system: String(stored.system), tools: stored.tools as ToolSpec[] },
     items: withResults(items, results, deferredId),
     leaf: chain.at(-1)?.uuid,
-    deferred: items
-      .flatMap(({ message }) => (deferredId ? callsOf(message.content) : []))
-      .find(({ id }) => id === deferredId),
+    deferred: deferredId
+      ? items.flatMap(({ message }) => callsOf(message.content)).find(({ id }) => id === deferredId)
+      : undefined,
     model: lastReply && modelAt(lastReply),
     agent: chain.findLast(({ agentSetting }) => agentSetting)?.agentSetting as string | undefined,
     answeredAt,
@@ -62,28 +62,31 @@ function entryIdOf(lineId: string, entries: readonly Entry[]): string {
   return entries.find(({ uuid }) => uuid.slice(0, -4) === lineId.slice(0, -4))?.uuid ?? lineId
 }
 
+function itemsOf(entries: readonly Entry[]): Item[] {
+  return entries.map(itemOf).filter((item) => item !== undefined)
+}
+
 /** Results are left out here and put back by id: Claude Code writes those of parallel calls on side branches. */
-function itemOf(entry: Entry): Item[] {
+function itemOf(entry: Entry): Item | undefined {
   const { type, uuid, topic, trigger, author, sessionModel, message, requestId, costUSD } = entry
   if (type === 'attachment') return attachedIn(entry)
-  if ((type !== 'user' && type !== 'assistant') || entry.isApiErrorMessage) return []
+  if ((type !== 'user' && type !== 'assistant') || entry.isApiErrorMessage) return undefined
   const content = blocksOf(entry).filter((block) => block.type !== 'tool_result')
   if (type === 'assistant') {
     const record = { message, author, sessionModel, requestId, costUSD }
-    return [{ uuid, kind: 'reply', message: { role: type, content, author: author as string | undefined }, record }]
+    return { uuid, kind: 'reply', message: { role: type, content, author: author as string | undefined }, record }
   }
   const kind = entry.isCompactSummary ? 'summary' : entry.isMeta ? 'note' : 'prompt'
-  const marks = { topic, trigger } as Pick<Item, 'topic' | 'trigger'>
-  return content.length > 0 ? [{ uuid, kind, message: { role: type, content }, ...marks }] : []
+  return content.length > 0 ? ({ uuid, kind, message: { role: type, content }, topic, trigger } as Item) : undefined
 }
 
 /** What Claude Code attached to a prompt and we cannot find again: a mentioned file as it was, and a hook's context. */
-function attachedIn({ uuid, attachment }: Entry): Item[] {
+function attachedIn({ uuid, attachment }: Entry): Item | undefined {
   const { type, filename, content } = isObject(attachment) ? attachment : ({} as JsonObject)
   const file = type === 'file' && isObject(content) && isObject(content.file) ? content.file.content : undefined
   const context = type === 'hook_additional_context' ? [content].flat().join('\n') : ''
   const text = typeof file === 'string' ? `@${filename}:\n${file}` : context
-  return text ? [{ uuid, kind: 'note', message: { role: 'user', content: [reminder(text)] } }] : []
+  return text ? { uuid, kind: 'note', message: { role: 'user', content: [reminder(text)] } } : undefined
 }
 
 function modelAt({ sessionModel, author, message }: Entry): string | undefined {
@@ -115,14 +118,15 @@ function resultsIn(entries: readonly Entry[]): { results: Map<string, Item>; ans
 function withResults(items: readonly Item[], results: ReadonlyMap<string, Item>, deferredId: unknown): Item[] {
   const complete: Item[] = []
   let open: ToolUseBlock[] = []
-  for (const [index, item] of items.entries()) {
+  items.forEach((item, index) => {
     complete.push(item)
+    if (item.kind !== 'reply') return
     open.push(...callsOf(item.message.content).filter(({ id }) => id !== deferredId))
     const next = items[index + 1]
-    if (next?.kind === 'reply' && replyIdOf(next) === replyIdOf(item)) continue
+    if (next?.kind === 'reply' && replyIdOf(next) === replyIdOf(item)) return
     for (const { id } of open) complete.push(results.get(id) ?? unknownOutcome(id))
     open = []
-  }
+  })
   return complete
 }
 

@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import { UserError } from '../../base/errors.ts'
 import { absolutePath, isInside } from '../../base/paths.ts'
 import { callsOf } from '../../models/blocks.ts'
+import type { ToolUseBlock } from '../../models/types.ts'
 import type { Places } from '../../setup/types.ts'
 import { isConversationId, isOpen } from '../../store/conversations.ts'
 import { findConversation, listConversations, type StoredConversation } from '../../store/transcript-reader.ts'
@@ -54,8 +55,9 @@ export async function resumeConversation(runtime: Runtime, key: string | true, b
     ? await runtime.models.resolve(storedModel, beginning.model).catch(() => undefined)
     : undefined
   installMain(runtime, conversation, history, model ?? beginning.model)
-  recall(runtime.main)
-  recallFiles(runtime.main, restored.answeredAt)
+  const calls = history.messages.flatMap(({ content }) => callsOf(content))
+  recall(runtime.main, calls)
+  recallFiles(runtime.main, calls, restored.answeredAt)
 }
 
 export function storedConversations({ reinsDir, claudeDir, launchDir }: Places): StoredConversation[] {
@@ -87,18 +89,21 @@ function mayKeepId({ reinsDir, launchDir }: Places, { id }: StoredConversation):
 }
 
 /** Puts back the state that the history implies: skills' hooks and the to-do list. */
-function recall(agent: Agent): void {
+function recall(agent: Agent, calls: readonly ToolUseBlock[]): void {
   const { history, workspace } = agent
   for (const skill of skillsOf(agent)) if (history.hasTopic(`skill:${skill.name}`)) keepSkill(agent, skill)
-  const todos = history.messages.flatMap(({ content }) => callsOf(content)).findLast(({ name }) => name === 'TodoWrite')
-    ?.input.todos
+  const todos = calls.findLast(({ name }) => name === 'TodoWrite')?.input.todos
   if (Array.isArray(todos)) workspace.todos = todos as Todo[]
 }
 
 /** Without this, a Write would go over what someone changed between the two runs. */
-function recallFiles({ history, workspace, runtime }: Agent, answeredAt: ReadonlyMap<string, number>): void {
+function recallFiles(
+  { workspace, runtime }: Agent,
+  calls: readonly ToolUseBlock[],
+  answeredAt: ReadonlyMap<string, number>,
+): void {
   const lastSeen = new Map<string, number>()
-  for (const { id, name, input } of history.messages.flatMap(({ content }) => callsOf(content))) {
+  for (const { id, name, input } of calls) {
     const file = input.file_path ?? input.notebook_path
     const time = answeredAt.get(id)
     if (time && typeof file === 'string' && !name.startsWith('mcp__'))

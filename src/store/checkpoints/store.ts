@@ -98,7 +98,7 @@ export class Store {
     const path = this.path('objects', id.slice(0, 2), id.slice(2))
     // A fresh time keeps it from being pruned before a turn names it.
     if (existsSync(path)) utimesSync(path, new Date(), new Date())
-    else replaceFile(path, deflateSync(Buffer.concat([blobHeader(bytes), bytes]), { level: 1 }))
+    else replaceFile(path, looseObject(bytes))
     return id
   }
 
@@ -113,6 +113,12 @@ export class Store {
 
 export function blobId(bytes: Buffer): string {
   return createHash('sha1').update(blobHeader(bytes)).update(bytes).digest('hex')
+}
+
+/** Compressing a large file takes several times as long as editing it. */
+function looseObject(bytes: Buffer): Buffer {
+  const options = bytes.length > MIB ? { level: 0, chunkSize: bytes.length + MIB } : { level: 1 }
+  return deflateSync(Buffer.concat([blobHeader(bytes), bytes]), options)
 }
 
 function blobHeader(bytes: Buffer): Buffer {

@@ -3,6 +3,7 @@ import { structuredPatch } from 'diff'
 import type { Hunk } from '../types.ts'
 import { commonEnds } from './common-ends.ts'
 import { shownText } from './inspect.ts'
+import { countLineEnds } from './line-ends.ts'
 
 const CONTEXT_LINES = 3
 /** Finding the shortest diff is quadratic in its length. */
@@ -18,7 +19,7 @@ export function hunksOf({ before = Buffer.alloc(0), after }: { before?: Buffer; 
     context: CONTEXT_LINES,
     maxEditLength: MAX_DIFF_LINES,
   })
-  const skipped = countLines(before.subarray(0, head))
+  const skipped = countLineEnds(before.subarray(0, head)).count
   return (patch?.hunks ?? [oneHunk(linesOf(oldText), linesOf(newText))]).map((hunk) => ({
     ...hunk,
     oldStart: hunk.oldStart + skipped,
@@ -40,12 +41,6 @@ function sharedLines(a: Buffer, b: Buffer): { head: number; tail: number } {
     tail = a.length - (a.indexOf(NEWLINE, a.length - tail) + 1 || a.length)
   }
   return { head, tail }
-}
-
-function countLines(bytes: Buffer): number {
-  let lines = 0
-  for (let at = bytes.indexOf(NEWLINE); at !== -1; at = bytes.indexOf(NEWLINE, at + 1)) lines++
-  return lines
 }
 
 function linesOf(text: string): string[] {

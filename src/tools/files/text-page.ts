@@ -1,6 +1,7 @@
 // Reads some lines of a file of any size, in bounded memory.
 import { closeSync, openSync, readSync } from 'node:fs'
 import { MIB, refuseUtf16, shownText } from './inspect.ts'
+import { countLineEnds } from './line-ends.ts'
 
 export interface PageRequest {
   /** From 1. */
@@ -88,9 +89,9 @@ class Scanner {
     for (let position = from; ; ) {
       const chunk = this.fill(buffer, position)
       if (chunk.length === 0) return { position, lines: endsInNewline ? lines : lines + 1 }
-      for (let at = chunk.indexOf(NEWLINE); at !== -1; at = chunk.indexOf(NEWLINE, at + 1)) {
-        if (++lines === wanted) return { position: position + at + 1, lines }
-      }
+      const { count, end } = countLineEnds(chunk, wanted - lines)
+      lines += count
+      if (lines === wanted) return { position: position + end, lines }
       position += chunk.length
       endsInNewline = chunk.at(-1) === NEWLINE
       await new Promise(setImmediate)
