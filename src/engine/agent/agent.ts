@@ -30,7 +30,7 @@ export interface AgentSeed {
   readonly definition?: AgentDefinition
   readonly parent?: Agent
   readonly tag?: SubagentTag
-  /** Judges a hook, so it must not set off further model-run hooks. */
+  /** It runs an `agent` hook, and so must not set off other `prompt` or `agent` hooks. */
   readonly isJudge?: boolean
   /** The agent must end by handing over a value of this shape. */
   readonly outputSchema?: JsonObject
@@ -45,14 +45,14 @@ export interface Agent extends AgentSeed {
   readonly tasks: Tasks
   /** Skills found below the launch folder, by the folder that was looked in. */
   readonly nestedSkills: Map<string, Skill[]>
-  /** How its servers' tools were last put to it. */
+  /** The MCP tools and notices that it was last offered, one entry for each hub. */
   offers: McpOffer[]
   memory?: { directory: string; prompt: string }
   turn: Turn
   emit(event: EngineEvent): void
 }
 
-/** What lasts from one prompt to the next. */
+/** What lasts from a prompt to the end of its answer. */
 export interface Turn {
   /** The id of the prompt, and its text, to name a checkpoint by. */
   id: string

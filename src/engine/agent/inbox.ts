@@ -1,7 +1,7 @@
 import { unlessAborted } from '../../base/async.ts'
 import type { Note } from '../conversation/history.ts'
 
-/** Notes that wait for a point in the conversation where they can be added. */
+/** Holds notes until the next step: nothing may come between a tool call and its result. */
 export class Inbox {
   private notes: Note[] = []
   /** Whether one of them needs an answer from the model. */
@@ -10,6 +10,7 @@ export class Inbox {
   onWake?: () => void
   private onNote?: () => void
 
+  /** `wake` starts a turn if none is running. `answer` does that too, and keeps a running turn from ending first. */
   add(note: Note, urgency?: 'wake' | 'answer'): void {
     this.notes.push(note)
     if (urgency === 'answer') this.isUrgent = true

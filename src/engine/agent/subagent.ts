@@ -1,9 +1,8 @@
-// The life of a subagent: its own history, the same loop, and nothing left running afterwards.
+// Runs a subagent: it has its own history and the same loop, and leaves nothing running afterwards.
 import { randomUUID } from 'node:crypto'
 import { positiveInteger } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
-import { findSkill } from '../../extensions/skills/listing.ts'
 import { textBlock, textOf } from '../../models/blocks.ts'
 import type { AgentDefinition, Rule } from '../../setup/types.ts'
 import { brief } from '../context/briefing.ts'
@@ -12,10 +11,8 @@ import { History } from '../conversation/history.ts'
 import type { Ending, SubagentTag } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
 import { runLoop } from '../loop.ts'
-import { warn } from '../session/runtime.ts'
 import { openHub } from '../session/servers.ts'
-import { keepSkill, skillsOf } from '../skills/available.ts'
-import { render } from '../skills/use.ts'
+import { preloadSkills } from '../skills/use.ts'
 import { type Agent, createAgent, modelNamed } from './agent.ts'
 import { type Isolation, isolate } from './worktree.ts'
 
@@ -56,13 +53,18 @@ export function startSubagent(
     throw new UserError(`${limit} subagents are running, which is the limit. Wait for one to end.`)
   conversation.runningSubagents += seats
   const tag = { id: `a${randomUUID().slice(0, 8)}`, type: task.definition.name, callId: task.callId }
-  const report = live(parent, task, tag, signal).finally(() => {
+  const report = runSubagent(parent, task, tag, signal).finally(() => {
     conversation.runningSubagents -= seats
   })
   return { id: tag.id, report }
 }
 
-async function live(parent: Agent, task: SubagentTask, tag: SubagentTag, signal: AbortSignal): Promise<SubagentReport> {
+async function runSubagent(
+  parent: Agent,
+  task: SubagentTask,
+  tag: SubagentTag,
+  signal: AbortSignal,
+): Promise<SubagentReport> {
   const began = performance.now()
   const { runtime, conversation, thinkingBudget } = parent
   const { definition, outputSchema, isJudge } = task
@@ -86,7 +88,7 @@ async function live(parent: Agent, task: SubagentTask, tag: SubagentTag, signal:
   const agent = createAgent(seed, worktree?.path ?? parent.workspace.root)
   // In the background it may outlast the parent's turn, and what a skill forbade there must still hold.
   agent.turn.rules = [...parent.turn.rules.filter(({ behavior }) => behavior === 'deny'), ...(task.rules ?? [])]
-  const ending = await work(agent, task, signal).finally(() => retire(agent))
+  const ending = await runTask(agent, task, signal).finally(() => release(agent))
   const isKept = worktree && !(await worktree.removeIfUntouched())
   const lastWords = history.items.findLast(({ kind, message }) => kind === 'reply' && textOf(message.content))
   const text = ending.reason === 'completed' ? ending.text : textOf(lastWords?.message.content ?? '')
@@ -99,7 +101,7 @@ async function live(parent: Agent, task: SubagentTask, tag: SubagentTag, signal:
   }
 }
 
-async function work(agent: Agent, { definition, prompt }: SubagentTask, signal: AbortSignal): Promise<Ending> {
+async function runTask(agent: Agent, { definition, prompt }: SubagentTask, signal: AbortSignal): Promise<Ending> {
   if (definition.mcpServers.length > 0) agent.servers = await openHub(agent.runtime, definition.mcpServers)
   await brief(agent)
   if (definition.tools?.length && agent.history.prefix?.tools.length === 0) {
@@ -114,21 +116,7 @@ async function work(agent: Agent, { definition, prompt }: SubagentTask, signal: 
   return runLoop(agent, { signal, maxTurns: definition.maxTurns })
 }
 
-async function retire({ tasks, servers, history }: Agent): Promise<void> {
+async function release({ tasks, servers, history }: Agent): Promise<void> {
   await Promise.all([tasks.stopAll(), servers?.close()])
   history.transcript.close()
-}
-
-export async function preloadSkills(agent: Agent, definition: AgentDefinition, signal: AbortSignal): Promise<void> {
-  for (const name of definition.skills) {
-    const skill = findSkill(skillsOf(agent), name)
-    const rendered = skill?.modelInvocable ? await render(agent, skill, '', signal) : undefined
-    if (skill && rendered?.ok) {
-      keepSkill(agent, skill)
-      agent.inbox.add({ topic: `skill:${skill.name}`, text: `The skill "${skill.name}":\n\n${rendered.text}` })
-    } else {
-      const cause = rendered && !rendered.ok ? rendered.reason : 'there is no such skill for the model to use.'
-      warn(agent.runtime, `${definition.origin.file}: the skill "${name}" was not preloaded: ${cause}`, 'once')
-    }
-  }
 }

@@ -20,10 +20,10 @@ export async function isolate(agent: Agent, name: string): Promise<Isolation> {
   if (typeof output.worktreePath === 'string') {
     const path = resolve(agent.workspace.root, output.worktreePath)
     // A hook's folder may be under any version control, so only its files can say whether it holds work.
-    const untouched = await fingerprint(path)
+    const untouched = fingerprint(path)
     return {
       path,
-      removeIfUntouched: async () => untouched === (await fingerprint(path)) && announceRemoval(agent, path),
+      removeIfUntouched: async () => untouched === fingerprint(path) && announceRemoval(agent, path),
     }
   }
   const { setup, childEnv } = agent.runtime

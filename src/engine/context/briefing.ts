@@ -1,5 +1,6 @@
 // Tells an agent what it must know before a prompt. Only what is new or has changed is added.
-import { availableAgents } from '../../extensions/agents/builtin.ts'
+
+import { availableAgents } from '../../extensions/agents/available.ts'
 import type { InstructionFile } from '../../extensions/instructions/types.ts'
 import { skillListing } from '../../extensions/skills/listing.ts'
 import { formatProblem } from '../../setup/problems.ts'
@@ -54,7 +55,7 @@ export function listSkills(agent: Agent, skills: readonly Skill[]): string {
   return offered.length > 0 ? skillListing(offered, { contextWindow: modelOf(agent).contextWindow, settings, env }) : ''
 }
 
-/** A stored prefix stands, unless it lacks a tool that the model now needs. */
+/** Keeps the stored prefix unless it lacks a tool. A new `--system-prompt` then reaches the model as a note. */
 function settlePrefix({ history, runtime, parent }: Agent, current: Prefix): void {
   const stored = history.prefix
   const offered = new Set(stored?.tools.map(identityOf))
@@ -68,6 +69,7 @@ function settlePrefix({ history, runtime, parent }: Agent, current: Prefix): voi
     history.addNote({ topic: 'system', text: `From now on these instructions hold:\n${unheard.join('\n\n')}` })
 }
 
+/** A tool is known by its name. StructuredOutput is another tool once its schema changes. */
 function identityOf({ name, input_schema }: Prefix['tools'][number]): string {
   return name === 'StructuredOutput' ? JSON.stringify(input_schema) : name
 }

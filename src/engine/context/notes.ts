@@ -23,7 +23,7 @@ export function addInstructions(agent: Agent, files: readonly InstructionFile[])
   for (const file of files) {
     const note: Note = {
       topic: `instructions:${file.path}`,
-      text: renderInstructions([file]),
+      text: renderInstructions(file),
       trigger: file.triggerPath,
     }
     if (agent.history.knows(note)) continue

@@ -1,6 +1,4 @@
-// Gives a runtime its main agent, for a new conversation or a stored one.
-import { UserError } from '../../base/errors.ts'
-import { availableAgents } from '../../extensions/agents/builtin.ts'
+import { agentNamed } from '../../extensions/agents/available.ts'
 import { EFFORTS, type Model } from '../../models/types.ts'
 import type { AgentDefinition, Setup } from '../../setup/types.ts'
 import { createAgent } from '../agent/agent.ts'
@@ -47,16 +45,4 @@ export function installMain(runtime: Runtime, conversation: Conversation, histor
 export function mainDefinition(options: SessionOptions, setup: Setup): AgentDefinition | undefined {
   const name = options.agent ?? setup.settings.agent
   return name ? agentNamed(setup, name) : undefined
-}
-
-export function agentNamed(setup: Setup, name: string | undefined): AgentDefinition {
-  const definitions = availableAgents(setup)
-  const wanted = name?.toLowerCase()
-  const found =
-    definitions.find((each) => each.name === name) ??
-    definitions.find((each) => each.name.toLowerCase() === wanted || each.name.endsWith(`:${name}`))
-  if (found) return found
-  throw new UserError(
-    `There is no agent type "${name}". Choose from: ${definitions.map((each) => each.name).join(', ')}.`,
-  )
 }

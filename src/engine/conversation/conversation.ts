@@ -1,4 +1,4 @@
-// One conversation's identity on disk and what its agents count together.
+// One conversation: its id, its files on disk, and what all its agents share.
 
 import { randomUUID } from 'node:crypto'
 import { existsSync, rmSync } from 'node:fs'

@@ -56,7 +56,7 @@ export class History {
     for (const item of items) this.remember(item)
   }
 
-  /** Thinking is bound to the prefix that it was made under, so a new one drops it. */
+  /** Providers reject thinking that was made under another prefix, so this drops the earlier thinking. */
   setPrefix(prefix: Prefix): void {
     this.transcript.append({ type: 'system', subtype: 'prefix', format: TRANSCRIPT_FORMAT, ...prefix })
     this.adopt(prefix, withoutThinking(this.items))
@@ -95,7 +95,7 @@ export class History {
     this.add({ kind: 'summary', message: { role: 'user', content: [textBlock(text)] } })
   }
 
-  /** Writes an item that was read from another file. */
+  /** Writes the item to the transcript and keeps it. Returns its id. */
   add(item: Omit<Item, 'uuid'> & { uuid?: string }): string {
     const { kind, message, topic, trigger, record } = item
     const marks = { isMeta: kind === 'note' || undefined, isCompactSummary: kind === 'summary' || undefined }

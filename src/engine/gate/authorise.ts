@@ -65,6 +65,7 @@ export async function judge(
 ): Promise<Decision> {
   const policy = policyOf(agent)
   const asksNobody = policy.mode === 'dontAsk'
+  // dontAsk turns each question into a denial. A hook may answer the question, so it is first asked in default mode.
   const ruled = await decide(call, asksNobody && permission ? { ...policy, mode: 'default' } : policy)
   if (!permission || ruled.behavior === 'deny') return ruled
   if (permission.behavior !== 'allow') {
@@ -84,7 +85,7 @@ export async function judge(
   return asksNobody ? { ...ruled, behavior: 'deny' } : ruled
 }
 
-/** `earlier` is what the PreToolUse hooks said. */
+/** The PermissionRequest hooks' answer, if they give one that counts. `earlier` is what the PreToolUse hooks said. */
 export async function askHooks(
   agent: Agent,
   question: Question,

@@ -10,14 +10,18 @@ import { deliverNotes } from '../context/notes.ts'
 import { ABORTED, type Ending } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
 import { refreshSetup } from '../session/reload.ts'
-import { failed, type Outcome, passGate } from './gate.ts'
+import { passGate } from './gate.ts'
+import { failed, type Outcome } from './outcome.ts'
 import { policyOf } from './policy.ts'
 import { prepareCall } from './prepare.ts'
 
 const DEFAULT_CONCURRENCY = 10
 const CHANGES_FOLDER = /\b(cd|pushd|popd)\b/
 
-/** Every call gets its result, whatever happens. Resolves to an ending if the turn must stop. */
+/**
+ * Every call gets its result, whatever happens. Resolves to an ending if the turn must stop.
+ * `unfit` says, by id, why a call must fail without running.
+ */
 export async function runCalls(
   agent: Agent,
   calls: readonly ToolUseBlock[],
@@ -36,7 +40,7 @@ export async function runCalls(
   const settle = async (call: ToolUseBlock): Promise<Outcome> => {
     if (halt || signal.aborted) return failed('Not run: the turn was stopped first.')
     if (Object.hasOwn(unfit, call.id)) return failed(String(unfit[call.id]))
-    // A fault of ours fails the call, and leaves a conversation that can go on.
+    // A bug in Reins fails this call alone, so that the conversation can go on.
     return passGate(agent, call, signal, calls.length === 1).catch((error) =>
       failed(`Reins could not handle this call: ${messageOf(error)}`),
     )

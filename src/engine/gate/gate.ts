@@ -1,7 +1,6 @@
 // The one gate. Every tool call, built-in or MCP, at any depth, takes these steps:
 // validate, pre-hooks, permission, checkpoint, run, post-hooks, cap the output.
 import { messageOf } from '../../base/errors.ts'
-import type { JsonObject } from '../../base/schema.ts'
 import { textOf } from '../../models/blocks.ts'
 import type { ToolUseBlock } from '../../models/types.ts'
 import type { ToolResult } from '../../tools/types.ts'
@@ -12,14 +11,10 @@ import { beforeChange } from '../undo.ts'
 import { authorise } from './authorise.ts'
 import { capped } from './cap.ts'
 import { followUp } from './follow-up.ts'
-import { type PreparedCall, prepareCall, withInput } from './prepare.ts'
+import { failed, type Outcome } from './outcome.ts'
+import { hookFields, type PreparedCall, prepareCall, withInput } from './prepare.ts'
 
-export interface Outcome {
-  result: ToolResult
-  /** The turn ends after this call. */
-  halt?: Ending
-}
-
+/** `mayDefer`: a hook may put this call off until the conversation is resumed. Only a reply's sole call can be. */
 export async function passGate(
   agent: Agent,
   block: ToolUseBlock,
@@ -59,6 +54,7 @@ export async function passGate(
   return asTask(agent, prepared, finished, ending)
 }
 
+/** For a call that has outlasted its wait, such as a slow MCP tool. */
 function asTask(agent: Agent, prepared: PreparedCall, finished: Promise<Outcome>, ending: AbortController): Outcome {
   const { id } = agent.tasks.start({
     type: 'mcp_task',
@@ -66,21 +62,13 @@ function asTask(agent: Agent, prepared: PreparedCall, finished: Promise<Outcome>
     callId: prepared.id,
     ending: finished.then(({ result }) => ({
       status: result.isError ? 'failed' : 'completed',
-      // Once it is stopped, no hook has seen the result.
+      // Post-hooks do not run for a stopped call, so its result must not reach the model.
       summary: ending.signal.aborted ? 'The call was stopped.' : textOf(result.content),
     })),
     stop: () => ending.abort(),
   })
   const content = `The call is still running, now as background task ${id}. Its result will reach you when it ends.`
   return { result: { content } }
-}
-
-export function failed(content: string, halt?: Ending): Outcome {
-  return { result: { content, isError: true }, halt }
-}
-
-export function hookFields({ id, call }: PreparedCall): JsonObject {
-  return { tool_name: call.tool, tool_input: call.input, tool_use_id: id }
 }
 
 async function run({ tool, call, context }: PreparedCall): Promise<ToolResult> {

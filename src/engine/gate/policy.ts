@@ -1,5 +1,6 @@
 // Gathers what binds one agent now. A subagent is bound by all that binds its parent.
 
+import { toolsNamed } from '../../extensions/agents/builtin.ts'
 import { namePrefix } from '../../extensions/mcp/names.ts'
 import { bareRule } from '../../permissions/patterns.ts'
 import type { Policy } from '../../permissions/types.ts'
@@ -7,10 +8,9 @@ import { rulesFrom } from '../../setup/rules/grammar.ts'
 import type { PermissionMode, Rule, ToolPattern } from '../../setup/types.ts'
 import type { Agent } from '../agent/agent.ts'
 
-const toolNamed = (tool: string): ToolPattern => ({ tool, text: tool })
-/** These only carry other calls or answers, so no `tools` list needs to name them. */
-const CARRIERS = ['StructuredOutput', 'ToolSearch'].map(toolNamed)
-const MEMORY_TOOLS = ['Read', 'Write', 'Edit'].map(toolNamed)
+/** These only find other tools or hand over an answer, so an agent has them whatever its `tools` say. */
+const ALWAYS_ALLOWED = toolsNamed('StructuredOutput', 'ToolSearch')
+const MEMORY_TOOLS = toolsNamed('Read', 'Write', 'Edit')
 
 export function policyOf(agent: Agent): Policy {
   const { runtime, workspace, conversation, memory } = agent
@@ -59,8 +59,8 @@ function ownRules({ parent, definition, turn, workspace }: Agent): Rule[] {
 function limitsOf({ parent, definition, memory }: Agent): ToolPattern[][] {
   const inherited = parent && !(definition?.tools && coordinates(parent, definition.name)) ? limitsOf(parent) : []
   if (!definition?.tools) return inherited
-  const ownServers = definition.mcpServers.map(({ name }) => toolNamed(`mcp__${name}`))
-  return [...inherited, [...definition.tools, ...CARRIERS, ...ownServers, ...(memory ? MEMORY_TOOLS : [])]]
+  const ownServers = toolsNamed(...definition.mcpServers.map(({ name }) => `mcp__${name}`))
+  return [...inherited, [...definition.tools, ...ALWAYS_ALLOWED, ...ownServers, ...(memory ? MEMORY_TOOLS : [])]]
 }
 
 /** A main agent whose `tools` say `Agent(worker)` has been given the worker's tools, to use through it. */

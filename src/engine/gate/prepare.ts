@@ -46,6 +46,11 @@ export function withInput(
   }
 }
 
+/** What every tool event tells its hooks about the call. */
+export function hookFields({ id, call }: PreparedCall): JsonObject {
+  return { tool_name: call.tool, tool_input: call.input, tool_use_id: id }
+}
+
 function unknownTool({ history }: Agent, name: string): string {
   const offered = history.prefix?.tools.map((tool) => tool.name) ?? []
   if (offered.includes(name)) return `The tool ${name} is not available now.`

@@ -1,5 +1,6 @@
 // Fires hook events for an agent. An event that no hook listens to costs one scan of a short list.
 import type { JsonObject } from '../../base/schema.ts'
+import type { HookRunner } from '../../extensions/hooks/runner.ts'
 import type { HookVerdict, Occasion } from '../../extensions/hooks/types.ts'
 import { conditionTest } from '../../permissions/condition.ts'
 import type { Call } from '../../permissions/types.ts'
@@ -50,11 +51,12 @@ export async function occasionOf(
   }
 }
 
-export function hookRunnerOf({ runtime }: Agent): NonNullable<Agent['runtime']['hookRunner']> {
+export function hookRunnerOf({ runtime }: Agent): Promise<HookRunner> {
   runtime.hookRunner ??= import('./services.ts').then(({ startHookRunner }) => startHookRunner(runtime))
   return runtime.hookRunner
 }
 
+/** Those of the settings, of skills in use, and of the agent's definition, with its ancestors' tool hooks. */
 export function hooksOf(agent: Agent): Hook[] {
   const inherited = lineage(agent)
     .slice(1)
@@ -69,14 +71,9 @@ export function hooksOf(agent: Agent): Hook[] {
   return agent.isJudge ? all.filter((hook) => isToolHook(hook) && !isRunByModel(hook)) : all
 }
 
-const subagentHooks = new WeakMap<Hook, Hook>()
-
-/** The same object each time, as the runner counts runs by identity. */
+/** In a subagent's definition, `Stop` means `SubagentStop`. */
 function asSubagentHook(hook: Hook): Hook {
-  if (hook.event !== 'Stop') return hook
-  const converted = subagentHooks.get(hook) ?? { ...hook, event: 'SubagentStop', matcher: undefined }
-  subagentHooks.set(hook, converted)
-  return converted
+  return hook.event === 'Stop' ? { ...hook, event: 'SubagentStop', matcher: undefined } : hook
 }
 
 function isToolHook({ event }: Hook): boolean {

@@ -1,17 +1,19 @@
 // Gives the hook runner the models, agents and servers that its handlers need.
 import { UserError } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
+import { toolsNamed } from '../../extensions/agents/builtin.ts'
 import { HookRunner } from '../../extensions/hooks/runner.ts'
 import type { AgentDefinition } from '../../setup/types.ts'
 import { askOnce } from '../agent/ask-once.ts'
-import { isScrubbed, type Runtime, warn } from '../session/runtime.ts'
+import { hookEnvOf } from '../session/child-env.ts'
+import { type Runtime, warn } from '../session/runtime.ts'
 
 const JUDGE: AgentDefinition = {
   name: 'hook',
   description: '',
   prompt:
     'You check one condition for an automated hook. Look at the evidence with your tools, change nothing, and then give your verdict.',
-  disallowedTools: ['Agent', 'Skill', 'Write', 'Edit', 'NotebookEdit'].map((tool) => ({ tool, text: tool })),
+  disallowedTools: toolsNamed('Agent', 'Skill', 'Write', 'Edit', 'NotebookEdit'),
   permissionMode: 'dontAsk',
   maxTurns: 50,
   skills: [],
@@ -25,8 +27,7 @@ export function startHookRunner(runtime: Runtime): HookRunner {
   const runner = new HookRunner({
     singleTask: runtime.options.oneShot,
     setup: () => runtime.setup,
-    // By default with the provider keys, unlike the model's commands: a hook may well run a second agent.
-    env: () => (isScrubbed(runtime.setup) ? runtime.childEnv : runtime.setup.env),
+    env: () => hookEnvOf(runtime),
     outputDir: () => runtime.main.conversation.outputDir(),
     askModel: (system, prompt, model, signal) => askOnce(runtime.main, { system, prompt, model, signal }),
     askAgent: (prompt, schema, model, signal) => askJudge(runtime, prompt, schema as JsonObject, model, signal),

@@ -14,7 +14,7 @@ export async function enterConversation(main: Agent, source: StartSource): Promi
   inbox.addAll(context)
   if (typeof output.sessionTitle === 'string') conversation.rename(history.transcript, output.sessionTitle)
   if (definition?.skills.length) {
-    const { preloadSkills } = await import('../agent/subagent.ts')
+    const { preloadSkills } = await import('../skills/use.ts')
     await preloadSkills(main, definition, new AbortController().signal)
   }
   if (source !== 'startup') return undefined

@@ -1,4 +1,4 @@
-// Loads the set-up, and loads it again when its files change. What cannot be used never replaces what could.
+// Loads the set-up, and loads it again when its files change. If the new one is faulty, the old one stays in force.
 
 import { messageOf, UserError } from '../../base/errors.ts'
 import { loadSetup } from '../../setup/load.ts'
@@ -7,7 +7,8 @@ import { changedStamps } from '../../setup/stamps.ts'
 import type { Setup, SetupOptions, Stamp } from '../../setup/types.ts'
 import type { Host } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
-import { childEnvOf, type Runtime, warn } from './runtime.ts'
+import { childEnvOf } from './child-env.ts'
+import { type Runtime, warn } from './runtime.ts'
 import { syncSandbox } from './sandbox.ts'
 import { syncServers } from './servers.ts'
 
@@ -26,6 +27,7 @@ export function reportProblems(runtime: Runtime): void {
     if (problem.severity !== 'note') warn(runtime, formatProblem(problem), 'once')
 }
 
+/** Reloads only if a file has changed. `kind` narrows which files are looked at. */
 export async function refreshSetup(runtime: Runtime, kind?: Stamp['kind']): Promise<void> {
   const changed = changedStamps(runtime.setup, kind)
   if (changed.length === 0) return

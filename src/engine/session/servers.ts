@@ -3,7 +3,7 @@ import type { JsonObject } from '../../base/schema.ts'
 import type { Elicitation, ElicitationAnswer, McpHub } from '../../extensions/mcp/types.ts'
 import type { McpServer, Setup } from '../../setup/types.ts'
 import { fire } from '../hooks/fire.ts'
-import { commandEnvOf } from '../tools/context.ts'
+import { commandEnvOf } from './child-env.ts'
 import { type Runtime, warn } from './runtime.ts'
 
 /** Brings the running servers into line with the set-up. */

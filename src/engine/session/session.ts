@@ -150,6 +150,7 @@ export class Session {
     return joining
   }
 
+  /** Fires the SessionStart hooks, and from then on lets background work start a turn. */
   async announceStart(source: StartSource = this.runtime.main.conversation.source): Promise<void> {
     const { main, options } = this.runtime
     main.inbox.onWake = () => {

@@ -1,19 +1,20 @@
 // Puts a skill to work, whether the user typed its name, the model chose it, or an agent preloads it.
 import { randomUUID } from 'node:crypto'
-import { renderSkill } from '../../extensions/skills/render.ts'
+import { findSkill } from '../../extensions/skills/listing.ts'
+import { type Rendering, renderSkill } from '../../extensions/skills/render.ts'
 import { textOf } from '../../models/blocks.ts'
-import type { Skill } from '../../setup/types.ts'
+import type { AgentDefinition, Skill } from '../../setup/types.ts'
 import { bashTool } from '../../tools/bash.ts'
 import { type Agent, modelNamed } from '../agent/agent.ts'
 import { judge } from '../gate/authorise.ts'
-import { hookFields } from '../gate/gate.ts'
-import { withInput } from '../gate/prepare.ts'
+import { hookFields, withInput } from '../gate/prepare.ts'
 import { fire } from '../hooks/fire.ts'
+import { warn } from '../session/runtime.ts'
 import { toolContext } from '../tools/context.ts'
 import { attachMentions } from '../turn/mentions.ts'
 import { asksForDeepThought } from '../turn/prompt.ts'
 import { beforeChange } from '../undo.ts'
-import { keepSkill, skillRules } from './available.ts'
+import { keepSkill, skillRules, skillsOf } from './available.ts'
 
 export interface SkillUse {
   /** `loaded`: its text waits in the agent's inbox. `forked`: a subagent has run it, and `text` is the report. */
@@ -48,7 +49,22 @@ export async function useSkill(
   return { kind: 'loaded', text: `The skill "${skill.name}" is loaded; its instructions follow.` }
 }
 
-export function render(agent: Agent, skill: Skill, args: string, signal: AbortSignal): ReturnType<typeof renderSkill> {
+/** Gives an agent the whole text of the skills that its definition names. */
+export async function preloadSkills(agent: Agent, definition: AgentDefinition, signal: AbortSignal): Promise<void> {
+  for (const name of definition.skills) {
+    const skill = findSkill(skillsOf(agent), name)
+    const rendered = skill?.modelInvocable ? await render(agent, skill, '', signal) : undefined
+    if (skill && rendered?.ok) {
+      keepSkill(agent, skill)
+      agent.inbox.add({ topic: `skill:${skill.name}`, text: `The skill "${skill.name}":\n\n${rendered.text}` })
+    } else {
+      const cause = rendered && !rendered.ok ? rendered.reason : 'there is no such skill for the model to use.'
+      warn(agent.runtime, `${definition.origin.file}: the skill "${name}" was not preloaded: ${cause}`, 'once')
+    }
+  }
+}
+
+function render(agent: Agent, skill: Skill, args: string, signal: AbortSignal): Promise<Rendering> {
   const { runtime, conversation, turn } = agent
   const { places, settings } = runtime.setup
   return renderSkill(skill, args, {
@@ -62,7 +78,10 @@ export function render(agent: Agent, skill: Skill, args: string, signal: AbortSi
   })
 }
 
-/** Nobody is asked about an inline command: what a guard refuses or the rules do not allow stops the skill. */
+/**
+ * An inline command is part of the skill's text and no tool call, so it takes only the gate's checks: a hook may refuse
+ * it, and the rules must allow it. Nobody is asked.
+ */
 async function runInline(agent: Agent, command: string, signal: AbortSignal): Promise<{ ok: boolean; text: string }> {
   const id = `inline_${randomUUID()}`
   const prepared = withInput({ id, tool: bashTool, context: toolContext(agent, id, signal) }, { command })

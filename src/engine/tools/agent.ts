@@ -1,6 +1,6 @@
+import { agentNamed } from '../../extensions/agents/available.ts'
 import { defineTool, type Tool } from '../../tools/types.ts'
 import type { Agent } from '../agent/agent.ts'
-import { agentNamed } from '../conversation/begin.ts'
 
 const INPUT = {
   type: 'object',

@@ -1,5 +1,5 @@
 // What the engine lends a tool for the length of one call.
-import { type Env, positiveInteger } from '../../base/env.ts'
+import { positiveInteger } from '../../base/env.ts'
 import type { WebQuery, WebSearchOutcome } from '../../models/types.ts'
 import { mayRead } from '../../permissions/read-check.ts'
 import type { Policy } from '../../permissions/types.ts'
@@ -7,10 +7,10 @@ import type { ToolContext } from '../../tools/types.ts'
 import { type Agent, modelOf } from '../agent/agent.ts'
 import { askOnce } from '../agent/ask-once.ts'
 import { policyOf } from '../gate/policy.ts'
+import { commandEnvOf } from '../session/child-env.ts'
 import { setMode } from '../session/grants.ts'
 
 const DEFAULT_MAX_SEARCHES = 200
-const commandEnvs = new WeakMap<Env, Env>()
 
 export function toolContext(agent: Agent, callId: string, signal: AbortSignal): ToolContext {
   const { runtime, conversation, workspace, tasks } = agent
@@ -42,15 +42,6 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
       return grants.mode
     },
   }
-}
-
-/** The same object from call to call, so that tools may keep what they derive from it. */
-export function commandEnvOf({ runtime, conversation }: Agent): Env {
-  const known = commandEnvs.get(runtime.childEnv)
-  if (known?.CLAUDE_CODE_SESSION_ID === conversation.id) return known
-  const env = { ...runtime.childEnv, CLAUDE_CODE_SESSION_ID: conversation.id }
-  commandEnvs.set(runtime.childEnv, env)
-  return env
 }
 
 async function searchWeb(agent: Agent, query: WebQuery, signal: AbortSignal): Promise<WebSearchOutcome | undefined> {

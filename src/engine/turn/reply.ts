@@ -10,7 +10,7 @@ import { fire } from '../hooks/fire.ts'
 import { waiting } from '../undo.ts'
 import { LookAhead } from './look-ahead.ts'
 
-/** Each one trims harder than the last. */
+/** For one request that overflows. Each keeps less than the one before. */
 const MAX_COMPACTIONS = 3
 
 export async function nextReply(agent: Agent, signal: AbortSignal): Promise<Reply | Ending> {
@@ -33,7 +33,7 @@ async function madeRoomAfter(
 ): Promise<boolean> {
   if (outcome.ok || outcome.failure.kind !== 'context_overflow') return false
   learnWindow(agent, outcome.failure.contextWindow)
-  // A first prompt that does not fit is refused, as an answer to its summary would pass for the real one.
+  // A first prompt that is too long is refused: the model would answer a summary of it, and the user would not know.
   const hasPast = agent.history.items.some(({ kind }) => kind === 'reply' || kind === 'summary')
   return overflows <= MAX_COMPACTIONS && hasPast && mayCompact(agent) && compactBy(agent, overflows, signal)
 }
@@ -62,7 +62,7 @@ async function record(agent: Agent, reply: Reply, signal: AbortSignal): Promise<
   const { turn, history } = agent
   // Some servers tell their window only with a reply.
   if (reply.model.name === modelOf(agent).name) learnWindow(agent, reply.model.contextWindow)
-  // A fallback keeps the turn, and so its own cache and thinking.
+  // A fallback model answered. It serves the rest of the turn, so that its cache and its thinking stay valid.
   else turn.model = reply.model
   turn.steps++
   turn.stopReason = reply.stopReason

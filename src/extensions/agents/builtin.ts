@@ -1,5 +1,4 @@
-import { isOn } from '../../base/env.ts'
-import type { AgentDefinition, Setup, ToolPattern } from '../../setup/types.ts'
+import type { AgentDefinition, ToolPattern } from '../../setup/types.ts'
 
 const REPORT = 'Your last message is all that the caller sees, so make it complete and brief, with absolute paths.'
 /** Plan mode lets Bash run read-only commands alone, whatever the rules allow. */
@@ -9,7 +8,7 @@ const READ_ONLY = {
   omitInstructions: true,
 } as const
 
-const GENERAL = builtin({
+export const GENERAL = builtin({
   name: 'general-purpose',
   description: 'Any task of several steps',
   prompt:
@@ -18,7 +17,7 @@ const GENERAL = builtin({
     `Say what you did, what you checked and what is left. ${REPORT}`,
 })
 
-const EXPLORE = builtin({
+export const EXPLORE = builtin({
   ...READ_ONLY,
   name: 'Explore',
   description: 'Searches code to answer a question; read-only',
@@ -28,7 +27,7 @@ const EXPLORE = builtin({
     `Cite file and line, and keep what you saw apart from what you infer. ${REPORT}`,
 })
 
-const PLAN = builtin({
+export const PLAN = builtin({
   ...READ_ONLY,
   name: 'Plan',
   description: 'Designs a change; read-only',
@@ -38,7 +37,7 @@ const PLAN = builtin({
     `the risks, and how to verify the result. ${REPORT}`,
 })
 
-const BASH = builtin({
+export const BASH = builtin({
   name: 'Bash',
   description: 'Runs commands and sums up their output',
   tools: toolsNamed('Bash'),
@@ -47,14 +46,6 @@ const BASH = builtin({
     `for. Report the outcome, and quote errors exactly. ${REPORT}`,
 })
 
-/** The built-in agents and the user's own. One of the user's replaces a built-in of the same name. */
-export function availableAgents({ agents, env }: Setup): AgentDefinition[] {
-  const builtins = isOn(env, 'CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS')
-    ? [GENERAL, BASH]
-    : [GENERAL, EXPLORE, PLAN, BASH]
-  return [...builtins.filter(({ name }) => !agents.some((agent) => agent.name === name)), ...agents]
-}
-
 function builtin(
   fields: Pick<AgentDefinition, 'name' | 'description' | 'prompt'> & Partial<AgentDefinition>,
 ): AgentDefinition {
@@ -62,6 +53,6 @@ function builtin(
   return { disallowedTools: [], skills: [], mcpServers: [], hooks: [], origin, ...fields }
 }
 
-function toolsNamed(...names: string[]): ToolPattern[] {
+export function toolsNamed(...names: string[]): ToolPattern[] {
   return names.map((tool) => ({ tool, text: tool }))
 }

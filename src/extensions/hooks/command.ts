@@ -14,7 +14,7 @@ type CommandHandler = Extract<HookHandler, { type: 'command' }>
 const PLACEHOLDER = /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}|\$\{user_config\.([\w-]+)\}/g
 /** `sh` is bash on macOS, so hooks written there use its syntax, which the `sh` of Debian would misread. */
 const BASH_SYNTAX = /\[\[\s|\s==\s|\$\{\w+(?:\/|:\d)|<<<|&>|<\(|\bpipefail\b|(^|[\s;&(])source\s/
-/** Means the same to the shell wherever it stands. */
+/** A path that needs no quoting anywhere in a command. */
 const PLAIN_PATH = /^[\w@%+:,./-]*$/
 /** By exit code: how Node, and Python or the `sh` of Debian, report a script that is not there. */
 const MISSING_SCRIPT: Record<number, RegExp> = {

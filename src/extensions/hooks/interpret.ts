@@ -1,4 +1,4 @@
-// Stage three: what a reply means, given the event's row in the table and the hook's `onFailure`. No I/O.
+// What a hook's reply means, given the event's row in the table and the hook's `onFailure`. No I/O.
 import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
 import { clip } from '../../base/text.ts'
 import { HOOK_EVENTS } from '../../setup/hooks/events.ts'
@@ -98,7 +98,7 @@ function readStdout(stdout: string, { hook, input }: Subject): Answer & { plainT
   }
 }
 
-/** A hook that logs the call may repeat JSON which the model wrote. That is not the hook's own word. */
+/** A hook that logs the call may repeat JSON which the model wrote. That must not count as its verdict. */
 function verdictsAmidText(text: string, input: JsonObject): FoundJson[] {
   const found = findJsonObjects(text).filter(({ value }) => isHookOutput(value))
   const event = found.length > 0 ? lettersOf(JSON.stringify(input)) : ''
@@ -106,7 +106,7 @@ function verdictsAmidText(text: string, input: JsonObject): FoundJson[] {
   return found.slice(-MAX_VERDICTS).filter(isOwn)
 }
 
-/** What is left of a text however it was quoted or laid out. */
+/** Only the letters, so that two texts compare equal however they were quoted or laid out. */
 function lettersOf(text: string): string {
   return text.replace(/\\[nrt]|[^A-Za-z]/g, '')
 }

@@ -1,4 +1,4 @@
-// Stage one: which hooks an occasion is for. Nothing here starts a process.
+// Which hooks an occasion is for. Nothing here starts a process.
 import { HOOK_EVENTS } from '../../setup/hooks/events.ts'
 import type { Hook } from '../../setup/types.ts'
 import type { Occasion } from './types.ts'

@@ -1,4 +1,4 @@
-// Stage four: several answers become one verdict, in which the strictest wins.
+// Several hooks' answers become one verdict, in which the strictest wins.
 import type { HookVerdict } from './types.ts'
 
 const STRICTEST_FIRST = ['defer', 'ask', 'allow'] as const

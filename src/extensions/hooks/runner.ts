@@ -30,7 +30,7 @@ export class HookRunner {
   private readonly background = new Set<Promise<unknown>>()
   private readonly closing = new AbortController()
   private readonly envFiles: EnvFiles
-  /** Sets apart the ids and files of one run of a conversation from those of an earlier one. */
+  /** Part of each id and file name, so that those made after a resume differ from the earlier ones. */
   private readonly stamp = Date.now().toString(36)
   private serial = 0
 
@@ -174,7 +174,7 @@ function isSpentBy(hook: Hook, { ending, code }: Reply): boolean {
   return hook.once === true && isFromFrontmatter(hook) && ending === 'answered' && code === 0
 }
 
-/** A hook is waited for after all where the run would end before it could have its effect. */
+/** Whether it runs in the background. It does not if the run would end before it could have its effect. */
 function isDetached({ handler, event }: Hook, { singleTask }: HookServices): boolean {
   if (handler.type !== 'command' || event === 'SessionEnd') return false
   return handler.asyncRewake ? !singleTask : handler.async === true

@@ -28,7 +28,7 @@ export class Instructions {
   private readonly loaded = new Set<string>()
   private readonly visitedFolders = new Set<string>()
   private waitingRules: Found[] = []
-  /** Tool calls run side by side, but a file must be given once. */
+  /** Tool calls run side by side, so their look-ups take turns: a file must load only once. */
   private queue: Promise<unknown> = Promise.resolve()
 
   constructor(
@@ -52,10 +52,6 @@ export class Instructions {
     const files = this.queue.then(() => (this.isOff() ? [] : this.triggeredBy(path)))
     this.queue = files.catch(() => {})
     return files
-  }
-
-  markLoaded(paths: string[]): void {
-    for (const path of paths) this.claim(path)
   }
 
   private async triggeredBy(path: string): Promise<InstructionFile[]> {
@@ -133,6 +129,7 @@ export class Instructions {
     return options.bare === true || isOn(env, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS')
   }
 
+  /** Marks a file as loaded. False if it already was. */
   private claim(path: string): boolean {
     const { size } = this.loaded
     return this.loaded.add(realPath(path)).size > size
@@ -144,12 +141,9 @@ export class Instructions {
   }
 }
 
-/** Empty when there is no file. */
-export function renderInstructions(files: readonly InstructionFile[]): string {
-  if (files.length === 0) return ''
-  const sections = files.map((file) => `Contents of ${file.path} (${labelOf(file)}):\n\n${file.text}`)
+export function renderInstructions(file: InstructionFile): string {
   const lead = 'Follow these instructions. They outrank your defaults, and the more specific outranks the more general.'
-  return [lead, ...sections].join('\n\n')
+  return `${lead}\n\nContents of ${file.path} (${labelOf(file)}):\n\n${file.text}`
 }
 
 function labelOf({ isMemory, globs, memoryType }: InstructionFile): string {

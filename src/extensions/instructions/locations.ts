@@ -8,13 +8,15 @@ import { entriesOf, statOf } from '../../setup/reading/files.ts'
 import type { Problem, Setup } from '../../setup/types.ts'
 import type { Candidate, MemoryType } from './types.ts'
 
-/** Where file names ignore case these all work for a team, so they work on the other machines too. */
+/** On macOS these open as CLAUDE.md, so a team may have committed one. They are read on Linux too. */
 const OTHER_CASES = ['claude.md', 'Claude.md', 'CLAUDE.MD']
 
 export class Locations {
   /** Whether the way down to the root holds no CLAUDE.md, which is when AGENTS.md stands in for it. */
   private readonly lacksClaudeFiles: boolean
+  /** The CLAUDE.md files of the root and of each folder above it, outermost first. */
   private readonly chain: Map<string, Candidate[]>
+  /** The `instructionFiles` option, which chooses between CLAUDE.md and AGENTS.md. */
   private readonly choice: unknown
 
   constructor(

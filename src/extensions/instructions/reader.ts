@@ -10,7 +10,7 @@ import type { Candidate, InstructionFile, ReadChecks } from './types.ts'
 
 const MAX_MEGABYTES = 4
 const MAX_IMPORT_HOPS = 4
-/** `@types/node` and `@maria` are no imports, so only these are missed when they do not exist. */
+/** A missing file is reported only if it looks like one: `@types/node` and `@maria` are not imports. */
 const MEANT_AS_FILE = /^(~|\.{1,2})\/|\.(md|txt|json)$/i
 
 export interface Reading {

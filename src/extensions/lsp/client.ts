@@ -31,62 +31,58 @@ const CAPABILITIES: InitializeParams['capabilities'] = {
 }
 
 export class LspClient {
-  readonly #root: string
-  readonly #connection: Connection
-  readonly #documents: Documents
-  readonly #ready: Promise<Diagnostics>
+  private readonly root: string
+  private readonly connection: Connection
+  private readonly documents: Documents
+  private readonly ready: Promise<Diagnostics>
   /** The server's own work in progress, such as indexing. */
-  readonly #jobs = new Set<unknown>()
-  #hasStarted = false
+  private readonly jobs = new Set<unknown>()
+  private hasStarted = false
 
   constructor(server: LspServer, { root, env }: LanguageServices, languageOf: (path: string) => string | undefined) {
     const folder = resolve(root, server.workspaceFolder ?? '.')
-    this.#root = root
-    this.#connection = new Connection(server, folder, env)
-    this.#documents = new Documents(this.#connection, languageOf)
-    this.#ready = this.#initialise(server, folder)
-    this.#ready.catch((error) => this.#connection.fail(`did not start: ${messageOf(error)}`))
+    this.root = root
+    this.connection = new Connection(server, folder, env)
+    this.documents = new Documents(this.connection, languageOf)
+    this.ready = this.initialise(server, folder)
+    this.ready.catch((error) => this.connection.fail(`did not start: ${messageOf(error)}`))
   }
 
   /** A server that never got through its handshake would only fail the same way again. */
   get hasCrashed(): boolean {
-    return this.#hasStarted && this.#connection.failure !== undefined
+    return this.hasStarted && this.connection.failure !== undefined
   }
 
   async ask(question: Question, mayRead: (path: string) => boolean, signal: AbortSignal): Promise<string> {
-    const diagnostics = await this.#connection.wait(this.#ready, signal, 2 * STARTUP_TIMEOUT_MS)
+    const diagnostics = await this.connection.wait(this.ready, signal, 2 * STARTUP_TIMEOUT_MS)
     const { filePath } = question
-    const isNew = !this.#documents.paths().includes(filePath)
-    this.#documents.use(filePath)
+    const isNew = !this.documents.paths().includes(filePath)
+    this.documents.use(filePath)
     // A server that is still loading the file's project answers at once, and wrongly.
     if (isNew) await diagnostics.check([filePath], signal)
-    const isIdle = await this.#connection.until(
-      () => this.#jobs.size === 0,
-      performance.now() + BUSY_PATIENCE_MS,
-      signal,
-    )
-    const request = <T>(method: string, params: object): Promise<T> => this.#connection.request(method, params, signal)
-    const text = await answer(question, { request, mayRead, root: this.#root })
+    const isIdle = await this.connection.until(() => this.jobs.size === 0, performance.now() + BUSY_PATIENCE_MS, signal)
+    const request = <T>(method: string, params: object): Promise<T> => this.connection.request(method, params, signal)
+    const text = await answer(question, { request, mayRead, root: this.root })
     return isIdle ? text : `${text}\nThe server is still indexing, so this may be incomplete.`
   }
 
   async newDiagnostics(path: string, signal: AbortSignal): Promise<string | undefined> {
-    const diagnostics = await this.#connection.wait(this.#ready, signal, EDIT_PATIENCE_MS)
-    this.#documents.use(path)
-    return diagnostics.news(this.#documents.paths(), signal)
+    const diagnostics = await this.connection.wait(this.ready, signal, EDIT_PATIENCE_MS)
+    this.documents.use(path)
+    return diagnostics.news(this.documents.paths(), signal)
   }
 
   close(): Promise<void> {
-    return this.#connection.close()
+    return this.connection.close()
   }
 
-  async #initialise(server: LspServer, folder: string): Promise<Diagnostics> {
-    const connection = this.#connection
+  private async initialise(server: LspServer, folder: string): Promise<Diagnostics> {
+    const connection = this.connection
     const workspaceFolders = [{ uri: uriOf(folder), name: basename(folder) }]
     connection.rpc.onRequest((method, params) => reply(method, params, server, workspaceFolders))
     connection.rpc.onUnhandledProgress(({ token, value }) => {
-      if (value.kind === 'begin') this.#jobs.add(token)
-      if (value.kind === 'end') this.#jobs.delete(token)
+      if (value.kind === 'begin') this.jobs.add(token)
+      if (value.kind === 'end') this.jobs.delete(token)
     })
     const params: InitializeParams = {
       processId: process.pid,
@@ -98,10 +94,10 @@ export class LspClient {
     }
     const timeoutMs = server.startupTimeoutMs ?? STARTUP_TIMEOUT_MS
     const { capabilities } = await connection.request<InitializeResult>('initialize', params, undefined, timeoutMs)
-    this.#hasStarted = true
+    this.hasStarted = true
     connection.notify('initialized', {})
     if (server.settings) connection.notify('workspace/didChangeConfiguration', { settings: server.settings })
-    return new Diagnostics(connection, capabilities, this.#root)
+    return new Diagnostics(connection, capabilities, this.root)
   }
 }
 

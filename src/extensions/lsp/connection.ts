@@ -16,14 +16,14 @@ export class Connection {
   readonly rpc: MessageConnection
   /** Why the server is gone, once it is. */
   failure?: UserError
-  readonly #name: string
-  readonly #child: ChildProcessWithoutNullStreams
-  readonly #gone = new AbortController()
+  private readonly name: string
+  private readonly child: ChildProcessWithoutNullStreams
+  private readonly gone = new AbortController()
 
   constructor({ name, command, args, env }: LspServer, cwd: string, inherited: Env) {
-    this.#name = name
+    this.name = name
     const child = startGroup(command, args, { cwd, env: { ...inherited, ...env } }) as ChildProcessWithoutNullStreams
-    this.#child = child
+    this.child = child
     let stderr = ''
     child.stderr.on('data', (chunk) => {
       stderr = (stderr + chunk).slice(-STDERR_KEPT)
@@ -43,7 +43,7 @@ export class Connection {
   async request<T>(method: string, params: object, signal?: AbortSignal, timeoutMs = REQUEST_TIMEOUT_MS): Promise<T> {
     const cancellation = new CancellationTokenSource()
     try {
-      return await this.wait(this.#send<T>(method, params, cancellation), signal, timeoutMs)
+      return await this.wait(this.send<T>(method, params, cancellation), signal, timeoutMs)
     } catch (error) {
       if (!this.failure) cancellation.cancel()
       throw error
@@ -52,15 +52,15 @@ export class Connection {
 
   /** A message that cannot be sent means a dead server, which the next request reports. */
   notify(method: string, params: object): void {
-    if (this.#child.stdin.writable && !this.failure) this.rpc.sendNotification(method, params).catch(() => {})
+    if (this.child.stdin.writable && !this.failure) this.rpc.sendNotification(method, params).catch(() => {})
   }
 
   /** Gives up on `work` when time runs out, the caller aborts or the server dies. */
   wait<T>(work: Promise<T>, signal: AbortSignal | undefined, timeoutMs: number): Promise<T> {
-    const signals = [this.#gone.signal, signal].filter((each) => each !== undefined)
+    const signals = [this.gone.signal, signal].filter((each) => each !== undefined)
     return new Promise((resolve, reject) => {
       const abort = (): void => settle(reject, this.failure ?? signal?.reason)
-      const late = `The language server ${this.#name} did not answer within ${timeoutMs / 1000} s.`
+      const late = `The language server ${this.name} did not answer within ${timeoutMs / 1000} s.`
       const timer = setTimeout(() => settle(reject, new UserError(late)), timeoutMs)
       function settle<V>(finish: (value: V) => void, value: V): void {
         clearTimeout(timer)
@@ -87,10 +87,10 @@ export class Connection {
 
   fail(cause: string): void {
     if (this.failure) return
-    this.failure = new UserError(`The language server ${this.#name} ${cause}`.trim())
-    this.#gone.abort()
+    this.failure = new UserError(`The language server ${this.name} ${cause}`.trim())
+    this.gone.abort()
     this.rpc.dispose()
-    endGroup(this.#child)
+    endGroup(this.child)
   }
 
   async close(): Promise<void> {
@@ -104,11 +104,11 @@ export class Connection {
   }
 
   /** Never settles for a dead pipe, so that the caller hears the exit code and not "EPIPE". */
-  async #send<T>(method: string, params: object, { token }: CancellationTokenSource): Promise<T> {
+  private async send<T>(method: string, params: object, { token }: CancellationTokenSource): Promise<T> {
     const never = new Promise<never>(() => {})
-    if (this.#child.pid === undefined || !this.#child.stdin.writable) return never
+    if (this.child.pid === undefined || !this.child.stdin.writable) return never
     return this.rpc
       .sendRequest<T>(method, params, token)
-      .catch((error) => (this.#child.stdin.writable ? Promise.reject(error) : never))
+      .catch((error) => (this.child.stdin.writable ? Promise.reject(error) : never))
   }
 }

@@ -25,43 +25,43 @@ interface TsserverDiagnostic {
 type Pull = (path: string, signal: AbortSignal) => Promise<Diagnostic[]>
 
 export class Diagnostics {
-  readonly #connection: Connection
-  readonly #root: string
-  readonly #pull?: Pull
-  readonly #current = new Map<string, Diagnostic[]>()
-  readonly #pushedAt = new Map<string, number>()
+  private readonly connection: Connection
+  private readonly root: string
+  private readonly pull?: Pull
+  private readonly current = new Map<string, Diagnostic[]>()
+  private readonly pushedAt = new Map<string, number>()
   /** What the model knows of each file. Positions are left out, as they shift with every edit. */
-  readonly #told = new Map<string, string[]>()
-  #patienceMs = FIRST_CHECK_MS
+  private readonly told = new Map<string, string[]>()
+  private patienceMs = FIRST_CHECK_MS
 
   constructor(connection: Connection, capabilities: ServerCapabilities, root: string) {
-    this.#connection = connection
-    this.#root = root
-    if (capabilities.diagnosticProvider) this.#pull = (path, signal) => pullStandard(connection, path, signal)
+    this.connection = connection
+    this.root = root
+    if (capabilities.diagnosticProvider) this.pull = (path, signal) => pullStandard(connection, path, signal)
     else if (capabilities.executeCommandProvider?.commands.includes(TSSERVER_COMMAND))
-      this.#pull = (path, signal) => pullFromTsserver(connection, path, signal)
+      this.pull = (path, signal) => pullFromTsserver(connection, path, signal)
     connection.rpc.onNotification('textDocument/publishDiagnostics', (params: PublishDiagnosticsParams) => {
       const path = pathOf(params.uri) ?? params.uri
-      this.#current.set(path, params.diagnostics)
-      this.#pushedAt.set(path, performance.now())
+      this.current.set(path, params.diagnostics)
+      this.pushedAt.set(path, performance.now())
     })
   }
 
   /** The edited file comes first in `paths`. What arrives too late for this edit is told after the next. */
   async news(paths: readonly string[], signal: AbortSignal): Promise<string | undefined> {
     const found = await this.check(paths, signal)
-    const lines = [...found].flatMap(([path, diagnostics]) => this.#untold(path, diagnostics))
+    const lines = [...found].flatMap(([path, diagnostics]) => this.untold(path, diagnostics))
     return lines.length === 0 ? undefined : `New diagnostics from the language server:\n${limited(lines, MAX_SHOWN)}`
   }
 
   /** Resolves once the server has been through the files, or has had its time. */
   check(paths: readonly string[], signal: AbortSignal): Promise<Map<string, Diagnostic[]>> {
-    const deadline = performance.now() + this.#patienceMs
-    this.#patienceMs = LATER_CHECK_MS
-    return this.#pull ? this.#pullAll(this.#pull, paths, deadline, signal) : this.#awaitPushes(paths, deadline, signal)
+    const deadline = performance.now() + this.patienceMs
+    this.patienceMs = LATER_CHECK_MS
+    return this.pull ? this.pullAll(this.pull, paths, deadline, signal) : this.awaitPushes(paths, deadline, signal)
   }
 
-  async #pullAll(
+  private async pullAll(
     pull: Pull,
     paths: readonly string[],
     deadline: number,
@@ -71,32 +71,32 @@ export class Diagnostics {
     const pullEach = async (): Promise<void> => {
       for (const path of paths) if (performance.now() < deadline) found.set(path, await pull(path, signal))
     }
-    await this.#connection.wait(pullEach(), signal, deadline - performance.now()).catch((error) => {
-      if (signal.aborted || this.#connection.failure) throw error
+    await this.connection.wait(pullEach(), signal, deadline - performance.now()).catch((error) => {
+      if (signal.aborted || this.connection.failure) throw error
     })
     return found
   }
 
-  async #awaitPushes(
+  private async awaitPushes(
     paths: readonly string[],
     deadline: number,
     signal: AbortSignal,
   ): Promise<Map<string, Diagnostic[]>> {
     const editedAt = performance.now()
-    const pushedAt = (): number => this.#pushedAt.get(paths[0] ?? '') ?? 0
+    const pushedAt = (): number => this.pushedAt.get(paths[0] ?? '') ?? 0
     const hasSettled = (): boolean => pushedAt() > editedAt && performance.now() - pushedAt() > QUIET_MS
-    await this.#connection.until(hasSettled, deadline, signal)
-    return new Map(paths.map((path) => [path, this.#current.get(path) ?? []]))
+    await this.connection.until(hasSettled, deadline, signal)
+    return new Map(paths.map((path) => [path, this.current.get(path) ?? []]))
   }
 
-  #untold(path: string, diagnostics: readonly Diagnostic[]): string[] {
+  private untold(path: string, diagnostics: readonly Diagnostic[]): string[] {
     const serious = diagnostics.filter(({ severity = 1 }) => SEVERITIES[severity])
-    const known = this.#told.get(path) ?? []
-    this.#told.set(path, serious.map(describe))
+    const known = this.told.get(path) ?? []
+    this.told.set(path, serious.map(describe))
     return serious.flatMap((diagnostic) => {
       const text = describe(diagnostic)
       const index = known.indexOf(text)
-      if (index < 0) return `${placeText(this.#root, path, diagnostic.range.start)} ${text}`
+      if (index < 0) return `${placeText(this.root, path, diagnostic.range.start)} ${text}`
       known.splice(index, 1)
       return []
     })

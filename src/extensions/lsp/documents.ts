@@ -12,20 +12,20 @@ export function uriOf(path: string): string {
 }
 
 export class Documents {
-  readonly #connection: Connection
-  readonly #languageOf: (path: string) => string | undefined
+  private readonly connection: Connection
+  private readonly languageOf: (path: string) => string | undefined
   /** Path to text, least recently used first. */
-  readonly #open = new Map<string, string>()
-  #version = 0
+  private readonly open = new Map<string, string>()
+  private version = 0
 
   constructor(connection: Connection, languageOf: (path: string) => string | undefined) {
-    this.#connection = connection
-    this.#languageOf = languageOf
+    this.connection = connection
+    this.languageOf = languageOf
   }
 
   /** Most recently used first. */
   paths(): string[] {
-    return [...this.#open.keys()].reverse()
+    return [...this.open.keys()].reverse()
   }
 
   /** Opens the file, and brings every other open one up to date. */
@@ -34,27 +34,27 @@ export class Documents {
     const text = readText(path, problems)
     if (text === undefined) throw new UserError(`${path}: ${problems[0]?.message ?? 'There is no such file.'}`)
     const others = this.paths().filter((other) => other !== path)
-    for (const [age, other] of others.entries()) this.#set(other, age < MAX_OPEN - 1 ? readText(other, []) : undefined)
-    this.#set(path, text)
-    this.#open.delete(path)
-    this.#open.set(path, text)
+    for (const [age, other] of others.entries()) this.set(other, age < MAX_OPEN - 1 ? readText(other, []) : undefined)
+    this.set(path, text)
+    this.open.delete(path)
+    this.open.set(path, text)
   }
 
-  #set(path: string, text: string | undefined): void {
-    const before = this.#open.get(path)
+  private set(path: string, text: string | undefined): void {
+    const before = this.open.get(path)
     if (text === before) return
-    const textDocument = { uri: uriOf(path), version: ++this.#version }
+    const textDocument = { uri: uriOf(path), version: ++this.version }
     if (text === undefined) {
-      this.#open.delete(path)
-      this.#connection.notify('textDocument/didClose', { textDocument })
+      this.open.delete(path)
+      this.connection.notify('textDocument/didClose', { textDocument })
       return
     }
-    this.#open.set(path, text)
+    this.open.set(path, text)
     if (before === undefined) {
-      const languageId = this.#languageOf(path)
-      this.#connection.notify('textDocument/didOpen', { textDocument: { ...textDocument, languageId, text } })
-    } else this.#connection.notify('textDocument/didChange', { textDocument, contentChanges: [{ text }] })
+      const languageId = this.languageOf(path)
+      this.connection.notify('textDocument/didOpen', { textDocument: { ...textDocument, languageId, text } })
+    } else this.connection.notify('textDocument/didChange', { textDocument, contentChanges: [{ text }] })
     // Some servers check a file only when it is saved.
-    this.#connection.notify('textDocument/didSave', { textDocument })
+    this.connection.notify('textDocument/didSave', { textDocument })
   }
 }

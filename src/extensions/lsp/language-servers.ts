@@ -38,48 +38,48 @@ export function createLanguageServers(servers: readonly LspServer[], services: L
 
 /** Starts one server, and starts it again after a crash, up to its limit. */
 class Supervisor {
-  readonly #server: LspServer
-  readonly #services: LanguageServices
-  #client?: LspClient
-  #restartsLeft: number
-  #hasWarned = false
-  #isClosed = false
+  private readonly server: LspServer
+  private readonly services: LanguageServices
+  private running?: LspClient
+  private restartsLeft: number
+  private hasWarned = false
+  private isClosed = false
 
   constructor(server: LspServer, services: LanguageServices) {
-    this.#server = server
-    this.#services = services
-    this.#restartsLeft = server.maxRestarts
+    this.server = server
+    this.services = services
+    this.restartsLeft = server.maxRestarts
   }
 
   languageOf = (path: string): string | undefined => {
     const lowered = path.toLowerCase()
-    const languages = Object.entries(this.#server.extensionToLanguage)
+    const languages = Object.entries(this.server.extensionToLanguage)
     const exact = languages.find(([extension]) => path.endsWith(extension))
     return (exact ?? languages.find(([extension]) => lowered.endsWith(extension.toLowerCase())))?.[1]
   }
 
   async client(): Promise<LspClient> {
     const { LspClient } = await import('./client.ts')
-    if (this.#isClosed) throw new UserError('The conversation has ended.')
-    if (this.#client?.hasCrashed && this.#restartsLeft-- > 0) this.#client = undefined
-    this.#client ??= new LspClient(this.#server, this.#services, this.languageOf)
-    return this.#client
+    if (this.isClosed) throw new UserError('The conversation has ended.')
+    if (this.running?.hasCrashed && this.restartsLeft-- > 0) this.running = undefined
+    this.running ??= new LspClient(this.server, this.services, this.languageOf)
+    return this.running
   }
 
   async newDiagnostics(path: string, signal: AbortSignal): Promise<string | undefined> {
-    if (!this.#server.diagnostics) return undefined
+    if (!this.server.diagnostics) return undefined
     try {
       return await (await this.client()).newDiagnostics(path, signal)
     } catch (error) {
-      if (signal.aborted || this.#hasWarned) return undefined
-      this.#hasWarned = true
-      this.#services.warn(`Edits get no diagnostics. ${messageOf(error)}`)
+      if (signal.aborted || this.hasWarned) return undefined
+      this.hasWarned = true
+      this.services.warn(`Edits get no diagnostics. ${messageOf(error)}`)
       return undefined
     }
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true
-    await this.#client?.close()
+    this.isClosed = true
+    await this.running?.close()
   }
 }

@@ -12,7 +12,7 @@ import { Secrets } from './secrets.ts'
 import type { Elicitation, ElicitationAnswer, McpServices, McpStatus } from './types.ts'
 import { within } from './waiting.ts'
 
-/** Long enough for the first request to be on its way before a remembered server takes the processor. */
+/** A server whose lists are remembered starts this late, so that it does not slow the first request to the model. */
 const HEAD_START_MS = 200
 const MAX_ERROR_CHARS = 2000
 
@@ -154,7 +154,7 @@ export class Connection {
     this.services.onChange()
   }
 
-  /** Only an attempt's first failure counts: the rest are its echoes. */
+  /** Only an attempt's first failure is kept, since it causes the later ones. */
   private fail(attempt: AbortSignal, error: unknown, secrets?: Secrets): void {
     if (attempt.aborted) return
     this.status = kindOf(error) === 'needs-auth' ? 'needs-auth' : 'failed'

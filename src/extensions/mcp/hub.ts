@@ -1,3 +1,4 @@
+// All the MCP servers of a session, behind one object: their connections, tools, prompts and resources.
 import { isDeepStrictEqual } from 'node:util'
 import { UserError } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
@@ -7,7 +8,7 @@ import type { McpServer } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'
 import { Connection } from './connection.ts'
 import { namePrefix } from './names.ts'
-import { makeOffer, type Stock } from './offer.ts'
+import { makeOffer, type ToolSource } from './offer.ts'
 import { serverPrompt } from './prompts.ts'
 import { listResources } from './resources.ts'
 import { type ServerTool, serverTool, unreachableTool } from './tools.ts'
@@ -20,7 +21,7 @@ export function createMcpHub(services: McpServices): McpHub {
   return new Hub(services)
 }
 
-class Hub implements McpHub, Stock {
+class Hub implements McpHub, ToolSource {
   connections: Connection[] = []
   revision = 0
   private toolsByName: Map<string, ServerTool> | undefined

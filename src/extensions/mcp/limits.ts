@@ -4,7 +4,7 @@ import type { McpServer } from '../../setup/types.ts'
 
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 export const MESSAGE_TOO_LARGE = 'The server sent a message of more than 32 MB'
-/** How long a server has to take its leave. */
+/** How long a server is given to shut down. */
 export const FAREWELL_MS = 300
 /** The longest that a timer can wait. */
 export const NEVER_MS = 2 ** 31 - 1

@@ -8,8 +8,8 @@ import { forwardingTool, SEARCH_TOOL, searchTool } from './search.ts'
 import type { ServerTool } from './tools.ts'
 import type { Audience, McpOffer } from './types.ts'
 
-/** The hub, as an offer sees it. */
-export interface Stock extends Directory {
+/** What an offer needs of the hub. */
+export interface ToolSource extends Directory {
   tools(): ServerTool[]
   /** Grows with each change. */
   readonly revision: number
@@ -21,32 +21,32 @@ const INLINE_PERCENT = 10
 const MAX_INLINE_TOOLS = 100
 const NAMES_PERCENT = 2
 
-export function makeOffer(stock: Stock, { contextWindow, isVisible, isDenied }: Audience): McpOffer {
-  const visible = (): ServerTool[] => stock.tools().filter(({ name }) => isVisible(name))
-  let told = viewOf(stock.connections, visible())
-  let toldAt = stock.revision
-  const budget = isVisible(SEARCH_TOOL) ? inlineBudget(stock.services.env, contextWindow) : undefined
+export function makeOffer(source: ToolSource, { contextWindow, isVisible, isDenied }: Audience): McpOffer {
+  const visible = (): ServerTool[] => source.tools().filter(({ name }) => isVisible(name))
+  let told = viewOf(source.connections, visible())
+  let toldAt = source.revision
+  const budget = isVisible(SEARCH_TOOL) ? inlineBudget(source.services.env, contextWindow) : undefined
   const defers = budget !== undefined && !fits(told.tools.filter(isDeferrable), budget)
   const inline = told.tools.filter((tool) => !(defers && isDeferrable(tool)))
-  const canSearch = defers || (budget !== undefined && stock.connections.some(mayGainTools))
+  const canSearch = defers || (budget !== undefined && source.connections.some(mayGainTools))
   const wording = { canSearch, room: charactersIn((contextWindow * NAMES_PERCENT) / 100) }
   const search = searchTool(async (signal) => {
-    const unknown = stock.connections.filter((connection) => connection.isStarting && !connection.catalog)
+    const unknown = source.connections.filter((connection) => connection.isStarting && !connection.catalog)
     await Promise.all(unknown.map((connection) => connection.connect(signal)))
-    return { tools: visible(), troubles: troubles(stock.connections) }
+    return { tools: visible(), troubles: troubles(source.connections) }
   })
   return {
     listed: [
       ...inline,
-      ...resourceTools(stock, isDenied).filter(({ name }) => isVisible(name)),
+      ...resourceTools(source, isDenied).filter(({ name }) => isVisible(name)),
       ...(canSearch ? [search, forwardingTool] : []),
     ],
     notice: difference({ facts: [], tools: inline }, told, wording),
     news() {
-      if (toldAt === stock.revision) return undefined
+      if (toldAt === source.revision) return undefined
       const before = told
-      told = viewOf(stock.connections, visible())
-      toldAt = stock.revision
+      told = viewOf(source.connections, visible())
+      toldAt = source.revision
       return difference(before, told, wording)
     },
   }

@@ -60,7 +60,7 @@ export interface Audience {
   isDenied(server: string): boolean
 }
 
-/** How the servers' tools are put to a model. */
+/** What a model is offered of the servers' tools. */
 export interface McpOffer {
   /** Sent with each request: the tools themselves, or the means to search and call them. */
   listed: Tool[]

@@ -10,6 +10,7 @@ const MAX_DESCRIPTION = 1536
 const MIN_DESCRIPTION = 40
 
 export interface ListingLimits {
+  /** Absent where no model has been chosen, as in `doctor`. */
   contextWindow?: number
   settings: Settings
   env: Env

@@ -183,7 +183,7 @@ function firstOfEachName(found: readonly Found[], problems: Problem[]): Found[] 
   })
 }
 
-/** Leaves out each plugin that needs one that is not there. Any copy will do, so that a draft can stand in. */
+/** Leaves out each plugin that needs one that is not there. Any plugin of that name will do, also one from `--plugin-dir`. */
 function withDependencies(found: Found[], problems: Problem[]): Found[] {
   const names = new Set(found.flatMap(({ source: { plugin } }) => [plugin.name, splitId(plugin.id).name]))
   const served = found.filter(({ about, source: { plugin } }) => {

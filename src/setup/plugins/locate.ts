@@ -28,61 +28,61 @@ export interface Location {
 
 /** Reads each state file and catalog at most once, and only when an answer depends on it. */
 export class Locator {
-  readonly #context: { files: PluginFiles; places: Places; settings: Settings; problems: Problem[] }
-  readonly #catalogs = new Map<string, Catalog | undefined>()
-  #installs?: Install[]
-  #known?: Map<string, KnownMarketplace>
+  private readonly context: { files: PluginFiles; places: Places; settings: Settings; problems: Problem[] }
+  private readonly catalogs = new Map<string, Catalog | undefined>()
+  private installs?: Install[]
+  private known?: Map<string, KnownMarketplace>
 
   constructor(context: { files: PluginFiles; places: Places; settings: Settings; problems: Problem[] }) {
-    this.#context = context
+    this.context = context
   }
 
   locate(id: string): Location | undefined {
-    const { files, places, problems } = this.#context
-    this.#installs ??= readInstalls(files, problems)
-    const install = bestInstall(this.#installs, id, places)
+    const { files, places, problems } = this.context
+    this.installs ??= readInstalls(files, problems)
+    const install = bestInstall(this.installs, id, places)
     const { name, marketplace = '' } = splitId(id)
-    const isLive = !install || this.#hasStaleCopy(install.record, marketplace)
+    const isLive = !install || this.hasStaleCopy(install.record, marketplace)
     if (!isLive && install.record.entryDeclarations)
       return { root: install.record.installPath, entry: childPart(install.part, 'entryDeclarations') }
-    const catalog = this.#catalog(marketplace)
+    const catalog = this.catalog(marketplace)
     const entry = catalog && findEntry(catalog, name, problems)
     const root = (isLive && catalog && entry && entryFolder(catalog, entry, problems)) || install?.record.installPath
     return root === undefined ? undefined : { root, entry }
   }
 
   sourceOf(id: string): MarketplaceSource | undefined {
-    return this.#marketplace(splitId(id).marketplace ?? '')?.source
+    return this.marketplace(splitId(id).marketplace ?? '')?.source
   }
 
   /**
    * Edits to a marketplace in a folder apply without an update, as in Claude Code, which never looks at its copy.
-   * Until there is one we run our copy, which nothing can change under a running process.
+   * Until the folder is edited we run our copy, which nothing can change under a running process.
    */
-  #hasStaleCopy({ contentDigest, sourceFolder, lastUpdated }: InstallRecord, marketplace: string): boolean {
-    if (this.#marketplace(marketplace)?.source.source !== 'directory') return false
+  private hasStaleCopy({ contentDigest, sourceFolder, lastUpdated }: InstallRecord, marketplace: string): boolean {
+    if (this.marketplace(marketplace)?.source.source !== 'directory') return false
     return !contentDigest || (sourceFolder !== undefined && hasChanged(sourceFolder, Date.parse(lastUpdated)))
   }
 
-  #marketplace(name: string): KnownMarketplace | undefined {
-    const { files, places, settings, problems } = this.#context
-    this.#known ??= readKnownMarketplaces(files, problems)
-    const known = this.#known.get(name)
+  private marketplace(name: string): KnownMarketplace | undefined {
+    const { files, places, settings, problems } = this.context
+    this.known ??= readKnownMarketplaces(files, problems)
+    const known = this.known.get(name)
     if (known && !isLocal(known.source)) return known
     // Each clone of a repository runs its own copy of the marketplace in it, whichever was registered.
     return localMarketplace(declaredSource(settings, name), places) ?? known
   }
 
-  #catalog(name: string): Catalog | undefined {
-    if (!this.#catalogs.has(name)) {
-      const known = this.#marketplace(name)
-      this.#catalogs.set(name, known && readCatalog(catalogLocation(known), this.#context.problems))
+  private catalog(name: string): Catalog | undefined {
+    if (!this.catalogs.has(name)) {
+      const known = this.marketplace(name)
+      this.catalogs.set(name, known && readCatalog(catalogLocation(known), this.context.problems))
     }
-    return this.#catalogs.get(name)
+    return this.catalogs.get(name)
   }
 }
 
-/** By the time of the last change of any kind, which a folder also has when it loses a file. */
+/** Goes by ctime, which a folder gets anew when a file in it is deleted. */
 function hasChanged(folder: string, since: number): boolean {
   const isNewer = (path: string): boolean => (statOf(path)?.ctimeMs ?? 0) > since
   const entries = entriesOf(folder, []).filter(({ name }) => !UNWATCHED.includes(name))

@@ -98,7 +98,7 @@ export function appliesHere({ projectPath }: InstallRecord, places: Places): boo
   )
 }
 
-/** The narrowest install that covers this project, or else any: settings decide what is on, and a copy is a copy. */
+/** The narrowest install that covers this project. Failing that, another project's will do, as it has the same files. */
 export function bestInstall(installs: readonly Install[], id: string, places: Places): Install | undefined {
   const rank = ({ record }: Install): number =>
     appliesHere(record, places) ? ['user', 'project', 'local', 'managed'].indexOf(record.scope) : -1

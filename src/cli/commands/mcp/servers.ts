@@ -1,6 +1,6 @@
 // Servers outside a conversation, started as a conversation would start them.
 import { UserError } from '../../../base/errors.ts'
-import { childEnvOf } from '../../../engine/session/runtime.ts'
+import { childEnvOf } from '../../../engine/session/child-env.ts'
 import { createMcpHub } from '../../../extensions/mcp/hub.ts'
 import type { McpHub } from '../../../extensions/mcp/types.ts'
 import { complain } from '../../../frontends/shared/diagnostics.ts'

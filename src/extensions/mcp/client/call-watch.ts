@@ -8,7 +8,7 @@ export interface CallWatch {
   release(): void
 }
 
-/** Progress, and a question that the user has yet to answer, put off the limit on silence but not that on the call. */
+/** A call has two time limits. Progress, or an open question to the user, restarts the one on silence alone. */
 export function watchCall({ server, services: { env }, isAsking }: Link, caller: AbortSignal): CallWatch {
   const ending = new AbortController()
   const interrupt = (): void => ending.abort('The call was stopped.')

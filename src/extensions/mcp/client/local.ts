@@ -10,7 +10,7 @@ export class StdioTransport implements Transport {
   onclose?: () => void
   onerror?: (error: Error) => void
   onmessage?: (message: JSONRPCMessage) => void
-  /** By these two the SDK knows that silence after a probe for the latest revision means an older server. */
+  /** The SDK recognises a stdio transport by these two, and then takes an unanswered version probe for an older server. */
   readonly pid = null
   readonly stderr = null
   private line = ''

@@ -18,7 +18,7 @@ export function storedTokens(
   let token = file.read().tokens?.access_token
   let renewal: Promise<void> | undefined
 
-  /** Another process may have been first, and a refresh token may be good for one use only. */
+  /** Reads the file first: another process may have renewed the tokens, and a refresh token may work only once. */
   async function renew(): Promise<void> {
     const { tokens } = file.read()
     if (tokens?.refresh_token && tokens.access_token === token) {

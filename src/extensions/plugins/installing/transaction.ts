@@ -12,54 +12,54 @@ import { installPackages, type Staged } from './stage.ts'
 type Placing = Slot & Pick<InstallRecord, 'auto'>
 
 export class Transaction {
-  readonly #context: PluginContext
-  readonly #files: PluginFiles
+  private readonly context: PluginContext
+  private readonly files: PluginFiles
   /** Latest first. */
-  readonly #undoSteps: (() => unknown)[] = []
-  readonly #superseded: string[] = []
+  private readonly undoSteps: (() => unknown)[] = []
+  private readonly superseded: string[] = []
 
   static async run(context: PluginContext, work: (transaction: Transaction) => Promise<void>): Promise<void> {
     const transaction = new Transaction(context)
     try {
       await work(transaction)
     } catch (error) {
-      for (const undo of transaction.#undoSteps) await undo()
+      for (const undo of transaction.undoSteps) await undo()
       throw error
     }
-    retire(transaction.#superseded, transaction.#files)
+    retire(transaction.superseded, transaction.files)
   }
 
   private constructor(context: PluginContext) {
-    this.#context = context
-    this.#files = filesOf(context.setup)
+    this.context = context
+    this.files = filesOf(context.setup)
   }
 
   /** Without `isOn`, the plugin stays on or off as it is. */
   async install(plugin: Staged, { scope, projectPath, auto }: Placing, isOn?: boolean): Promise<void> {
-    await this.#record(plugin, { scope, projectPath, auto }, await this.#place(plugin))
-    if (isOn !== undefined && scope !== 'managed') await this.#choose(plugin.id, scope, isOn)
+    await this.record(plugin, { scope, projectPath, auto }, await this.place(plugin))
+    if (isOn !== undefined && scope !== 'managed') await this.choose(plugin.id, scope, isOn)
   }
 
   /** One that the user had installed by name stays theirs, so that `prune` leaves it. */
   installDependency(plugin: Staged, slot: Slot): Promise<void> {
-    const installs = readInstalls(this.#files, []).filter(({ id }) => id === plugin.id)
+    const installs = readInstalls(this.files, []).filter(({ id }) => id === plugin.id)
     const isChosen = installs.some(({ record }) => isSameSlot(record, slot) && !record.auto)
     return this.install(plugin, { ...slot, auto: isChosen ? undefined : true }, true)
   }
 
-  async #place(plugin: Staged): Promise<string> {
-    const installs = strictly((problems) => readInstalls(this.#files, problems))
+  private async place(plugin: Staged): Promise<string> {
+    const installs = strictly((problems) => readInstalls(this.files, problems))
     const same = installs.find(({ id, record }) => id === plugin.id && isCurrent(record, plugin))
     if (same) return same.record.installPath
-    await installPackages(plugin, this.#context)
-    const { path, undo } = placeInCache(plugin, this.#files)
-    this.#undoSteps.unshift(undo)
+    await installPackages(plugin, this.context)
+    const { path, undo } = placeInCache(plugin, this.files)
+    this.undoSteps.unshift(undo)
     return path
   }
 
-  async #record(plugin: Staged, slot: Placing, installPath: string): Promise<void> {
+  private async record(plugin: Staged, slot: Placing, installPath: string): Promise<void> {
     const now = new Date().toISOString()
-    const before = await changeRecords(plugin.id, this.#files, (records) => [
+    const before = await changeRecords(plugin.id, this.files, (records) => [
       ...records.filter((record) => !isSameSlot(record, slot)),
       {
         installedAt: now,
@@ -74,15 +74,15 @@ export class Transaction {
         sourceFolder: plugin.sourceFolder,
       },
     ])
-    this.#undoSteps.unshift(() => changeRecords(plugin.id, this.#files, () => before))
-    this.#superseded.push(...before.map((record) => record.installPath))
+    this.undoSteps.unshift(() => changeRecords(plugin.id, this.files, () => before))
+    this.superseded.push(...before.map((record) => record.installPath))
   }
 
-  async #choose(id: string, scope: InstallScope, isOn: boolean): Promise<void> {
-    const { setup } = this.#context
+  private async choose(id: string, scope: InstallScope, isOn: boolean): Promise<void> {
+    const { setup } = this.context
     const previous = choiceAt(id, scope, setup)
     await saveSetting(setup.places, scope, ['enabledPlugins', id], isOn)
-    this.#undoSteps.unshift(() => saveSetting(setup.places, scope, ['enabledPlugins', id], previous))
+    this.undoSteps.unshift(() => saveSetting(setup.places, scope, ['enabledPlugins', id], previous))
   }
 }
 

@@ -1,5 +1,6 @@
 // Skills and agents that cannot be chosen, or that name things which do not exist.
-import { availableAgents } from '../../../extensions/agents/builtin.ts'
+
+import { availableAgents } from '../../../extensions/agents/available.ts'
 import { findSkill } from '../../../extensions/skills/listing.ts'
 import { firstParagraph, hasOwnFolder } from '../../../setup/definitions/skills.ts'
 import { didYouMean } from '../../../setup/problems.ts'

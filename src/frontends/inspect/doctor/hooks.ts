@@ -1,5 +1,6 @@
 // Hooks that can never fire, cannot start, or do not do what they seem to.
-import { availableAgents } from '../../../extensions/agents/builtin.ts'
+
+import { availableAgents } from '../../../extensions/agents/available.ts'
 import { LIST_OF_NAMES, matcherFits } from '../../../extensions/hooks/match.ts'
 import { HOOK_EVENTS, type HookEvent } from '../../../setup/hooks/events.ts'
 import { didYouMean } from '../../../setup/problems.ts'

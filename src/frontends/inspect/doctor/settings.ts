@@ -1,6 +1,6 @@
 // Servers, helper commands and choices in the settings, and files that are in the wrong place.
 import { join } from 'node:path'
-import { availableAgents } from '../../../extensions/agents/builtin.ts'
+import { availableAgents } from '../../../extensions/agents/available.ts'
 import { outputStyleNames } from '../../../extensions/output-styles.ts'
 import { didYouMean } from '../../../setup/problems.ts'
 import { isUsersFolder, projectFolders } from '../../../setup/project.ts'

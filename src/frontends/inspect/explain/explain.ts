@@ -1,9 +1,8 @@
 // Takes a call through the gate's steps up to the decision, and no further.
 import type { JsonObject } from '../../../base/schema.ts'
 import { askHooks, judge, type Permit, permitAfter, questionOf } from '../../../engine/gate/authorise.ts'
-import { hookFields } from '../../../engine/gate/gate.ts'
 import { modeOf } from '../../../engine/gate/policy.ts'
-import { type PreparedCall, withInput } from '../../../engine/gate/prepare.ts'
+import { hookFields, type PreparedCall, withInput } from '../../../engine/gate/prepare.ts'
 import type { HookVerdict } from '../../../extensions/hooks/types.ts'
 import type { Decision } from '../../../permissions/types.ts'
 import type { Behavior, PermissionMode, Rule } from '../../../setup/types.ts'

@@ -1,4 +1,4 @@
-import { availableAgents } from '../../../extensions/agents/builtin.ts'
+import { availableAgents } from '../../../extensions/agents/available.ts'
 import { choose } from '../dialogs/menu.ts'
 import { sourceName } from '../format.ts'
 import { dotted } from '../layout.ts'

@@ -1,7 +1,7 @@
 // What may follow a `/` at the start of the prompt, or an `@` anywhere in it.
 import type { AutocompleteItem, AutocompleteProvider } from '@earendil-works/pi-tui'
 import type { Runtime } from '../../../engine/session/runtime.ts'
-import { availableAgents } from '../../../extensions/agents/builtin.ts'
+import { availableAgents } from '../../../extensions/agents/available.ts'
 import { allCommands } from '../commands/registry.ts'
 import { sourceName } from '../format.ts'
 import { dotted, oneLine } from '../layout.ts'
