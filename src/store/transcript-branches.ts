@@ -7,11 +7,16 @@ export function withBranches(chain: readonly Entry[], entries: readonly Entry[])
   return withWholeReplies(withPreserved(chain, entries), entries)
 }
 
-/** A compaction may keep the latest messages as they were. They belong after its summary. */
+/** A compaction may keep the latest messages as they were. They belong after the anchor, which is its summary. */
+export function preservedBy({ compactMetadata }: Entry): { uuids: unknown[]; anchorUuid: unknown } | undefined {
+  const preserved = isObject(compactMetadata) ? compactMetadata.preservedMessages : undefined
+  if (!isObject(preserved) || !Array.isArray(preserved.uuids)) return undefined
+  return { uuids: preserved.uuids, anchorUuid: preserved.anchorUuid }
+}
+
 function withPreserved(chain: readonly Entry[], entries: readonly Entry[]): readonly Entry[] {
-  const metadata = chain[0]?.compactMetadata
-  const preserved = isObject(metadata) ? metadata.preservedMessages : undefined
-  if (!isObject(preserved) || !Array.isArray(preserved.uuids)) return chain
+  const preserved = chain[0] && preservedBy(chain[0])
+  if (!preserved) return chain
   const missing = new Set(preserved.uuids)
   for (const { uuid } of chain) missing.delete(uuid)
   const kept = entries.filter(({ uuid }) => missing.delete(uuid))

@@ -60,12 +60,12 @@ export function previewOf({ path, bytes }: StoredConversation): { title?: string
   return { title: title as string | undefined, firstPrompt: typeof firstPrompt === 'string' ? firstPrompt : undefined }
 }
 
-/** Every entry of the main conversation, branches included. */
-export function readEntries(path: string): Entry[] {
+/** Every entry of the main conversation, branches included, from the byte `start` on. */
+export function readEntries(path: string, start = 0): Entry[] {
   const entries: Entry[] = []
-  forEachLine(path, (line) => {
+  forEachLine(path, { start }, (line) => {
     if (typeof line.uuid !== 'string' || line.isSidechain) return
-    // These are most of a transcript's bulk, and nothing reads them back.
+    // Nothing reads these back, and they would take as much memory as the messages.
     if (line.toolUseResult) line.toolUseResult = undefined
     line.sessionId = line.cwd = undefined
     entries.push(line as Entry)
@@ -95,7 +95,7 @@ export function chainTo(entries: readonly Entry[], leaf: string | undefined = en
 
 function linesAt(path: string, start: number): JsonObject[] {
   const lines: JsonObject[] = []
-  forEachLine(path, (line) => lines.push(line), start, start + PREVIEW_BYTES)
+  forEachLine(path, { start, end: start + PREVIEW_BYTES }, (line) => lines.push(line))
   return lines
 }
 

@@ -99,3 +99,9 @@ test('compaction fires its hooks, and SessionStart can put context back', async 
   expect(run.last).toMention('PUT_BACK')
   expect(world.json('post.json').compact_summary).toBe('THE_SUMMARY')
 })
+
+test('a resume after a compaction still counts what was spent before it', async ({ world }) => {
+  const before = await world.run([full(bash('ls')), say('THE_SUMMARY'), say('fine')])
+  const after = await world.run([], { args: ['--continue'] })
+  expect(after.result.total_cost_usd).toBeCloseTo(before.result.total_cost_usd, 2)
+})

@@ -55,3 +55,45 @@ test('where it has gone on since we took our copy, --continue follows it', async
   await resume(world, start)
   expect((await resume(world, [...start, user('v', 'a', 'THEIR_LATEST')])).first).toMention('THEIR_LATEST')
 })
+
+const boundary = (extra = {}) => ({
+  type: 'system',
+  subtype: 'compact_boundary',
+  uuid: 'b',
+  parentUuid: null,
+  ...extra,
+})
+const summary = { ...user('s', 'b', 'M_SUMMARY'), isCompactSummary: true }
+const longPast = [
+  user('u', null, 'M_OLD'),
+  { ...reply('a', 'u', 'msg_1', text('M_EARLY')), costUSD: 2 },
+  user('bulk', 'a', 'é'.repeat(1_500_000)),
+  { ...reply('c', 'bulk', 'msg_2', text('M_LATE')), costUSD: 1 },
+]
+
+test.for([
+  ['the summary', [boundary({ spentUsd: 7 }), summary], ['M_SUMMARY'], 7],
+  ['the cost, where the compaction did not record it', [boundary(), summary], ['M_SUMMARY'], 3],
+  [
+    'messages kept from long before',
+    [boundary({ spentUsd: 7, compactMetadata: { preservedMessages: { anchorUuid: 's', uuids: ['a'] } } }), summary],
+    ['M_SUMMARY', 'M_EARLY'],
+    7,
+  ],
+  [
+    'a branch from before the compaction',
+    [boundary({ spentUsd: 7 }), summary, user('v', 'a', 'M_BRANCH')],
+    ['M_OLD', 'M_EARLY', 'M_BRANCH'],
+    7,
+  ],
+  [
+    'all of it, where a tool call only looks like a compaction',
+    [reply('d', 'a', 'msg_3', { ...use('t'), input: boundary() })],
+    ['M_OLD', 'M_EARLY'],
+    3,
+  ],
+])('a long, compacted conversation comes back with %s', async ([, latest, marks, cost], { world }) => {
+  const run = await resume(world, [...longPast, ...latest])
+  expect(run.first.match(/M_[A-Z]+/g)).toEqual(marks)
+  expect(run.result.total_cost_usd).toBeCloseTo(cost, 1)
+})

@@ -41,7 +41,7 @@ export async function compact(
     ? history.tokens
     : tokensIn(items.flatMap(({ message }) => message.content))
   const room = shareOfWindow(agent, 0.25 / 2 ** Math.max(0, overflows - 1))
-  history.restart({ trigger, preTokens: tokensBefore }, await currentPrefix(agent))
+  history.restart({ trigger, preTokens: tokensBefore }, agent.conversation.ledger.totalUsd, await currentPrefix(agent))
   // First, so that a crash in what follows cannot lose it.
   history.addSummary(summaryMessage(agent, headAndTail(summary.text, room)))
   await brief(agent, 'compact')

@@ -122,8 +122,8 @@ export class History {
   }
 
   /** Empties the history at a compaction. The prefix is written again, as readers stop at the boundary. */
-  restart(compactMetadata: { trigger: string; preTokens: number }, prefix: Prefix): void {
-    this.transcript.appendRoot({ type: 'system', subtype: 'compact_boundary', compactMetadata })
+  restart(compactMetadata: { trigger: string; preTokens: number }, spentUsd: number, prefix: Prefix): void {
+    this.transcript.appendRoot({ type: 'system', subtype: 'compact_boundary', compactMetadata, spentUsd })
     this.items = []
     this.setPrefix(prefix)
   }

@@ -6,6 +6,7 @@ import { callsOf, textBlock } from '../../models/blocks.ts'
 import type { Block, ToolResultBlock, ToolSpec, ToolUseBlock, Usage } from '../../models/types.ts'
 import { withBranches } from '../../store/transcript-branches.ts'
 import { chainTo, type Entry, readEntries } from '../../store/transcript-reader.ts'
+import { costOf, readLatestEntries } from '../../store/transcript-tail.ts'
 import { type Item, type Prefix, reminder, TRANSCRIPT_FORMAT, withoutThinking } from './history.ts'
 
 export interface Restored {
@@ -28,7 +29,7 @@ const UNKNOWN_OUTCOME =
 const REPLAYABLE = new Set(['text', 'image', 'document', 'tool_use', 'tool_result', 'thinking', 'redacted_thinking'])
 
 export function restore(path: string, upTo?: string): Restored {
-  const entries = readEntries(path)
+  const entries = upTo ? readEntries(path) : readLatestEntries(path)
   const chain = withBranches(chainTo(entries, upTo && entryIdOf(upTo, entries)), entries)
   if (upTo && chain.length === 0) throw new UserError(`${path} has no message with the id ${upTo}.`)
   const prefixAt = chain.findLastIndex((entry) => entry.subtype === 'prefix')
@@ -52,7 +53,7 @@ export function restore(path: string, upTo?: string): Restored {
     agent: chain.findLast(({ agentSetting }) => agentSetting)?.agentSetting as string | undefined,
     answeredAt,
     tokens: tokensAt(lastReply),
-    costUsd: entries.reduce((sum, { costUSD }) => sum + (typeof costUSD === 'number' ? costUSD : 0), 0),
+    costUsd: costOf(entries),
   }
 }
 
