@@ -12,6 +12,8 @@ export interface Conditions extends Upstream {
   api: string
   seconds: number
   sandbox: boolean
+  /** Made anew for each attempt. Agents name it in their prompts, so a changing one would defeat the server's cache. */
+  folder: string
 }
 
 export interface Attempt extends Tally {
@@ -24,13 +26,15 @@ export interface Attempt extends Tally {
   said: string
   /** Errors of the model's server. */
   faults: string[]
+  /** The whole conversation, to learn from. Never that of a held-out task. */
+  lastRequest?: unknown
 }
 
 const CLAUDE_FLAGS = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Skill']
 const CHECK_TIMEOUT_MS = 30_000
 
 export async function attempt(task: Task, entrant: Entrant, conditions: Conditions): Promise<Attempt> {
-  const world = new World()
+  const world = new World(undefined, conditions.folder)
   const meter = await startMeter(conditions)
   world.defer(meter.close)
   const run = (command: Command, { args, env }: Launch, timeout: number) => {
@@ -51,7 +55,8 @@ export async function attempt(task: Task, entrant: Entrant, conditions: Conditio
     const solved = check.code === 0 && (task.answer?.test(stdout) ?? true)
     const names = { agent: entrant.name, task: task.name, heldOut: task.heldOut ?? false }
     const said = (stdout || stderr).trim()
-    return { ...names, solved, timedOut: code === null, ...meter.tally, said, faults: meter.faults }
+    const lastRequest = task.heldOut ? undefined : meter.lastRequest()
+    return { ...names, solved, timedOut: code === null, ...meter.tally, said, faults: meter.faults, lastRequest }
   } finally {
     await world.dispose()
   }

@@ -1,6 +1,8 @@
 // Gives small tasks to agents that share one real model. docs/eval.md gives the method.
 import { spawnSync } from 'node:child_process'
+import { mkdtempSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { Command, Option } from 'commander'
 import { addEntrant, parseCount } from '../bench/arguments.ts'
 import type { Entrant } from '../bench/measure.ts'
@@ -11,7 +13,7 @@ import { hostModel } from './host.ts'
 import { markdownTable, verdict } from './report.ts'
 import { TASKS } from './tasks.ts'
 
-type Options = Omit<Conditions, 'url'> & { url?: string; only?: string[]; json?: boolean }
+type Options = Omit<Conditions, 'url' | 'folder'> & { url?: string; only?: string[]; set?: string; json?: boolean }
 
 const APIS = ['anthropic', 'chat', 'responses', 'gemini']
 
@@ -21,13 +23,16 @@ const command = new Command('npm run eval --')
   .option('--url <address>', 'a server that the agents speak to in their own formats; its key goes in EVAL_API_KEY')
   .addOption(new Option('--api <format>', 'what Reins speaks to that server').choices(APIS).default('anthropic'))
   .option('--only <text...>', 'only tasks whose name contains this')
+  .addOption(new Option('--set <name>', 'only the tasks to tune on, or the others').choices(['tuning', 'held-out']))
   .option('--seconds <count>', 'the time for one task', parseCount, 600)
   .option('--no-sandbox', "let the model's commands write anywhere: for a throwaway container only")
   .option('--json', 'print every attempt as JSON')
   .parse()
-const { only, json, url, ...options } = command.opts<Options>()
+const { only, set, json, url, ...options } = command.opts<Options>()
 const entrants: Entrant[] = command.args.length ? command.processedArgs[0] : addEntrant(`reins=${BUILT_CLI}`)
-const tasks = TASKS.filter(({ name }) => only?.some((text) => name.includes(text)) ?? true)
+const tasks = TASKS.filter(({ name }) => only?.some((text) => name.includes(text)) ?? true).filter(
+  ({ heldOut }) => !set || set === (heldOut ? 'held-out' : 'tuning'),
+)
 
 if (tasks.length === 0) command.error(`The tasks are:\n${TASKS.map(({ name }) => `  ${name}`).join('\n')}`)
 const [bwrap, ...probe] = confined(['true'], tmpdir())
@@ -39,7 +44,8 @@ if (options.sandbox && spawnSync(bwrap, probe).status !== 0)
 const server = url
   ? { url: url.replace(/(\/v1)?\/*$/, ''), close() {} }
   : await hostModel(options.model).catch((error) => command.error(messageOf(error)))
-const conditions = { ...options, url: server.url, key: process.env.EVAL_API_KEY }
+const folder = realpathSync(mkdtempSync(join(tmpdir(), 'eval-')))
+const conditions = { ...options, folder, url: server.url, key: process.env.EVAL_API_KEY }
 const attempts: Attempt[] = []
 for (const entrant of entrants)
   for (const task of tasks) {

@@ -34,6 +34,7 @@ const COUNTS = {
 export async function startMeter(upstream: Upstream) {
   const tally: Tally = { requests: 0, input: 0, output: 0 }
   const faults: string[] = []
+  let lastBody = ''
   const server = createServer((incoming, outgoing) =>
     forward(incoming, outgoing).catch((error) => {
       if (!outgoing.destroyed) faults.push(String(error))
@@ -49,6 +50,7 @@ export async function startMeter(upstream: Upstream) {
     const hangUp = new AbortController()
     outgoing.on('close', () => hangUp.abort())
     const body = withModel(Buffer.concat(await incoming.toArray()).toString(), upstream.model)
+    if (asksModel) lastBody = body ?? ''
     const headers = headersFor(incoming, upstream.key)
     const answer = await request(upstream.url + path, {
       env: process.env,
@@ -67,7 +69,7 @@ export async function startMeter(upstream: Upstream) {
 
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-  return { url, tally, faults, close: () => server.close().closeAllConnections() }
+  return { url, tally, faults, lastRequest: () => parseJson(lastBody), close: () => server.close().closeAllConnections() }
 }
 
 function refuse(outgoing: ServerResponse, message: string): void {
@@ -81,11 +83,14 @@ function withModel(body: string, model: string): string | undefined {
   return fields?.model ? JSON.stringify({ ...fields, model }) : body || undefined
 }
 
-/** The key takes the place of the agent's dummy. The answer comes uncompressed, so that it can be read. */
+/**
+ * The key takes the place of the agent's dummy. The answer comes uncompressed, so that it can be read, and on a new
+ * connection: one that the server has just closed would fail the task.
+ */
 function headersFor({ headers }: IncomingMessage, key?: string): OutgoingHttpHeaders {
   const { host, 'accept-encoding': _, 'transfer-encoding': __, ...kept } = headers
   const name = ['x-api-key', 'x-goog-api-key'].find((name) => name in kept)
-  return key ? { ...kept, [name ?? 'authorization']: name ? key : `Bearer ${key}` } : kept
+  return { ...kept, connection: 'close', ...(key && { [name ?? 'authorization']: name ? key : `Bearer ${key}` }) }
 }
 
 /** Counts are cumulative within one answer, in every wire format. */

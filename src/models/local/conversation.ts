@@ -36,30 +36,18 @@ export function historyOf({ messages }: ChatRequest): HistoryItem[] {
 export function functionsOf({ tools }: ChatRequest): Functions | undefined {
   const entries = tools?.map(({ function: { name, description, parameters } }) => [
     name,
-    { description, params: optionalAsNullable(parameters) },
+    { description, schema: parameters, params: grammarOf(parameters) },
   ])
   return entries && Object.fromEntries(entries)
 }
 
-/** Its grammar requires every property, so the model is let off with a null, which `withoutNulls` removes. */
-function optionalAsNullable(schema: unknown): unknown {
-  if (!isObject(schema)) return schema
-  const { anyOf, oneOf = anyOf, items, properties, required, ...rest } = schema
-  if (Array.isArray(oneOf)) return { description: rest.description, oneOf: oneOf.map(optionalAsNullable) }
-  if (!isObject(properties)) return { ...rest, items: optionalAsNullable(items) }
-  const entries = Object.entries(properties).map(([key, value]) => {
-    const inner = optionalAsNullable(value) as JsonObject
-    const isRequired = Array.isArray(required) && required.includes(key)
-    return [
-      key,
-      isRequired
-        ? inner
-        : { description: inner.description, oneOf: [{ type: 'null' }, { ...inner, description: undefined }] },
-    ]
-  })
-  return { ...rest, properties: Object.fromEntries(entries) }
-}
-
-export function withoutNulls(params: unknown): string {
-  return JSON.stringify(params ?? {}, (_key, value) => value ?? undefined)
+/**
+ * The library makes the model write every property that it is given, and a model forced to fill in an optional one
+ * invents a value. So it is given only the required texts, and the tool checks the rest.
+ */
+function grammarOf({ properties, required }: JsonObject): JsonObject {
+  const texts = Object.entries(isObject(properties) ? properties : {})
+    .filter(([key, value]) => isObject(value) && value.type === 'string' && [required].flat().includes(key))
+    .map(([key]) => [key, { type: 'string' }])
+  return { type: 'object', properties: Object.fromEntries(texts), additionalProperties: true }
 }

@@ -12,24 +12,31 @@ export interface FunctionCall {
 export type HistoryItem =
   { type: 'system' | 'user'; text: string } | { type: 'model'; response: (string | FunctionCall)[] }
 
-export type Functions = Record<string, { description: string; params: JsonObject }>
+/** `params` bounds what the model can write. `schema` is ours: what the model is shown. */
+export type Functions = Record<string, { description: string; params: JsonObject; schema?: JsonObject }>
 
 interface LlamaContext {
   getSequence(): unknown
 }
 
+export interface ChatWrapper {
+  generateContextState(state: { chatHistory: HistoryItem[]; availableFunctions?: Functions }): {
+    contextText: { tokenize(tokenizer: unknown): unknown[] }
+  }
+}
+
 export interface LlamaChat {
   context: { contextSize: number }
-  model: { tokenizer: unknown; tokenize(text: string): unknown[] }
-  chatWrapper: {
-    generateContextState(state: { chatHistory: HistoryItem[]; availableFunctions?: Functions }): {
-      contextText: { tokenize(tokenizer: unknown): unknown[] }
-    }
+  model: {
+    tokenizer: unknown
+    fileInfo: { metadata: { general: { sampling?: { temp?: number; top_p?: number; top_k?: number } } } }
   }
+  chatWrapper: ChatWrapper
   generateResponse(
     history: HistoryItem[],
     options: JsonObject & { onResponseChunk(chunk: { text: string; segmentType?: string }): void },
   ): Promise<{ functionCalls?: { functionName: string; params: unknown }[]; metadata: { stopReason: string } }>
+  sequence: { tokenMeter: { usedOutputTokens: number } }
 }
 
 export interface LlamaLibrary {

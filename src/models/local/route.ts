@@ -2,21 +2,16 @@
 import pLimit from 'p-limit'
 import { positiveInteger } from '../../base/env.ts'
 import { messageOf, UserError } from '../../base/errors.ts'
-import type { JsonObject } from '../../base/schema.ts'
-import { ModelError } from '../failures.ts'
 import type { Address } from '../names.ts'
-import type { Delivery, Route } from '../target.ts'
+import type { Route } from '../target.ts'
 import type { ModelsOptions } from '../types.ts'
 import { chatWire } from '../wires/chat.ts'
-import { type ChatRequest, functionsOf, historyOf, withoutNulls } from './conversation.ts'
-import type { LlamaChat } from './library.ts'
+import { generate } from './generate.ts'
+import type { ChatWrapper, LlamaChat } from './library.ts'
 import { loadRuntime } from './runtime.ts'
 import { obtainWeights } from './weights.ts'
 
 const DEFAULT_WINDOW = 32_768
-/** Kept free, because the library drops old messages in silence once the window is full. */
-const SPARE_TOKENS = 64
-const SAMPLING = { temperature: 0.6, topP: 0.95, topK: 20, repeatPenalty: false }
 
 /** Weights take gigabytes, so conversations share them and take turns. */
 const loaded = new Map<string, Promise<LlamaChat>>()
@@ -49,40 +44,21 @@ async function load(modelPath: string, window: number, options: ModelsOptions): 
   const llama = await library.getLlama({ build: 'never', logLevel: 'disabled', progressLogs: false, maxThreads })
   const model = await llama.loadModel({ modelPath })
   const context = await model.createContext({ contextSize: { max: window } })
-  return new library.LlamaChat({ contextSequence: context.getSequence() })
+  const chat = new library.LlamaChat({ contextSequence: context.getSequence() })
+  showToolsAsTheyAre(chat.chatWrapper)
+  return chat
 }
 
-async function generate(chat: LlamaChat, { target, body, signal, onAlive, onData }: Delivery): Promise<void> {
-  const request: ChatRequest = JSON.parse(Buffer.concat(body).toString())
-  const [chatHistory, functions] = [historyOf(request), functionsOf(request)]
-  const { contextText } = chat.chatWrapper.generateContextState({ chatHistory, availableFunctions: functions })
-  const usage = { prompt_tokens: contextText.tokenize(chat.model.tokenizer).length, completion_tokens: 0 }
-  const contextWindow = chat.context.contextSize
-  const room = contextWindow - usage.prompt_tokens - SPARE_TOKENS
-  if (room <= 0) {
-    const message = `The prompt is too long: ${usage.prompt_tokens} tokens, for a window of ${contextWindow}.`
-    throw new ModelError('context_overflow', message, { contextWindow })
+/** Makes the prompt the one that a server would build: real schemas, and results that are not quoted as JSON. */
+function showToolsAsTheyAre(wrapper: ChatWrapper): void {
+  const render = wrapper.generateContextState.bind(wrapper)
+  wrapper.generateContextState = ({ availableFunctions: functions, ...state }) => {
+    const shown = Object.entries(functions ?? {}).map(([name, { description, schema }]) => [
+      name,
+      { description, params: schema },
+    ])
+    return render({ ...state, availableFunctions: functions && Object.fromEntries(shown) })
   }
-
-  const send = (delta: JsonObject, finish_reason?: string): void =>
-    onData({ choices: [{ delta, finish_reason }], usage })
-  const { functionCalls = [], metadata } = await chat.generateResponse(chatHistory, {
-    ...SAMPLING,
-    functions,
-    signal,
-    maxTokens: Math.min(room, target.model.maxOutputTokens),
-    contextShift: { size: 1 },
-    onResponseChunk({ text, segmentType }) {
-      onAlive()
-      usage.completion_tokens += chat.model.tokenize(text).length
-      send(segmentType === 'thought' ? { reasoning: text } : { content: text })
-    },
-    onFunctionCallParamsChunk: onAlive,
-  })
-  const tool_calls = functionCalls.map(({ functionName: name, params }, index) => ({
-    index,
-    function: { name, arguments: withoutNulls(params) },
-  }))
-  usage.completion_tokens += chat.model.tokenize(tool_calls.map((call) => call.function.arguments).join('')).length
-  send({ tool_calls }, metadata.stopReason === 'maxTokens' ? 'length' : 'stop')
+  // Internal switches of its Qwen and Jinja wrappers, to check when the pinned version changes. No option does this.
+  Object.assign(wrapper, { _flatFunctionResultString: true, _stringifyFunctionResult: false })
 }

@@ -7,7 +7,7 @@ import { absolutePath } from '../../base/paths.ts'
 import type { ModelsOptions } from '../types.ts'
 import { hasRuntime, installRuntime, loadRuntime, RUNTIME } from './runtime.ts'
 
-/** Open models trained for tool use, largest first. Each leaves about half of the memory free. */
+/** Trained for tool use, and among those that node-llama-cpp recommends. Each leaves about half of the memory free. */
 const DEFAULTS = [
   { memoryGb: 44, sizeGb: 22, name: 'unsloth/Qwen3.6-35B-A3B-GGUF:Q4_K_M' },
   { memoryGb: 15, sizeGb: 6, name: 'unsloth/Qwen3.5-9B-GGUF:Q4_K_M' },
@@ -15,7 +15,7 @@ const DEFAULTS = [
   { memoryGb: 0, sizeGb: 1, name: 'unsloth/Qwen3.5-0.8B-GGUF:Q4_K_M' },
 ] as const
 
-const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*(:\w+|(\/\w[\w.-]*)+\.gguf)?$/
+const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*(:[\w.-]+|(\/\w[\w.-]*)+\.gguf)?$/
 
 export function defaultLocalModel(): { name: string; sizeGb: number } {
   const bytes = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY)
