@@ -2,7 +2,6 @@ import { lstatSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { Argument } from 'commander'
 import { UserError } from '../../base/errors.ts'
-import { printable } from '../../base/text.ts'
 import { findPlaces } from '../../setup/places.ts'
 import { say, sayJson } from '../console.ts'
 import { subcommand } from '../subcommand.ts'
@@ -14,15 +13,13 @@ const MAX_NAME = 64
 
 export async function run(args: string[]): Promise<number> {
   const command = subcommand('new', 'Write a working hook, skill, agent, rule or plugin to start from.')
-    .addArgument(new Argument('<kind>').choices(Object.keys(TEMPLATES)))
+    .addArgument(new Argument('<kind>', 'what to write').choices(Object.keys(TEMPLATES)))
     .argument('<name>', 'lower-case words joined by hyphens')
     .option('--json', 'print the files and the next step as JSON')
     .parse(args, { from: 'user' })
   const [kind, name] = command.args as [Kind, string]
   if (!VALID_NAME.test(name) || name.length > MAX_NAME)
-    throw new UserError(
-      `"${printable(name)}" is no name: use up to ${MAX_NAME} lower-case letters, digits and hyphens.`,
-    )
+    throw new UserError(`"${name}" is not a valid name: use up to ${MAX_NAME} lower-case letters, digits and hyphens.`)
 
   const places = findPlaces(process.cwd(), process.env)
   const { files, hook, next } = TEMPLATES[kind](name)
