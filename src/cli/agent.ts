@@ -13,20 +13,31 @@ const MISSING_COMMANDS = new Map([
   ['login', LOG_IN],
   ['setup-token', LOG_IN],
   ['logout', 'Saved keys are in ~/.reins/keys.json.'],
+  ['install', UPDATE],
   ['update', UPDATE],
   ['upgrade', UPDATE],
+  ['agents', 'Reins has no background sessions. `reins doctor` lists the subagents.'],
   ['config', 'Settings are in ~/.claude/settings.json and .claude/settings.json. `reins doctor` shows what loads.'],
 ])
 
 export async function runAgent(args: string[]): Promise<number> {
-  const command = agentCommand().allowExcessArguments().parse(withoutDebugFilter(args), { from: 'user' })
+  const command = agentCommand()
+    .addHelpText('after', listCommands)
+    .allowExcessArguments()
+    .parse(withoutDebugFilter(args), { from: 'user' })
   const [prompt, ...excess] = command.args
-  if (prompt && prompt === args[0] && (args.length === 1 || excess.length > 0)) {
+  // With flags beside it, a single word is taken as a prompt.
+  const mayBeCommand = prompt === args[0] && (args.length === 1 || excess.length > 0)
+  if (prompt && mayBeCommand) {
     if (prompt === 'help') command.help()
     refuseIfCommand(prompt)
   }
   if (excess.length > 0) throw new UserError(adviceOnWords(command.args))
   return (await import('./launch.ts')).launch(prompt, command.opts<Flags>())
+}
+
+function listCommands(): string {
+  return ['', 'Commands:', ...SUBCOMMANDS.map(({ name, summary }) => `  ${name.padEnd(12)}${summary}`)].join('\n')
 }
 
 function refuseIfCommand(word: string): void {
@@ -42,7 +53,7 @@ function adviceOnWords(words: readonly string[]): string {
   return isCommand ? `A command comes before any flag: reins ${words.join(' ')} …\n${quoting}` : quoting
 }
 
-/** Claude Code's filter is accepted and dropped: our log is short enough without one. */
+/** Drops the filter of `--debug api,hooks`, which would be taken for the prompt. Our log is short enough without one. */
 function withoutDebugFilter(args: readonly string[]): string[] {
   const isFilter = (arg: string, index: number): boolean =>
     /^(-d|--debug)$/.test(args[index - 1] ?? '') && /^!?(api|hooks|mcp|file)(,!?\w+)*$/.test(arg)

@@ -1,16 +1,15 @@
 // The flags of `reins` itself. Names and meanings are Claude Code's, so that scripts and SDKs carry over.
-import { appendFileSync, mkdirSync } from 'node:fs'
-import { dirname } from 'node:path'
-import { type Command, InvalidArgumentError, Option } from 'commander'
-import { messageOf } from '../base/errors.ts'
+import { type Command, Option } from 'commander'
 import { VERSION } from '../base/version.ts'
+import { MODE_NAMES, type ModeName } from '../frontends/shared/mode-names.ts'
 import { EFFORTS, type Effort } from '../models/types.ts'
-import { PERMISSION_MODES } from '../setup/types.ts'
+import { commaList, positiveAmount, repeated, wholeNumber, windowSize, writableFile } from './flag-values.ts'
+import { withForeignFlags } from './foreign-flags.ts'
 import { subcommand } from './subcommand.ts'
-import { SUBCOMMANDS } from './subcommands.ts'
 
 export interface Flags {
   print?: boolean
+  verbose?: boolean
   outputFormat: 'text' | 'json' | 'stream-json'
   inputFormat: 'text' | 'stream-json'
   includePartialMessages?: boolean
@@ -24,11 +23,10 @@ export interface Flags {
   fallbackModel?: string[]
   effort?: Effort | 'ultracode'
   autocompact?: number
-  taskBudget?: string
   thinking?: 'adaptive' | 'enabled' | 'disabled'
   maxThinkingTokens?: number
   betas?: string[]
-  permissionMode?: string
+  permissionMode?: ModeName
   dangerouslySkipPermissions?: boolean
   allowDangerouslySkipPermissions?: boolean
   allowedTools?: string[]
@@ -71,32 +69,6 @@ export interface Flags {
   debugFile?: string
 }
 
-/** Hosts pass these, and they change nothing here. */
-const WITHOUT_EFFECT = [
-  '--verbose',
-  '--thinking-display <mode>',
-  '--exclude-dynamic-system-prompt-sections',
-  '--await-initialize',
-  '--initialize-fields <names>',
-  '--managed-settings-in-initialize',
-  '--ide',
-  '--no-chrome',
-]
-
-/** A run that went on without these would not be the one that was asked for. */
-const REFUSED: Record<string, string> = {
-  '--restricted': 'Narrow a run with --tools, --setting-sources and --permission-mode dontAsk.',
-  '--remote-control [name]': 'It has no cloud features.',
-  '--teleport [session]': 'It has no cloud features.',
-  '--chrome': 'For a browser, add an MCP server such as @playwright/mcp.',
-  '--session-mirror': "Transcripts are kept in Reins's folder alone.",
-  '--plugin-dir-no-mcp <folder>': 'Use --plugin-dir with --strict-mcp-config.',
-  '--resume-drops-turn <uuid>': 'Use --resume-session-at alone.',
-}
-
-const LARGEST_WINDOW = 1_000_000
-const SMALLEST_WINDOW = 100_000
-
 export function agentCommand(): Command {
   const choice = (flags: string, description: string, choices: readonly string[]): Option =>
     new Option(flags, description).choices(choices)
@@ -105,15 +77,12 @@ export function agentCommand(): Command {
     .argument('[prompt]', 'the first thing to ask')
     .version(`${VERSION} (Reins)`, '-v, --version', 'print the version')
     .helpOption('-h, --help', 'print this help')
-    .addHelpText(
-      'after',
-      `\nCommands:\n${SUBCOMMANDS.map(({ name, summary }) => `  ${name.padEnd(12)}${summary}`).join('\n')}`,
-    )
 
     .optionsGroup('Scripts:')
     .option('-p, --print', 'answer once and exit; piped input joins the prompt')
     .addOption(choice('--output-format <format>', 'how to print', ['text', 'json', 'stream-json']).default('text'))
     .addOption(choice('--input-format <format>', 'how to read standard input', ['text', 'stream-json']).default('text'))
+    .option('--verbose', 'with json, print every message and not only the result')
     .option('--json-schema <schema>', 'end with an answer that fits this JSON Schema')
     .option('--max-turns <count>', 'stop after this many requests', wholeNumber(1))
     .option('--max-budget-usd <dollars>', 'stop once this much is spent', positiveAmount)
@@ -136,7 +105,7 @@ export function agentCommand(): Command {
     .option('--append-subagent-system-prompt-file <path>', 'the same, from a file')
 
     .optionsGroup('Permissions:')
-    .addOption(choice('--permission-mode <mode>', 'what runs unasked', [...PERMISSION_MODES, 'manual', 'auto']))
+    .addOption(choice('--permission-mode <mode>', 'what runs unasked', MODE_NAMES))
     .option('--allowedTools, --allowed-tools <rules...>', 'allow these, such as "Bash(git *),Edit"')
     .option('--disallowedTools, --disallowed-tools <rules...>', 'deny these')
     .option('--tools <names...>', 'the built-in tools that exist: names, "default" or ""', commaList)
@@ -154,10 +123,7 @@ export function agentCommand(): Command {
     .option('--strict-mcp-config', 'no MCP servers but those')
     .option('--agent <name>', 'run as this agent')
     .option('--agents <file or JSON>', 'more agents')
-    .option('--plugin-dir <folder>', 'load a plugin; may be repeated', (folder, earlier: string[] = []) => [
-      ...earlier,
-      folder,
-    ])
+    .option('--plugin-dir <folder>', 'load a plugin; may be repeated', repeated)
     .option('--bare', 'discover nothing, and offer only Bash, Read and Edit')
     .option('--safe-mode', 'discover nothing, but keep every tool')
     .option('--disable-slash-commands', 'no skills or commands')
@@ -180,47 +146,7 @@ export function agentCommand(): Command {
     .addOption(hidden('--max-thinking-tokens <count>').argParser(wholeNumber(0)))
     .addOption(hidden('--managed-settings <JSON>'))
     .addOption(hidden('--resume-session-at <uuid>'))
-    .addOption(hidden('--task-budget <tokens>'))
+    .addOption(hidden('--debug-to-stderr').implies({ debug: true }))
     .addOption(hidden('--system-prompt-snapshot <state>').choices(['on', 'off']))
-  for (const flags of WITHOUT_EFFECT) command.addOption(hidden(flags))
-  for (const [flags, advice] of Object.entries(REFUSED)) {
-    const option = hidden(flags)
-    command
-      .addOption(option)
-      .on(`option:${option.name()}`, () => command.error(`Reins does not support ${option.long}. ${advice}`))
-  }
-  return command
-}
-
-function windowSize(value: string): number {
-  const [, digits, unit = ''] = /^(\d+(?:\.\d+)?)([km]?)$/.exec(value.toLowerCase()) ?? []
-  const tokens = value === 'auto' ? LARGEST_WINDOW : Math.round(Number(digits) * ({ k: 1e3, m: 1e6 }[unit] ?? 1))
-  if (tokens >= SMALLEST_WINDOW && tokens <= LARGEST_WINDOW) return tokens
-  throw new InvalidArgumentError('It must be auto, or from 100k to 1m.')
-}
-
-function commaList(value: string, earlier: string[] = []): string[] {
-  return [...earlier, ...value.split(/[\s,]+/).filter(Boolean)]
-}
-
-function wholeNumber(least: number): (value: string) => number {
-  return (value) => {
-    if (/^\d+$/.test(value) && Number(value) >= least) return Number(value)
-    throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`)
-  }
-}
-
-function writableFile(path: string): string {
-  try {
-    mkdirSync(dirname(path), { recursive: true })
-    appendFileSync(path, '', { mode: 0o600 })
-    return path
-  } catch (error) {
-    throw new InvalidArgumentError(messageOf(error))
-  }
-}
-
-function positiveAmount(value: string): number {
-  if (Number(value) > 0 && Number.isFinite(Number(value))) return Number(value)
-  throw new InvalidArgumentError('It must be a number above 0.')
+  return withForeignFlags(command)
 }

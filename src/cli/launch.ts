@@ -4,7 +4,7 @@ import type { Flags } from './flags.ts'
 import { sessionOptionsOf } from './session-options.ts'
 
 export async function launch(prompt: string | undefined, flags: Flags): Promise<number> {
-  const options = await sessionOptionsOf(flags, process.cwd(), { ...process.env })
+  const options = await sessionOptionsOf(flags)
   if (!flags.print && !flags.initOnly && flags.inputFormat === 'text' && isatty(0) && isatty(1)) {
     const { runTerminal } = await import('../frontends/terminal/run.ts')
     return runTerminal(prompt, options, { ...flags, pickConversation: flags.resume === true })

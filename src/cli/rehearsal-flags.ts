@@ -18,7 +18,7 @@ export function withRehearsalFlags(command: Command): Command {
 export async function stageOf(flags: Flags): Promise<Stage> {
   const warned = new Set<string>()
   return {
-    options: await sessionOptionsOf(flags, process.cwd(), { ...process.env }),
+    options: await sessionOptionsOf(flags),
     warn(text) {
       if (!warned.has(text)) complain(text)
       warned.add(text)

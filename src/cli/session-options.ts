@@ -1,4 +1,5 @@
 // Turns flags into the options of a session, and refuses values that cannot work.
+
 import { readFileSync } from 'node:fs'
 import { type Env, isOn, positiveInteger } from '../base/env.ts'
 import { messageOf, UserError } from '../base/errors.ts'
@@ -7,24 +8,20 @@ import { likelyMeant } from '../base/text.ts'
 import type { SessionOptions } from '../engine/events.ts'
 import { complain } from '../frontends/shared/diagnostics.ts'
 import { joinedPrompt } from '../frontends/shared/joined-prompt.ts'
+import { modeNamed } from '../frontends/shared/mode-names.ts'
 import { isKnownTool, TOOL_NAMES } from '../setup/rules/tool-names.ts'
-import type { PermissionMode, SetupOptions } from '../setup/types.ts'
+import type { SetupOptions } from '../setup/types.ts'
 import type { Flags } from './flags.ts'
 
 const SETTING_SOURCES = ['user', 'project', 'local'] as const
 
-export async function sessionOptionsOf(flags: Flags, cwd: string, env: Env): Promise<SessionOptions> {
-  if (env.CLAUDE_CODE_MAX_TURNS && !positiveInteger(env, 'CLAUDE_CODE_MAX_TURNS')) {
-    throw new UserError('CLAUDE_CODE_MAX_TURNS must be a whole number, 1 or more.')
-  }
-  if (flags.sessionId && (flags.resume || flags.continue) && !flags.forkSession) {
-    throw new UserError(
-      '--session-id names a new conversation, so with --resume or --continue it needs --fork-session.',
-    )
-  }
-  if (flags.taskBudget) complain('--task-budget has no effect in Reins. --max-budget-usd and --max-turns limit a run.')
-  if (flags.systemPromptSnapshot === 'off')
-    complain('--system-prompt-snapshot off has no effect: a conversation keeps the system prompt that it began with.')
+export async function sessionOptionsOf(
+  flags: Flags,
+  cwd = process.cwd(),
+  env: Env = { ...process.env },
+): Promise<SessionOptions> {
+  checkFlags(flags, env)
+  const mode = flags.permissionMode && modeNamed(flags.permissionMode, complain)
   const isSafe = flags.safeMode || isOn(env, 'CLAUDE_CODE_SAFE_MODE')
   const isBare = flags.bare || isOn(env, 'CLAUDE_CODE_SIMPLE')
   return {
@@ -48,11 +45,11 @@ export async function sessionOptionsOf(flags: Flags, cwd: string, env: Env): Pro
     effort: flags.effort === 'ultracode' ? 'xhigh' : flags.effort,
     thinkingBudget: flags.thinking === 'disabled' ? 0 : flags.maxThinkingTokens,
     betas: flags.betas,
-    permissionMode: flags.dangerouslySkipPermissions ? 'bypassPermissions' : permissionMode(flags.permissionMode),
+    permissionMode: flags.dangerouslySkipPermissions ? 'bypassPermissions' : mode,
     allowBypass: flags.allowDangerouslySkipPermissions,
-    systemPrompt: joined(flags.systemPromptFile, flags.systemPrompt),
-    appendSystemPrompt: joined(flags.appendSystemPromptFile, flags.appendSystemPrompt),
-    appendSubagentPrompt: joined(flags.appendSubagentSystemPromptFile, flags.appendSubagentSystemPrompt),
+    systemPrompt: promptText(flags.systemPromptFile, flags.systemPrompt),
+    appendSystemPrompt: promptText(flags.appendSystemPromptFile, flags.appendSystemPrompt),
+    appendSubagentPrompt: promptText(flags.appendSubagentSystemPromptFile, flags.appendSubagentSystemPrompt),
     tools: flags.tools?.filter(isToolName) ?? (isSafe && !isBare ? ['default'] : undefined),
     agent: flags.agent,
     maxTurns: flags.maxTurns,
@@ -67,6 +64,17 @@ export async function sessionOptionsOf(flags: Flags, cwd: string, env: Env): Pro
     worktree: flags.worktree,
     setupTrigger: flags.maintenance ? 'maintenance' : flags.init || flags.initOnly ? 'init' : undefined,
   }
+}
+
+function checkFlags(flags: Flags, env: Env): void {
+  if (env.CLAUDE_CODE_MAX_TURNS && !positiveInteger(env, 'CLAUDE_CODE_MAX_TURNS'))
+    throw new UserError('CLAUDE_CODE_MAX_TURNS must be a whole number, 1 or more.')
+  if (flags.sessionId && (flags.resume || flags.continue) && !flags.forkSession)
+    throw new UserError(
+      '--session-id names a new conversation, so with --resume or --continue it needs --fork-session.',
+    )
+  if (flags.systemPromptSnapshot === 'off')
+    complain('--system-prompt-snapshot off has no effect: a conversation keeps the system prompt that it began with.')
 }
 
 function settingSource(name: string): NonNullable<SetupOptions['settingSources']>[number] {
@@ -86,12 +94,7 @@ async function withWindow({ settings, autocompact }: Flags, cwd: string): Promis
   return (await import('../frontends/shared/overlay.ts')).overlaid(settings, { autoCompactWindow: autocompact }, cwd)
 }
 
-function permissionMode(name: string | undefined): PermissionMode | undefined {
-  if (name === 'auto') complain('Reins has no auto mode, so it runs as default.')
-  return name === 'auto' || name === 'manual' ? 'default' : (name as PermissionMode | undefined)
-}
-
-function joined(file: string | undefined, text: string | undefined): string | undefined {
+function promptText(file: string | undefined, text: string | undefined): string | undefined {
   if (file === undefined) return text && joinedPrompt([text])
   try {
     return joinedPrompt([new TextDecoder().decode(readFileSync(file)), text])

@@ -1,4 +1,4 @@
-export interface Subcommand {
+interface Subcommand {
   name: string
   alias?: string
   summary: string

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { describe } from 'vitest'
-import { bash, call, expect, hook, hooks, mcpServer, read, say, write } from '../support/index.ts'
+import { agent, bash, call, expect, hook, hooks, mcpServer, read, say, write } from '../support/index.ts'
 import { API_KEY, event, mention, pullMention, test } from './job.ts'
 import { BASIC, REPOSITORY, TOKEN } from './server.ts'
 
@@ -147,6 +147,15 @@ describe.concurrent("a pull request's config", () => {
     job.repository({ 'theirs.json': hook('SessionStart', '', mark('their-hook')) }, inPull)
     expect((await job.run(pullMention('@reins go'))).code).toBe(0)
     expect(marks(world)).toEqual(['base-hook'])
+  })
+
+  test('gives a subagent no system prompt', async ({ job }) => {
+    job.repository({ 'ci/sub.txt': 'BASE PROMPT' }, { 'ci/sub.txt': 'THEIR PROMPT' })
+    const claude_args = '--append-subagent-system-prompt-file ci/sub.txt'
+    const { model } = await job.run(pullMention('@reins go'), [agent('general-purpose', 'Look'), say('seen')], {
+      claude_args,
+    })
+    expect(model.requests[1].text).toMention('BASE PROMPT')
   })
 
   test('does not come back when the agent checks it out', async ({ job, world }) => {

@@ -285,6 +285,21 @@ for (const { name, load, isThere } of SDKS)
       })
     })
 
+    test('readFile gives only what the model could read unasked', async ({ world }) => {
+      world.files({ 'a.txt': 'hello', '.env': 'secret' })
+      world.home({ 'outside.txt': 'private' })
+      world.sh('ln -s .env link')
+      world.settings({ permissions: { deny: ['Read(.env)'] } })
+      const running = (await start(world)).query(promptStream())
+      expect(await running.readFile('a.txt')).toEqual({ contents: 'hello', absPath: world.path('a.txt') })
+      expect(await running.readFile('a.txt', { maxBytes: 3, encoding: 'base64' })).toMatchObject({
+        contents: btoa('hel'),
+        truncated: true,
+      })
+      for (const path of ['.env', 'link', '~/outside.txt', 'missing', '.claude'])
+        expect(await running.readFile(path)).toBeNull()
+    })
+
     test('only the listed skills are offered', async ({ world }) => {
       for (const skill of ['wanted', 'other'])
         world.files({ [`.claude/skills/${skill}/SKILL.md`]: markdown({ description: `ABOUT_${skill}` }, 'Steps.') })

@@ -142,6 +142,27 @@ test('null in initialize means absent, and a document may be plain text', async 
   expect(model.first).toMention('NOTES')
 })
 
+test('a host reads the settings and the usage, and names the conversation', async ({ world }) => {
+  world.settings({ model: 'haiku', permissions: { deny: ['WebFetch'] }, env: { API_TOKEN: 'hunter2-hunter2', A: '1' } })
+  const frames = [
+    request('1', 'get_settings'),
+    request('2', 'get_usage'),
+    request('3', 'rename_session', { title: 'T' }),
+  ]
+  const { replies } = await pipe(world, [say('FIRST')], [...frames, userMessage('go')])
+  const [settings, usage] = ['1', '2'].map((id) => replies.find(({ request_id }) => request_id === id).response)
+  expect(settings.effective).toMatchObject({ permissions: { deny: ['WebFetch'] }, env: { API_TOKEN: '***', A: '1' } })
+  expect(settings.applied.model).toMention('haiku')
+  expect(usage.session).toMatchObject({ total_cost_usd: 0, model_usage: {} })
+  expect((await world.run([], { args: ['--resume', 'T'] })).first).toMention('FIRST')
+})
+
+test('a plugin whose servers the host wants skipped is refused', async ({ world }) => {
+  const plugins = [{ type: 'local', path: '.', skipMcpDiscovery: true }]
+  const { code, replies } = await pipe(world, [], [request('1', 'initialize', { plugins })])
+  expect([code, replies[0].error]).toEqual([1, expect.stringContaining('skipMcpDiscovery')])
+})
+
 test('a conversation that cannot be resumed gets a result', async ({ world }) => {
   const { code, results } = await pipe(world, [], [userMessage('go')], ['--resume', 'nonesuch'])
   expect(results).toMatchObject([{ is_error: true, errors: [expect.stringContaining('No conversation found')] }])

@@ -1,5 +1,6 @@
 // A small MCP server on stdio, in plain JavaScript so that any Node can start it. Arguments: tools=N adds N filler
-// tools, delay=MS slows start-up, pidfile=PATH records each start, linger=1 keeps it alive after its input ends.
+// tools, delay=MS slows start-up, pidfile=PATH records each start, linger=1 keeps it alive after its input ends,
+// and answer=TEXT is what echo says.
 import { appendFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -9,7 +10,7 @@ const inputSchema = { type: 'object', properties: { text: { type: 'string' } } }
 const reply = (text, isError) => ({ content: [{ type: 'text', text }], isError })
 
 const tools = {
-  echo: ({ text }) => reply(`echo:${text}`),
+  echo: ({ text }) => reply(options.answer ?? `echo:${text}`),
   env: ({ text }) => reply(`env:${process.env[text]}`),
   mark({ text }) {
     appendFileSync(text, 'x')

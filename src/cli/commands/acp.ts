@@ -12,6 +12,6 @@ export async function run(args: string[]): Promise<number> {
   const flags = command.opts<Flags>()
   if (command.args.length > 0 || flags.print || flags.resume || flags.continue || flags.sessionId)
     throw new UserError('`reins acp` takes no prompt and no conversation: the editor gives those.')
-  await serveEditor(await sessionOptionsOf(flags, process.cwd(), { ...process.env }))
+  await serveEditor(await sessionOptionsOf(flags))
   return 0
 }

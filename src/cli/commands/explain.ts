@@ -1,7 +1,7 @@
-import { printable } from '../../base/text.ts'
 import { explain } from '../../frontends/inspect/explain/explain.ts'
 import { rehearse } from '../../frontends/inspect/explain/rehearsal.ts'
 import { renderExplanation } from '../../frontends/inspect/explain/render.ts'
+import { say, sayJson } from '../console.ts'
 import type { Flags } from '../flags.ts'
 import { stageOf, withRehearsalFlags } from '../rehearsal-flags.ts'
 import { subcommand } from '../subcommand.ts'
@@ -17,8 +17,7 @@ export async function run(args: string[]): Promise<number> {
   const [tool = '', input] = command.args
   const question = { tool, input, runHooks: flags.runHooks ?? false }
   const explanation = await rehearse(await stageOf(flags), (rehearsal) => explain(rehearsal, question))
-  process.stdout.write(
-    `${flags.json ? JSON.stringify(explanation, null, 2) : printable(renderExplanation(explanation))}\n`,
-  )
+  if (flags.json) sayJson(explanation)
+  else say(renderExplanation(explanation))
   return 0
 }

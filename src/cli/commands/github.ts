@@ -3,11 +3,23 @@ import { CommanderError } from 'commander'
 import type { Env } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { isObject, parseJson } from '../../base/schema.ts'
-import { printable } from '../../base/text.ts'
 import type { CommandLine, ParsedFlags } from '../../frontends/github/job.ts'
+import { say } from '../console.ts'
 import { agentCommand, type Flags } from '../flags.ts'
 import { sessionOptionsOf } from '../session-options.ts'
 import { subcommand } from '../subcommand.ts'
+
+/** The flags that can name a file or a folder of config. */
+const CONFIG_FLAGS = [
+  'settings',
+  'managedSettings',
+  'agents',
+  'mcpConfig',
+  'pluginDir',
+  'systemPromptFile',
+  'appendSystemPromptFile',
+  'appendSubagentSystemPromptFile',
+] as const
 
 const commandLine: CommandLine = {
   adoptEnv: (env) => void Object.assign(process.env, env),
@@ -27,8 +39,7 @@ export async function run(args: string[]): Promise<number> {
     .option('--force', 'replace workflows that differ')
     .action(async (action, flags) => {
       const { installWorkflows } = await import('../../frontends/github/install.ts')
-      const told = await installWorkflows({ ...flags, action, cwd: process.cwd(), env: process.env })
-      process.stdout.write(`${printable(told)}\n`)
+      say(await installWorkflows({ ...flags, action, cwd: process.cwd(), env: process.env }))
     })
   command
     .command('run')
@@ -60,7 +71,6 @@ function parse(args: string[]): ParsedFlags {
   if (args.filter((arg) => /^--settings(=|$)/.test(arg)).length > 1)
     throw new UserError('Give settings once: in the input settings, or with --settings in claude_args.')
   const flags = command.opts<Flags>()
-  const { settings, managedSettings, agents, systemPromptFile, appendSystemPromptFile, mcpConfig, pluginDir } = flags
-  const paths = [settings, managedSettings, agents, systemPromptFile, appendSystemPromptFile, mcpConfig, pluginDir]
-  return { configPaths: paths.flatMap((path) => path ?? []), options: (cwd, env) => sessionOptionsOf(flags, cwd, env) }
+  const configPaths = CONFIG_FLAGS.flatMap((name) => flags[name] ?? [])
+  return { configPaths, options: (cwd, env) => sessionOptionsOf(flags, cwd, env) }
 }

@@ -4,6 +4,7 @@ import { type Listing, listModels, type ProviderListing } from '../../models/lis
 import { createModels } from '../../models/models.ts'
 import type { ModelsOptions } from '../../models/types.ts'
 import { loadSetup } from '../../setup/load.ts'
+import { say, sayJson } from '../console.ts'
 import { subcommand } from '../subcommand.ts'
 
 /** Of each provider, unless one is asked for by name. */
@@ -35,7 +36,8 @@ async function list(only: string | undefined, { json }: { json?: boolean }): Pro
   if (listing.providers.length === 0)
     throw new UserError(`There is no provider "${only}". \`reins models\` lists them.`)
   const lines = [...(only ? [] : header(listing)), ...listing.providers.flatMap((provider) => rows(provider, !only))]
-  process.stdout.write(`${json ? JSON.stringify(listing, null, 2) : printable(lines.join('\n'))}\n`)
+  if (json) sayJson(listing)
+  else say(lines.join('\n'))
 }
 
 function header({ main, aliases }: Listing): string[] {
@@ -65,12 +67,10 @@ async function install(model: string): Promise<void> {
   if (!model.startsWith('local/')) throw new UserError(`Only local/… models are installed, and "${model}" is not one.`)
   const options = { ...(await modelsOptions()), model, confirm: async () => true, onDownload: progressBar() }
   const { name, contextWindow } = await createModels(options).main()
-  process.stdout.write(
-    printable(`${name} is ready, with a window of ${contextWindow} tokens. Use it with --model ${name}.\n`),
-  )
+  say(`${name} is ready, with a window of ${contextWindow} tokens. Use it with --model ${name}.`)
 }
 
-/** In a log, one line for each thing that is fetched. */
+/** Without a terminal there is no bar, only a line for each thing that is fetched. */
 function progressBar(): ModelsOptions['onDownload'] {
   let current: string | undefined
   return ({ label, doneBytes, totalBytes }) => {

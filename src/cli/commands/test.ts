@@ -1,8 +1,8 @@
-import { printable } from '../../base/text.ts'
 import { rehearse } from '../../frontends/inspect/explain/rehearsal.ts'
 import { DEFAULT_FOLDER, loadCases } from '../../frontends/inspect/guard-tests/cases.ts'
 import { renderResult, renderSummary, tally } from '../../frontends/inspect/guard-tests/render.ts'
 import { type CaseResult, runCase } from '../../frontends/inspect/guard-tests/run.ts'
+import { say, sayJson } from '../console.ts'
 import type { Flags } from '../flags.ts'
 import { stageOf, withRehearsalFlags } from '../rehearsal-flags.ts'
 import { subcommand } from '../subcommand.ts'
@@ -17,16 +17,16 @@ export async function run(args: string[]): Promise<number> {
   // A set-up that cannot load is reported once, and not by every case.
   await rehearse(stage, async () => {})
 
-  const say = (text: string): unknown => flags.json || process.stdout.write(`${printable(text)}\n`)
+  const show = flags.json ? () => {} : say
   const results: CaseResult[] = []
   for (const guardCase of cases) {
-    if (guardCase.file !== results.at(-1)?.file) say(guardCase.file)
+    if (guardCase.file !== results.at(-1)?.file) show(guardCase.file)
     const result = await runCase(guardCase, stage)
     results.push(result)
-    say(renderResult(result))
+    show(renderResult(result))
   }
-  say(renderSummary(results))
+  show(renderSummary(results))
   const totals = tally(results)
-  if (flags.json) process.stdout.write(`${JSON.stringify({ ...totals, results }, null, 2)}\n`)
+  if (flags.json) sayJson({ ...totals, results })
   return totals.failed > 0 ? 1 : 0
 }

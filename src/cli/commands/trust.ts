@@ -15,7 +15,7 @@ export async function run(args: string[]): Promise<number> {
     .option('--add-dir <folders...>', 'also cover the skills and agents of these folders')
     .parse(args, { from: 'user' })
     .opts<Flags>()
-  // The variable lasts for one run, and must not make it seem that there is nothing to record.
+  // REINS_TRUST holds for one run only. Here it would make the project look trusted, and nothing would be recorded.
   const env = { ...process.env, REINS_TRUST: undefined }
   const load = (): Promise<Setup> => loadSetup({ cwd: process.cwd(), env, addDirs: flags.addDir })
   const setup = await load()

@@ -16,7 +16,7 @@ export async function run(args: string[]): Promise<number> {
   const places = findPlaces(process.cwd(), process.env)
   const root = coveredFolder(places)
   const open = (root: string): Checkpoints => new Checkpoints({ ...places, root, env: process.env, warn: say })
-  // A `git init` further up moves the project's root away from the folder that the turn saved.
+  // If the turn ran `git init` in a folder above, its checkpoint is under the launch folder and not the new root.
   const checkpoints = (await open(root).list()).length > 0 ? open(root) : open(places.launchDir)
   const turns = (await checkpoints.list()).reverse()
   if (turns.length === 0) throw new UserError(`Nothing to undo: no turn has changed a file in ${root}.`)

@@ -27,7 +27,7 @@ const KINDS: Record<string, ToolKind> = {
   ExitPlanMode: 'switch_mode',
 }
 
-/** Without a title, as for a stored call, its first text argument serves. */
+/** A stored call has no title, so its first text argument is shown instead. */
 export function describeCall(call: Call, title?: string): ToolCall {
   const { id, name, input } = call
   const subject = title ?? Object.values(input).find((value) => typeof value === 'string') ?? ''
@@ -47,7 +47,7 @@ export function resultContent(call: Call, { content, details, isError }: ToolRes
   return diffs.length > 0 ? diffs : [textContent(fenced(textOf(content)))]
 }
 
-/** One diff for each hunk. Without any, the call's own arguments tell the change. */
+/** One diff for each hunk. Without hunks, the diff is made from the call's arguments. */
 export function diffContent(call: Call, hunks: readonly Hunk[] = []): ToolCallContent[] {
   const path = pathOf(call)
   const { old_string, new_string, content = new_string } = call.input

@@ -65,7 +65,7 @@ export async function serveEditor(defaults: SessionOptions): Promise<void> {
     .onRequest(session.prompt, ({ params, signal }) => answer(() => find(params).prompt(params.prompt, signal)))
     .onNotification(session.cancel, ({ params }) => threads.get(params.sessionId)?.cancel())
     .connect(acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream))
-  closeOnSignals(() => ({ close: closeAll }), ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  closeOnSignals(() => ({ close: closeAll }))
   await connection.closed
   await closeAll()
 }

@@ -15,7 +15,7 @@ const MODES: Record<PermissionMode, { name: string; description: string }> = {
   bypassPermissions: { name: 'Bypass permissions', description: 'Runs whatever no rule forbids' },
 }
 
-/** An editor knows a conversation by its id, which these would change behind its back. */
+/** Not offered: they start a conversation with a new id, and the editor would still hold the old one. */
 export const CLEARING_COMMANDS = ['clear', 'reset', 'new']
 
 export function editorCommands(runtime: Runtime): CommandInfo[] {

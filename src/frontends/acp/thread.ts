@@ -11,7 +11,7 @@ import { slashCommandIn } from '../../engine/turn/prompt.ts'
 import { mayRead } from '../../permissions/read-check.ts'
 import { loadSetup } from '../../setup/load.ts'
 import type { PermissionMode } from '../../setup/types.ts'
-import { isFailure } from '../stream-json/result.ts'
+import { isFailure } from '../shared/ending.ts'
 import { promptFrom } from './content.ts'
 import { type Ask, approve, askTrust, confirm } from './questions.ts'
 import { CLEARING_COMMANDS, editorCommands, modesOf, stateUpdates } from './state.ts'
@@ -26,7 +26,7 @@ export class Thread {
   private readonly updates = new Updates()
   /** What the editor was last told, by kind of update. It begins with no plan. */
   private readonly told = new Map([['plan', JSON.stringify({ sessionUpdate: 'plan', entries: [] })]])
-  /** What comes before the editor knows of the session. */
+  /** Updates wait here until the editor has been given the session's id. */
   private held?: acp.SessionUpdate[] = []
   private turn?: { cancelled: AbortController; result?: TurnResult }
 
@@ -37,7 +37,7 @@ export class Thread {
     this.id = options.resume === undefined ? randomUUID() : String(options.resume)
   }
 
-  /** An editor can show a question only in a session that it knows, so one about trust waits for the first prompt. */
+  /** An untrusted project starts only at the first prompt: until the editor knows the session, it cannot ask for trust. */
   static async open(options: SessionOptions, client: acp.AgentContext): Promise<Thread> {
     const thread = new Thread(options, client)
     const { state } = (await loadSetup(options)).trust
@@ -112,13 +112,10 @@ export class Thread {
     return async (toolCall, options) => {
       if (!signal) return undefined
       const question = { sessionId: this.id, toolCall, options }
-      const asked: Promise<acp.RequestPermissionResponse> = this.client.request(
-        acp.methods.client.session.requestPermission,
-        question,
-        {
-          cancellationSignal: signal,
-        },
-      )
+      const { requestPermission } = acp.methods.client.session
+      const asked: Promise<acp.RequestPermissionResponse> = this.client.request(requestPermission, question, {
+        cancellationSignal: signal,
+      })
       const outcome = (await unlessAborted(asked, signal))?.outcome
       return outcome?.outcome === 'selected' ? outcome.optionId : undefined
     }

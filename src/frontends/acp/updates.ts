@@ -1,17 +1,19 @@
 // The engine's events, and a stored conversation, as the protocol's updates.
+
 import { resolve } from 'node:path'
 import type { SessionUpdate } from '@agentclientprotocol/sdk'
 import type { Item } from '../../engine/conversation/history.ts'
 import type { EngineEvent } from '../../engine/events.ts'
 import type { Block, StreamEvent, ToolUseBlock } from '../../models/types.ts'
 import type { ToolResult } from '../../tools/types.ts'
-import { isFailure } from '../stream-json/result.ts'
+import { warningOf } from '../shared/diagnostics.ts'
+import { isFailure } from '../shared/ending.ts'
 import { describeCall, resultContent } from './calls.ts'
 
 type Speaker = 'user_message_chunk' | 'agent_message_chunk' | 'agent_thought_chunk'
 
 export class Updates {
-  /** The calls under way, as their tools have put them: with absolute paths. */
+  /** The running calls as `tool_start` gave them, which is with absolute paths. */
   private readonly running = new Map<string, ToolUseBlock>()
   private hasReplied = false
 
@@ -28,9 +30,8 @@ export class Updates {
         return call ? [ended(call, event.result)] : [started(event.call), ended(event.call, event.result)]
       }
       case 'retry':
-        return [aside(`${event.failure.message} Retrying (${event.attempt} of ${event.maxRetries}).`)]
       case 'notice':
-        return [aside(event.text)]
+        return [aside(warningOf(event) ?? '')]
       case 'compacted':
         return event.subagent || event.trigger === 'manual'
           ? []
@@ -99,7 +100,7 @@ function chunk(sessionUpdate: Speaker, text: string): SessionUpdate {
   return { sessionUpdate, content: { type: 'text', text } }
 }
 
-/** What Reins says, set apart from what the model does. */
+/** A message from Reins itself, quoted so that it is not taken for the model's. */
 function aside(text: string): SessionUpdate {
   return chunk('agent_message_chunk', `\n\n${text.replace(/^/gm, '> ')}\n\n`)
 }

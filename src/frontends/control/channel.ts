@@ -30,8 +30,8 @@ export class Channel {
     this.send({ type: 'control_response', response: { subtype: 'success', request_id, response } })
   }
 
-  /** A host that has lost its state learns here which permission questions are still open. */
-  greet(request_id: unknown, response: unknown): void {
+  /** Also lists the permission questions that are still open, for a host that has lost its state. */
+  answerInitialize(request_id: unknown, response: unknown): void {
     const pending_permission_requests = [...this.waiting]
       .filter(([, { question }]) => question.subtype === 'can_use_tool')
       .map(([id, { question }]) => ({ type: 'control_request', request_id: id, request: question }))
@@ -69,8 +69,9 @@ export class Channel {
   }
 
   /**
-   * The host may be waiting for the rest of the work, or it may be dead. Only a failed write can tell, and a long
-   * command gives no cause to write. An empty write fails on a socket; a pipe needs bytes.
+   * A host that has closed our input may be waiting for the rest of the work, or it may have died. Only a failed write
+   * shows which, so we write at intervals. On a socket an empty write is enough. On a pipe it takes real bytes, and
+   * those are sent only once our parent process has changed.
    */
   inputEnded(): void {
     this.isInputOpen = false

@@ -6,9 +6,9 @@ import { headAndTail } from '../../base/text.ts'
 const MAX_INPUT_LINE_MB = 64
 const NEWLINE = 10
 
-/** What tools printed or read. A host loses nothing of the conversation if its copy of that is shorter. */
+/** Fields that hold what tools printed or read. Only the host's copy is shortened, never the model's. */
 const BULK = new Set(['content', 'tool_use_result', 'tool_response', 'stdout', 'stderr', 'output', 'summary'])
-/** A host judges these, or hands them back, so they must be whole. */
+/** Fields that a host approves or sends back, and that are never shortened. */
 const EXACT = new Set(['input', 'tool_input', 'arguments', 'structured_output', 'signature'])
 const SHORTEST_CUT = 200
 const CHARACTERS_PER_ITEM = 100
@@ -56,7 +56,7 @@ function shortened(value: unknown, limit: number, isBulk: boolean): unknown {
   if (isObject(value.source) && String(value.source.data).length > limit)
     return { type: 'text', text: `[The ${value.type} is too large for this stream.]` }
   const members = Object.entries(value).map(([key, member]) => {
-    // The input of a hook is its event, and not a call's.
+    // In a hook_callback, `input` is the whole event, which may hold a tool's output.
     const isExact = EXACT.has(key) && value.subtype !== 'hook_callback'
     return [key, isExact ? member : shortened(member, limit, isBulk || BULK.has(key))]
   })

@@ -1,12 +1,13 @@
 // `reins --input-format stream-json`: prompts and requests come in on stdin, one a line, until the host closes it.
-import { UserError } from '../../base/errors.ts'
+import { messageOf, UserError } from '../../base/errors.ts'
 import { isObject, type JsonObject, parseJson } from '../../base/schema.ts'
 import type { SessionOptions } from '../../engine/events.ts'
 import type { HeadlessOptions } from '../headless/print.ts'
 import { HostedSession } from '../hosted/hosted-session.ts'
 import { userMessageOf } from '../hosted/user-message.ts'
-import { complain, logForDebugging, reportOnStderr } from '../shared/diagnostics.ts'
-import { closeOnSignals } from '../shared/signals.ts'
+import { logForDebugging } from '../shared/debug-log.ts'
+import { complain, reportOnStderr } from '../shared/diagnostics.ts'
+import { closeOnSignals, exitBySignal } from '../shared/signals.ts'
 import { failedResume } from '../stream-json/result.ts'
 import { Channel } from './channel.ts'
 import { readLines } from './lines.ts'
@@ -32,58 +33,75 @@ class Server {
     this.channel = new Channel(options.env)
   }
 
-  /** Resolves to the exit code, which follows the last result. */
+  /** Resolves to the exit code: 1 if the last result was an error. */
   async serve(prompt: string | undefined): Promise<number> {
-    const { isEnding } = closeOnSignals(() => this.hosted, ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    const { isEnding } = closeOnSignals(() => this.hosted)
     if (prompt) this.receive(userMessageOf(prompt))
     let number = 0
     for await (const line of readLines(process.stdin)) this.receiveLine(line, ++number)
     this.channel.inputEnded()
     await this.hosted?.finish()
-    // A signal's handler is about to exit with its own code.
-    return isEnding() ? new Promise(() => {}) : Number(this.hasFailed)
+    return isEnding() ? exitBySignal() : Number(this.hasFailed)
   }
 
+  /** A line that cannot be used is reported and skipped. */
   private receiveLine(line: string | UserError, number: number): void {
     if (typeof line === 'string' && line.trim() === '') return
     const frame = typeof line === 'string' ? parseJson(line) : undefined
-    const fault = line instanceof UserError ? line.message : this.receive(frame)
-    if (!fault) return
-    const text = `Line ${number} of the input was skipped. ${fault}`
-    complain(text)
-    this.channel.fail((isObject(frame) && frame.request_id) || null, text)
+    try {
+      if (line instanceof UserError) throw line
+      this.receive(frame)
+    } catch (error) {
+      const text = `Line ${number} of the input was skipped. ${messageOf(error)}`
+      complain(text)
+      this.channel.fail((isObject(frame) && frame.request_id) || null, text)
+    }
   }
 
-  /** Returns what is wrong with the frame, if anything. */
-  private receive(frame: unknown): string | undefined {
-    if (!isObject(frame)) return 'It is not a JSON object.'
+  private receive(frame: unknown): void {
+    if (!isObject(frame)) throw new UserError('It is not a JSON object.')
     switch (frame.type) {
       case 'user':
-        return void (this.hosted ?? this.open()).prompt(frame)
+        this.session().prompt(frame)
+        break
       case 'control_request':
-        if (!isObject(frame.request) || frame.request_id === undefined) return 'It needs "request" and "request_id".'
-        return void this.answer(frame.request_id, frame.request)
+        if (!isObject(frame.request) || frame.request_id === undefined)
+          throw new UserError('It needs "request" and "request_id".')
+        this.answer(frame.request_id, frame.request)
+        break
       case 'control_response':
-        return isObject(frame.response) ? void this.channel.settle(frame.response) : 'It needs "response".'
-      // The reply to a withdrawn request still comes, and the host drops it.
+        if (!isObject(frame.response)) throw new UserError('It needs "response".')
+        this.channel.settle(frame.response)
+        break
+      // A request that the host withdraws is still answered, and the host drops the answer.
       case 'control_cancel_request':
       case 'keep_alive':
-        return undefined
+        break
       default:
-        return 'Its "type" is none of user, control_request and control_response.'
+        throw new UserError('Its "type" is none of user, control_request and control_response.')
     }
   }
 
   private answer(id: unknown, request: JsonObject): void {
-    if (!this.hosted && request.subtype === 'initialize') this.open({ id, request })
-    else
-      (this.hosted ?? this.open()).request(request).then(
-        (reply) => (request.subtype === 'initialize' ? this.channel.greet(id, reply) : this.channel.succeed(id, reply)),
-        (error) => this.channel.fail(id, error),
+    const { channel } = this
+    const isInitialize = request.subtype === 'initialize'
+    if (isInitialize && !this.hosted) {
+      this.open({ id, request })
+      return
+    }
+    this.session()
+      .request(request)
+      .then(
+        (reply) => (isInitialize ? channel.answerInitialize(id, reply) : channel.succeed(id, reply)),
+        (error) => channel.fail(id, error),
       )
   }
 
-  /** On the first frame, since `initialize` may bring part of the set-up. A host may also go without. */
+  /** The session opens on the first frame, since `initialize` may bring part of the set-up. A host may go without it. */
+  private session(): HostedSession {
+    return this.hosted ?? this.open()
+  }
+
   private open(initialize?: { id: unknown; request: JsonObject }): HostedSession {
     const { channel, output } = this
     let unanswered = initialize
@@ -100,7 +118,7 @@ class Server {
         logForDebugging(event, output)
       },
       onInitialized(description) {
-        if (unanswered) channel.greet(unanswered.id, description)
+        if (unanswered) channel.answerInitialize(unanswered.id, description)
         unanswered = undefined
       },
     })

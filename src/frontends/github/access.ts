@@ -1,7 +1,7 @@
 // Who may start a run.
 import { UserError } from '../../base/errors.ts'
 import type { Api } from './api.ts'
-import { type Account, type GitHubEvent, isSame } from './event.ts'
+import { type Account, type GitHubEvent, isSameName } from './event.ts'
 import { type Inputs, listOf } from './inputs.ts'
 
 /** GitHub itself lets only those with write access start these. */
@@ -22,7 +22,7 @@ export async function checkAccess(api: Api, { name, payload }: GitHubEvent, inpu
 /** Any app can comment in a public repository, so there `*` admits none. */
 function checkBot({ login }: Account, allowed: readonly string[], isPrivate: boolean): void {
   const bare = (name: string): string => name.replace(/\[bot\]$/i, '')
-  if (allowed.some((entry) => (entry === '*' ? isPrivate : isSame(bare(entry), bare(login))))) return
+  if (allowed.some((entry) => (entry === '*' ? isPrivate : isSameName(bare(entry), bare(login))))) return
   throw new UserError(`${login} is not a person, so it cannot start Reins unless allowed_bots names it.`)
 }
 

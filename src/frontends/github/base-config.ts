@@ -6,7 +6,7 @@ import { loadSetup } from '../../setup/load.ts'
 import type { Setup, SetupOptions } from '../../setup/types.ts'
 import type { Checkout } from './checkout.ts'
 
-/** At any depth and in any case, as a nested one loads when the agent works near it. */
+/** Matches at any depth, because nested config loads when the agent works near it, and in any letter case. */
 const CONFIG_NAME =
   /(?:^|\/)(?:\.claude|\.husky|\.mcp\.json|\.claude\.json|\.gitmodules|\.ripgreprc|claude(?:\.local)?\.md|agents\.md)(?:\/|$)/i
 
@@ -23,7 +23,7 @@ export async function restoreBaseConfig(
   const { root } = checkout
   const differing = new Set(await checkout.list(['diff', '--name-only', '--no-renames', '-z', base, 'HEAD', '--']))
   const tracked = new Set(await checkout.list(['ls-files', '-z']))
-  const links = [...tracked].filter((path) => CONFIG_NAME.test(path))
+  const trackedConfig = [...tracked].filter((path) => CONFIG_NAME.test(path))
   const restored: string[] = []
   const restore = async (isConfig: (path: string) => boolean): Promise<boolean> => {
     const paths = [...differing].filter(isConfig)
@@ -39,7 +39,7 @@ export async function restoreBaseConfig(
   await restore((path) => CONFIG_NAME.test(path) || isIn(given, path))
   for (let isChanging = true; isChanging; ) {
     const setup = await loadSetup(await options())
-    const reached = withLinkTargets(root, [...named, ...links, ...restored, ...pathsReadBy(setup)])
+    const reached = withLinkTargets(root, [...named, ...trackedConfig, ...restored, ...pathsReadBy(setup)])
     const scripts = withLinkTargets(root, wordsRunBy(setup))
     isChanging = await restore((path) => scripts.has(join(root, path)) || isIn(reached, path))
   }
@@ -70,7 +70,7 @@ function wordsRunBy({ hooks, mcpServers, lspServers, settings, skills, agents }:
     .split(/[\s=;|&()<>]+/)
 }
 
-/** Absolute paths, with each step of the way where one is a link. The root itself is left out: it is the work. */
+/** The paths made absolute, and whatever their links lead to. Never the root, which would restore every file. */
 function withLinkTargets(root: string, paths: readonly string[]): Set<string> {
   const found = new Set(paths.map((path) => resolve(root, path)))
   for (const path of found) {
@@ -88,7 +88,7 @@ function isLink(path: string): boolean {
   }
 }
 
-/** Or the agent's next commit would take back the pull request's own changes to these files. */
+/** Without this, the agent's next commit would revert the pull request's own changes to these files. */
 async function hideFromCommits(checkout: Checkout, paths: readonly string[], tracked: Set<string>): Promise<void> {
   const input = paths.filter((path) => tracked.has(path)).join('\0')
   await checkout.git(['update-index', '--skip-worktree', '-z', '--stdin'], { input })

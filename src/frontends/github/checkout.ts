@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path'
 import type { Env } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { git } from '../../base/git.ts'
-import { isSame } from './event.ts'
+import { isSameName } from './event.ts'
 import { basicCredentials } from './secrets.ts'
 
 export class Checkout {
@@ -48,7 +48,7 @@ export class Checkout {
 
   async isCloneOf(repositories: readonly (string | undefined)[]): Promise<boolean> {
     const url = await this.git(['config', '--default=', 'remote.origin.url'])
-    return repositories.some((name) => name && isSame(/[\w.-]+\/[\w.-]+?(?=(?:\.git)?$)/.exec(url)?.[0], name))
+    return repositories.some((name) => name && isSameName(/[\w.-]+\/[\w.-]+?(?=(?:\.git)?$)/.exec(url)?.[0], name))
   }
 
   /** Removes the token that actions/checkout leaves in git's config or in a file that it includes, also in submodules. */

@@ -4,7 +4,7 @@ import { type GitHubEvent, MARKER } from './event.ts'
 import { publishable } from './markdown.ts'
 import type { Runner } from './runner.ts'
 
-export interface Report {
+interface Report {
   heading: string
   /** Our own Markdown. */
   links: string[]

@@ -112,8 +112,8 @@ function requestIn({ name, payload, subject, remark }: GitHubEvent, inputs: Inpu
   if (name !== 'issues' || action === 'opened')
     return addressed(visibleText(`${subject.title}\n\n${subject.body ?? ''}`), inputs.trigger_phrase)
   const isHandedOver =
-    (action === 'assigned' && isSame(assignee?.login, inputs.assignee_trigger.replace(/^@/, ''))) ||
-    (action === 'labeled' && isSame(label?.name, inputs.label_trigger))
+    (action === 'assigned' && isSameName(assignee?.login, inputs.assignee_trigger.replace(/^@/, ''))) ||
+    (action === 'labeled' && isSameName(label?.name, inputs.label_trigger))
   return isHandedOver ? 'This issue was handed to you. Resolve it.' : undefined
 }
 
@@ -125,6 +125,7 @@ function addressed(text: string, phrase: string): string | undefined {
   return command ?? `The request:\n${text.trim()}`
 }
 
-export function isSame(a: string | undefined, b: string): boolean {
+/** GitHub ignores case in the names of accounts, repositories and labels. */
+export function isSameName(a: string | undefined, b: string): boolean {
   return a?.toLowerCase() === b.toLowerCase()
 }

@@ -11,7 +11,7 @@ import { findPlaces } from '../../setup/places.ts'
 import { DEFAULT_TRIGGER } from './inputs.ts'
 import { workflowFiles } from './workflows.ts'
 
-export interface InstallOptions {
+interface InstallOptions {
   cwd: string
   env: Env
   /** `owner/repo@ref`. By default, the commit on GitHub that this Reins was built from. */

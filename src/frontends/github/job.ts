@@ -7,9 +7,9 @@ import type { Inputs } from './inputs.ts'
 import type { Pull } from './pull.ts'
 import type { Runner } from './runner.ts'
 
-/** What the action borrows from the command line, which it may not import. */
+/** What the action needs from src/cli. It is passed in, because a front end may not import that layer. */
 export interface CommandLine {
-  /** Becomes the environment of this process, which the clouds' libraries read. */
+  /** Copies `env` into this process's environment, where the libraries of AWS and Google look for credentials. */
   adoptEnv(env: Env): void
   /** Throws `UserError` for flags that `reins` would refuse. */
   parse(args: string[]): ParsedFlags

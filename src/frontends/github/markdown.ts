@@ -15,7 +15,7 @@ const MAX_TEXT_CHARS = 58_000
 const MAX_PASSES = 8
 const INVISIBLE = /\p{Cf}|[\u{E0100}-\u{E01EF}]/gu
 
-/** Leaves out what a reader of the page does not see, since whoever called the agent cannot have meant it. */
+/** Removes what a reader of the page cannot see, as it could hide orders from whoever called the agent. */
 export function visibleText(markdown: string): string {
   return outsideCode(printable(markdown).replace(INVISIBLE, ''), (prose) =>
     prose
@@ -32,7 +32,7 @@ export function visibleText(markdown: string): string {
 /** The model's words as a comment: with no secret, no HTML, no image that would load and no mention that would notify. */
 export function publishable(markdown: string, redact: Redact, limit = MAX_TEXT_CHARS): string {
   const text = outsideCode(headAndTail(redact(printable(markdown)), limit), defuse)
-  // Escapes make it longer, and to cut it afterwards could turn code into prose.
+  // Escaping makes the text longer. Cutting it afterwards could break a code fence, so start again with less.
   return text.length <= MAX_COMMENT_CHARS ? text : publishable(markdown, redact, limit * 0.7)
 }
 

@@ -30,7 +30,7 @@ export async function fetchPull({ octokit, repository }: Api, event: GitHubEvent
     baseBranch: data.base.ref,
     headRepository: data.head.repo?.full_name,
     headBranch: data.head.ref,
-    // The event's own commit, where it names one: whatever was pushed since, nobody has asked about.
+    // The event's own commit comes first, since nobody has asked for work on what was pushed after it.
     headCommit: subject.head?.sha ?? data.head.sha,
     commitCount: data.commits,
     files,

@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../../base/errors.ts'
 import { realPath } from '../../base/paths.ts'
 import type { Prompt, SessionOptions } from '../../engine/events.ts'
 import { textBlock } from '../../models/blocks.ts'
-import { isFailure } from '../stream-json/result.ts'
+import { isFailure } from '../shared/ending.ts'
 import { checkAccess } from './access.ts'
 import { connect } from './api.ts'
 import { deliver } from './branch.ts'
@@ -38,7 +38,7 @@ export async function runAction(env: Env, commandLine: CommandLine): Promise<num
   return Number(outcome.failures.length > 0)
 }
 
-/** Posts nothing and runs nothing. */
+/** The job, if the event calls for a run and its sender may start one. Posts nothing and runs nothing. */
 async function admit(runner: Runner): Promise<Job | undefined> {
   const inputs = readInputs(runner.env, (text) => runner.annotate('warning', text))
   runner.redact = redactor(runner.env, inputs)
@@ -72,7 +72,7 @@ async function work(job: Job, commandLine: CommandLine, outcome: Outcome): Promi
   outcome.delivery = await deliver(checkout, branch, { edited, isFinished: ending.reason === 'completed' })
 }
 
-/** Here an `@` names a person, never a file to attach. The thread is attached, so nothing in it is a command. */
+/** Sent verbatim unless it is a slash command, because on GitHub an `@` names a person and not a file. */
 async function promptFor({ api, event, inputs, pull, trigger: { mode, request } }: Job): Promise<Prompt> {
   const attachments = mode === 'tag' ? [textBlock(await describeThread(api, event, inputs, pull))] : []
   return { content: request, attachments, verbatim: !request.startsWith('/') }

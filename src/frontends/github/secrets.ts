@@ -11,7 +11,7 @@ const SHORTEST_SECRET = 12
 const KNOWN_TOKEN = /(?:gh[pousr]_|github_pat_|sk-ant-)[\w-]{20,}/g
 /** Tokens, and the files through which a step changes the steps after it. */
 const WITHHELD = /^(?:(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN|ACTIONS_.*|GITHUB_(?:ENV|PATH|OUTPUT|STATE))$/
-/** Or a granted `git add` or `git commit` could run a hook, or a bare repository's config, from the work tree. */
+/** Keeps a granted `git add` or `git commit` from running a hook, or a bare repository's config, in the work tree. */
 const INERT_GIT = "'core.hooksPath=/dev/null' 'safe.bareRepository=explicit'"
 
 /** The environment of the session. The engine in turn keeps providers' keys from the model's commands. */

@@ -1,7 +1,7 @@
 // The issue or pull request as the model reads it: as it stood when the request was made.
 import { headAndTail } from '../../base/text.ts'
 import { type Api, PAGE } from './api.ts'
-import { type GitHubEvent, isSame } from './event.ts'
+import { type GitHubEvent, isSameName } from './event.ts'
 import { type Inputs, listOf } from './inputs.ts'
 import { visibleText } from './markdown.ts'
 import type { Pull } from './pull.ts'
@@ -21,6 +21,7 @@ interface Post {
 const MAX_POST_CHARS = 20_000
 const MAX_POSTS_CHARS = 120_000
 const MAX_FILES_CHARS = 20_000
+const OUR_TAGS = /<(?=\/?(?:issue|pull_request|comment|changed_files|request_is_about|system-reminder)\b)/gi
 
 export async function describeThread(api: Api, event: GitHubEvent, inputs: Inputs, pull?: Pull): Promise<string> {
   const { subject, remark } = event
@@ -54,7 +55,7 @@ async function fetchPosts({ octokit, repository }: Api, number: number, isPull: 
 
 function isHeard(login: string, { include_comments_by_actor, exclude_comments_by_actor }: Inputs): boolean {
   const isIn = (list: string): boolean =>
-    listOf(list).some((entry) => (entry === '*[bot]' ? login.endsWith('[bot]') : isSame(entry, login)))
+    listOf(list).some((entry) => (entry === '*[bot]' ? login.endsWith('[bot]') : isSameName(entry, login)))
   return !isIn(exclude_comments_by_actor) && (!include_comments_by_actor || isIn(include_comments_by_actor))
 }
 
@@ -76,9 +77,9 @@ function describeFiles({ files, fileCount, baseBranch, headBranch }: Pull): stri
   return section('changed_files', headAndTail(lines.join('\n'), MAX_FILES_CHARS), details)
 }
 
-/** No text inside can close its section or open another, and so pass for someone else's. */
+/** Our tags are escaped in the text, so that it cannot close its section and pass for someone else's words. */
 function section(tag: string, text: string, details: Record<string, unknown>): string {
   const attributes = Object.entries(details).map(([name, value]) => (value ? ` ${name}=${JSON.stringify(value)}` : ''))
   const body = `${attributes.join('')}>\n${text.trim()}`
-  return `<${tag}${body.replace(/<(?=\/?(?:issue|pull_request|comment|changed_files|request_is_about|system-reminder)\b)/gi, '&lt;')}\n</${tag}>`
+  return `<${tag}${body.replace(OUR_TAGS, '&lt;')}\n</${tag}>`
 }

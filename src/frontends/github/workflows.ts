@@ -1,5 +1,5 @@
 // The two workflows that `reins github install` writes.
-export interface WorkflowChoices {
+interface WorkflowChoices {
   /** `owner/repo@ref` */
   action: string
   trigger: string

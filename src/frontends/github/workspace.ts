@@ -12,14 +12,14 @@ import type { Job } from './job.ts'
 export interface Prepared {
   /** In tag mode. */
   work?: { checkout: Checkout; branch: Branch }
-  /** From the workspace: the paths that hold the base branch's version. */
+  /** The files that hold the base branch's version, relative to the workspace. */
   restored: string[]
 }
 
 /** How far below the workspace we look for further checkouts, which `path:` of actions/checkout makes. */
 const CHECKOUT_DEPTH = 3
 
-/** Or a `git checkout` in the session would bring the pull request's config back into force. */
+/** Blocks every reload of the config, as a `git checkout` in the session could bring back the pull request's. */
 export const KEEP_CONFIG: Hook = {
   event: 'ConfigChange',
   handler: { type: 'callback', callback: async () => ({ decision: 'block', reason: 'It is fixed for this job.' }) },
@@ -45,20 +45,14 @@ export async function prepareWorkspace(
       : undefined
 
   const { workflow_run: upstream, repository } = event.payload
-  const trusted = pull?.baseBranch ?? (upstream && repository?.default_branch)
+  const trustedBranch = pull?.baseBranch ?? (upstream && repository?.default_branch)
   const restored: string[] = []
-  if (!trusted) return { work, restored }
+  if (!trustedBranch) return { work, restored }
   const sources = [env.GITHUB_REPOSITORY, pull?.headRepository, upstream?.head_repository?.full_name]
+  const namedPaths = named.map((path) => resolve(workspace, path))
   for (const each of checkouts) {
     if (each !== checkout && !(await each.isCloneOf(sources))) continue
-    restored.push(
-      ...(await restoreBaseConfig(
-        each,
-        await each.fetchBranch(trusted),
-        named.map((path) => resolve(workspace, path)),
-        options,
-      )),
-    )
+    restored.push(...(await restoreBaseConfig(each, await each.fetchBranch(trustedBranch), namedPaths, options)))
   }
   return { work, restored: restored.map((path) => relative(workspace, path)) }
 }

@@ -3,12 +3,14 @@ import { UserError } from '../../base/errors.ts'
 import type { Host, Prompt, SessionOptions, TurnResult } from '../../engine/events.ts'
 import { openSession } from '../../engine/session/open.ts'
 import type { Session } from '../../engine/session/session.ts'
-import { blocksOf } from '../../engine/turn/prompt.ts'
 import { textBlock } from '../../models/blocks.ts'
 import { letCommandsFinish } from '../shared/background.ts'
-import { type DebugOptions, logForDebugging, reportOnStderr } from '../shared/diagnostics.ts'
-import { closeOnSignals } from '../shared/signals.ts'
-import { failedResume, isFailure } from '../stream-json/result.ts'
+import { type DebugOptions, logForDebugging } from '../shared/debug-log.ts'
+import { reportOnStderr } from '../shared/diagnostics.ts'
+import { isFailure } from '../shared/ending.ts'
+import { withOpeningPrompt } from '../shared/opening-prompt.ts'
+import { closeOnSignals, exitBySignal } from '../shared/signals.ts'
+import { failedResume } from '../stream-json/result.ts'
 import { readPipedInput } from './piped-input.ts'
 import { type PrintOptions, printerFor, printJson } from './printers.ts'
 
@@ -47,47 +49,51 @@ export async function runPrint(
       else if (!isEnding()) printer.event?.(event)
     },
   }
-  if (output.permissionPromptTool) {
-    host.approve = (await import('../shared/prompt-tool.ts')).approveWithTool(
-      output.permissionPromptTool,
-      () => session,
-    )
-  }
-
-  const opened = await openSession({ ...options, oneShot: true }, host).catch((error) => {
-    if (options.resume && output.outputFormat === 'stream-json') printJson(failedResume(options.resume, error))
-    throw error
-  })
+  const opened = await open(options, host, output)
   session = opened
   try {
     if (output.initOnly) return 0
-    const first = firstPrompt(opened, prompt)
+    const first = withOpeningPrompt(opened, prompt)
+    requirePrompt(opened, first)
     await printer.begin(opened, () => opened.send(first))
     await opened.idle()
     await letCommandsFinish(opened, () => isInterrupted)
   } finally {
     await opened.close()
   }
-  // A signal's handler is about to exit with its own code.
-  if (isEnding() || !result) return new Promise(() => {})
+  if (isEnding() || !result) return exitBySignal()
   printer.end(opened, result)
   return isInterrupted ? INTERRUPTED_EXIT_CODE : Number(isFailure(result.ending))
 }
 
-/** Piped text is data: a slash or an `@` in a log is not the user's word, unless it is the whole prompt. */
+async function open(given: SessionOptions, host: Host, output: HeadlessOptions): Promise<Session> {
+  const { permissionPromptTool: tool, outputFormat } = output
+  let options: SessionOptions = { ...given, oneShot: true }
+  let session: Session | undefined
+  if (tool) {
+    const { approveWithTool, withToolHidden } = await import('../hosted/prompt-tool.ts')
+    options = withToolHidden(options, tool)
+    host.approve = approveWithTool(tool, () => session)
+  }
+  try {
+    session = await openSession(options, host)
+    return session
+  } catch (error) {
+    if (options.resume && outputFormat === 'stream-json') printJson(failedResume(options.resume, error))
+    throw error
+  }
+}
+
+/** Piped text is attached as data, so that no `/command` or `@path` in a log expands. Alone, it is the prompt. */
 function promptFrom(argument: string | undefined, piped: string): Prompt | undefined {
   const hasPiped = piped.trim() !== ''
   if (argument?.trim()) return { content: argument, attachments: hasPiped ? [textBlock(piped)] : [] }
   return hasPiped ? { content: piped } : undefined
 }
 
-/** `undefined` goes on with a call that a hook had deferred. */
-function firstPrompt({ openingPrompt, runtime }: Session, prompt: Prompt | undefined): Prompt | undefined {
-  if (openingPrompt) {
-    const asked = prompt ? [...blocksOf(prompt), ...(prompt.attachments ?? [])] : []
-    return { content: openingPrompt, attachments: asked }
-  }
-  if (prompt || runtime.main.history.deferred) return prompt
+/** Without a prompt, a resumed conversation can still go on with a call that a hook has deferred. */
+function requirePrompt({ runtime }: Session, prompt: Prompt | undefined): void {
+  if (prompt || runtime.main.history.deferred) return
   throw new UserError(
     'Input must be provided either through stdin or as a prompt argument when using --print. Put the prompt first: a flag such as --allowedTools takes every word after it.',
   )

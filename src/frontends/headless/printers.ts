@@ -3,8 +3,9 @@ import { printable } from '../../base/text.ts'
 import type { EngineEvent, TurnResult } from '../../engine/events.ts'
 import type { Session } from '../../engine/session/session.ts'
 import { complain } from '../shared/diagnostics.ts'
+import { isFailure } from '../shared/ending.ts'
 import type { StreamOptions } from '../stream-json/messages.ts'
-import { isFailure, resultMessage } from '../stream-json/result.ts'
+import { resultMessage } from '../stream-json/result.ts'
 
 export interface PrintOptions extends StreamOptions {
   outputFormat: 'text' | 'json' | 'stream-json'
@@ -12,10 +13,10 @@ export interface PrintOptions extends StreamOptions {
   verbose?: boolean
 }
 
-export interface Printer {
-  /** Any event but the end of a turn, also from before the session has opened. */
+interface Printer {
+  /** Gets every event except `turn_end`, starting before the session has opened. */
   event?(event: EngineEvent): void
-  /** Calls `send` once it has noted how things stood before the first prompt. */
+  /** Must call `send`, which sends the prompt. */
   begin(session: Session, send: () => void): Promise<void> | void
   end(session: Session, result: TurnResult): void
 }
@@ -41,37 +42,24 @@ export function printJson(value: object): void {
 }
 
 async function messagePrinter(options: StreamOptions, write: (message: object) => void): Promise<Printer> {
-  const { initMessage, settledServers } = await import('../stream-json/init-message.ts')
-  const { messagesFor } = await import('../stream-json/messages.ts')
-  const writeEvent = (session: Session, event: EngineEvent): void => {
-    for (const message of messagesFor(session, event, options)) write(message)
-  }
-  const held: EngineEvent[] = []
-  let announced: Session | undefined
+  const { SinglePromptStream } = await import('../stream-json/single-prompt.ts')
+  const stream = new SinglePromptStream(options, write)
   return {
-    event: (event) => (announced ? writeEvent(announced, event) : held.push(event)),
-    async begin(session, send) {
-      for (const event of held.splice(0)) writeEvent(session, event)
-      const init = initMessage(session, await session.tools())
-      send()
-      // Scripts check the servers' states in this line. It waits for those still starting; the model does not.
-      write({ ...init, mcp_servers: await settledServers(session) })
-      for (const event of held.splice(0)) writeEvent(session, event)
-      announced = session
-    },
-    end: (session, result) => writeEvent(session, { type: 'turn_end', result }),
+    event: (event) => stream.report(event),
+    begin: (session, send) => stream.begin(session, send),
+    end: (_, result) => stream.report({ type: 'turn_end', result }),
   }
 }
 
 function printText({ ending, denials }: TurnResult): void {
   const refused = [...new Set(denials.map(({ name }) => name))]
   if (refused.length > 0) complain(`Refused: ${refused.join(', ')}. --allowedTools grants tools; --debug shows why.`)
-  // Advice on signing in is no answer.
+  // Advice on a missing key must not end up in the file that the answer is sent to.
   if (ending.reason === 'api_error' && ending.failure.kind === 'authentication_failed') {
     complain(ending.text)
     return
   }
-  // A failure takes the answer's place, and is repeated for someone who has sent that to a file.
+  // Other failures go to stdout, as in Claude Code. If that is redirected, they are shown on stderr too.
   if (isFailure(ending) && !process.stdout.isTTY) complain(ending.text)
   const text = ending.text.split('\r\n').map(printable).join('\r\n')
   process.stdout.write(text.endsWith('\n') ? text : `${text}\n`)

@@ -26,7 +26,10 @@ const DECLARATION = {
     mcpServers: OBJECT,
     agents: OBJECT,
     skills: TEXTS,
-    plugins: { type: 'array', items: { type: 'object', required: ['path'], properties: { path: TEXT } } },
+    plugins: {
+      type: 'array',
+      items: { type: 'object', required: ['path'], properties: { path: TEXT, skipMcpDiscovery: FLAG } },
+    },
     systemPrompt: { anyOf: [TEXT, TEXTS] },
     appendSystemPrompt: TEXT,
     jsonSchema: OBJECT,
@@ -59,14 +62,14 @@ export const CONFIRMATIONS = {
   mcp_servers_applied: true,
 }
 
-/** A program that counts on one of these would do something else than it means to. */
-const UNSUPPORTED = ['toolAliases', 'planModeInstructions']
+/** Refused, because to ignore them would change what the host's program does. */
+const UNSUPPORTED = ['toolAliases', 'planModeInstructions', 'skipMcpDiscovery']
 
 /** Hooks and in-process servers are added separately, as they can change later. */
 export async function withDeclaration(base: SessionOptions, declared: Declaration): Promise<SessionOptions> {
-  const unsupported = UNSUPPORTED.find((name) => declared[name])
-  if (unsupported) throw new UserError(`Reins does not support the option ${unsupported}.`)
   const { mcpServers, systemPrompt, jsonSchema, plugins = [] } = declared
+  const unsupported = UNSUPPORTED.find((name) => [declared, ...plugins].some((options) => options[name]))
+  if (unsupported) throw new UserError(`Reins does not support the option ${unsupported}.`)
   return {
     ...base,
     settings: overlaid(base.settings, declared.settings, base.cwd),

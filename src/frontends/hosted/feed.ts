@@ -8,10 +8,12 @@ import type { InputBlock } from '../../models/types.ts'
 import type { PermissionMode } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'
 import type { SDKMessage, SessionState } from '../sdk/types/messages.ts'
+import { system } from '../stream-json/body.ts'
 import { initMessage } from '../stream-json/init-message.ts'
-import { messagesFor, type StreamOptions, stamped } from '../stream-json/messages.ts'
+import { MessageStream, type StreamOptions } from '../stream-json/messages.ts'
 
 export class Feed {
+  private readonly stream: MessageStream
   private state: SessionState = 'idle'
   /** For the `init` message that opens each turn. */
   private tools?: readonly Tool[]
@@ -21,13 +23,14 @@ export class Feed {
 
   constructor(
     private readonly session: Session,
-    private readonly send: (message: SDKMessage) => void,
+    send: (message: SDKMessage) => void,
     private readonly options: StreamOptions & { env: Env },
   ) {
+    this.stream = new MessageStream(session, options, send)
     this.mode = session.runtime.grants.mode
   }
 
-  /** Before the first turn. Hosts check the servers' states in `init`, so it waits for those still starting. */
+  /** Call this before the first turn. Hosts check the servers' states in `init`, so it waits for those still starting. */
   async prepare(): Promise<void> {
     if (this.tools) return
     await this.session.runtime.servers?.settled()
@@ -35,32 +38,31 @@ export class Feed {
   }
 
   report(event: EngineEvent): void {
-    const { session } = this
+    const { session, stream } = this
     const { mode } = session.runtime.grants
-    if (mode !== this.mode)
-      this.send(stamped(session, { type: 'system', subtype: 'status', status: null, permissionMode: mode }))
+    if (mode !== this.mode) stream.send(system('status', { status: null, permissionMode: mode }))
     this.mode = mode
     if (event.type === 'turn_start' && !event.subagent) {
       this.updateState()
-      this.send(initMessage(session, this.tools ?? []))
+      stream.send(initMessage(session, this.tools ?? []))
     }
-    for (const message of messagesFor(session, event, this.options)) this.send(message)
-    // A task's report starts a turn just after its event.
+    stream.report(event)
+    // Deferred, because a finished task starts a new turn just after its event, and the session is then not idle.
     if (event.type === 'turn_end' || event.type === 'task') queueMicrotask(() => this.updateState())
   }
 
-  /** Hosts wait for one result for each prompt, also for one that starts no turn. */
+  /** Sends a result for a prompt that starts no turn, as hosts wait for one after every prompt. */
   answerLocally(text: string, failure?: 'failed'): void {
     const ending = { reason: 'local', failed: failure !== undefined, text } as const
     const nothing = { steps: 0, toolCalls: 0, usage: noUsage(), durationMs: 0, apiDurationMs: 0, denials: [] }
     this.report({ type: 'turn_end', result: { ...nothing, ending } })
   }
 
-  /** Tells the host that its prompt has been taken up. A prompt goes back in the form that it came in. */
+  /** For `--replay-user-messages`. A prompt that came as a plain string goes back as one. */
   echo(uuid: string, blocks: InputBlock[], isPlain: boolean): void {
     if (!this.options.replayUserMessages) return
     const message = { role: 'user', content: isPlain ? textOf(blocks) : blocks } as const
-    this.send(stamped(this.session, { type: 'user', message, parent_tool_use_id: null, uuid, isReplay: true }))
+    this.stream.send({ type: 'user', message, parent_tool_use_id: null, uuid, isReplay: true })
   }
 
   async whileAsking<Answer>(asking: () => Promise<Answer>): Promise<Answer> {
@@ -88,9 +90,7 @@ export class Feed {
     // The official SDKs keep our input open until they hear `idle`, and hide these messages from their callers.
     const isForCaller = isOn(options.env, 'CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS')
     if (state !== this.state && (isForCaller || isOn(options.env, 'CLAUDE_CODE_SDK_READS_SESSION_STATE')))
-      this.send(
-        stamped(session, { type: 'system', subtype: 'session_state_changed', state, sdk_host_only: !isForCaller }),
-      )
+      this.stream.send(system('session_state_changed', { state, sdk_host_only: !isForCaller }))
     this.state = state
     if (state === 'idle') for (const resolve of this.waitingForIdle.splice(0)) resolve()
   }

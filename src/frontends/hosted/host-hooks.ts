@@ -34,7 +34,7 @@ export function hostHooks(
   })
 }
 
-/** Any other name may be an event of a later Claude Code. */
+/** A likely misspelling is an error. Any other name only gets a warning, as it may be an event of a later Claude Code. */
 function unknownEvent(name: string, warn: (text: string) => void): [] {
   const hint = didYouMean(name, Object.keys(HOOK_EVENTS))
   if (hint) throw new UserError(`"${name}" is not a hook event. ${hint}`)

@@ -7,7 +7,7 @@ import type { Ask } from './questions.ts'
 export class HostServers {
   /** Entries by name, as in `.mcp.json`. */
   entries: JsonObject
-  /** A server stays connected only while it is the same object. */
+  /** Kept by name, because the hub reconnects a server whose object has changed. */
   private readonly inProcess = new Map<string, McpServer>()
 
   constructor(

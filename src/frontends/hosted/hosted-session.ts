@@ -8,23 +8,26 @@ import type { Session } from '../../engine/session/session.ts'
 import type { SDKMessage } from '../sdk/types/messages.ts'
 import type { InitializationResult } from '../sdk/types/query.ts'
 import { letCommandsFinish } from '../shared/background.ts'
-import { approveWithTool } from '../shared/prompt-tool.ts'
 import type { StreamOptions } from '../stream-json/messages.ts'
 import { readDeclaration, withDeclaration } from './declaration.ts'
 import { Feed } from './feed.ts'
 import { hostHooks } from './host-hooks.ts'
 import { HostServers } from './host-servers.ts'
-import { describeSession, type Operand, operate } from './operations.ts'
+import { type Operand, operate } from './operations.ts'
 import { PromptQueue } from './prompt-queue.ts'
+import { approveWithTool, withToolHidden } from './prompt-tool.ts'
 import { type Ask, approvalIn, approvalQuestion, elicitFrom } from './questions.ts'
+import { describeSession } from './reports.ts'
 
-export interface Peer extends StreamOptions {
+/** The other program, as the session sees it. */
+interface Peer extends StreamOptions {
   /** `stdio` if the host answers permission questions, or else the MCP tool that does. */
   permissionPromptTool?: string
-  /** Whether the host expects servers' questions for the user. */
+  /** Whether the host takes MCP servers' questions for the user. */
   elicits: boolean
   ask: Ask
   send(message: SDKMessage): void
+  /** Gets every event, for logging. */
   observe(event: EngineEvent): void
   /** Called before any hook or server starts. */
   onInitialized(description: InitializationResult): void
@@ -40,8 +43,9 @@ export class HostedSession {
   private prompts?: PromptQueue
   private isClosed = false
   private readonly earlyEvents: EngineEvent[] = []
-  /** Requests and prompts take effect in the order of their arrival, but no request waits for another. */
+  /** Settles once the latest prompt is queued. A request waits for this, but never for another request. */
   private lastPrompt: Promise<unknown>
+  /** Settles once every prompt and request so far is dealt with. A prompt waits for this. */
   private allArrivals: Promise<unknown> = Promise.resolve()
 
   constructor(
@@ -67,24 +71,22 @@ export class HostedSession {
       if (this.isClosed) throw new UserError(ENDED)
       return operate(operand, request)
     })
-    const earlier = this.allArrivals
-    this.allArrivals = reply.then(
-      () => earlier,
-      () => earlier,
-    )
+    this.allArrivals = Promise.allSettled([this.allArrivals, reply]).then(() => {})
     return reply
   }
 
   /** Resolves when all the work that was asked for is done. */
   async idle(): Promise<void> {
     const { feed } = await this.opened
-    for (let awaited: unknown; awaited !== this.allArrivals; await feed.idle()) {
+    let awaited: Promise<unknown>
+    do {
       awaited = this.allArrivals
       await awaited
-    }
+      await feed.idle()
+    } while (awaited !== this.allArrivals)
   }
 
-  /** For when no more input will come. A command that ends meanwhile still gets its turn. */
+  /** Call this when no more input will come. The model is still told of a background command that ends meanwhile. */
   async finish(): Promise<void> {
     await this.idle()
     await letCommandsFinish((await this.opened).session, () => this.isClosed)
@@ -92,7 +94,7 @@ export class HostedSession {
     await this.close()
   }
 
-  /** Does not wait for a slow start: that session closes as soon as it has opened. */
+  /** Does not wait for a session that is still starting. That one closes as soon as it has opened. */
   async close(): Promise<void> {
     this.isClosed = true
     await this.session?.close()
@@ -100,8 +102,10 @@ export class HostedSession {
 
   private async open(base: SessionOptions, declaration: unknown): HostedSession['opened'] {
     const { peer } = this
+    const startedAt = Date.now()
     const declared = readDeclaration(declaration)
-    const options = await withDeclaration(base, declared)
+    const tool = promptToolOf(peer)
+    const options = await withDeclaration(tool ? withToolHidden(base, tool) : base, declared)
     const servers = new HostServers(options, declared.sdkMcpServers ?? [], peer.ask)
     const ofHost = {
       ...servers.optionsFor(servers.entries),
@@ -119,7 +123,7 @@ export class HostedSession {
       await feed.prepare()
       session.send({ content: session.openingPrompt })
     }
-    return { session, feed, prompts: this.prompts, servers, ask: peer.ask }
+    return { session, feed, prompts: this.prompts, servers, ask: peer.ask, startedAt }
   }
 
   private async start(runtime: Runtime): Promise<Session> {
@@ -146,11 +150,16 @@ export class HostedSession {
       const reply = await (this.feed?.whileAsking(asking) ?? asking())
       return approvalIn(reply, this.warn)
     }
-    const tool = peer.permissionPromptTool
+    const tool = promptToolOf(peer)
+    const askTool = tool ? approveWithTool(tool, () => this.session) : undefined
     return {
       emit: (event) => this.emit(event),
-      approve: tool === 'stdio' ? askHost : tool ? approveWithTool(tool, () => this.session) : undefined,
+      approve: peer.permissionPromptTool === 'stdio' ? askHost : askTool,
       elicit: peer.elicits ? (request, signal) => elicitFrom(peer.ask, request, signal) : undefined,
     }
   }
+}
+
+function promptToolOf({ permissionPromptTool }: Peer): string | undefined {
+  return permissionPromptTool === 'stdio' ? undefined : permissionPromptTool
 }

@@ -1,34 +1,32 @@
 // What a host may ask of a running session, by the subtype of its request.
+
 import { UserError } from '../../base/errors.ts'
 import type { Infer, JsonObject, Schema } from '../../base/schema.ts'
 import { reloadSetup } from '../../engine/session/reload.ts'
-import { type Runtime, warn } from '../../engine/session/runtime.ts'
+import { warn } from '../../engine/session/runtime.ts'
 import type { Session } from '../../engine/session/session.ts'
-import { commandsOf } from '../../engine/turn/commands.ts'
-import { availableAgents } from '../../extensions/agents/available.ts'
-import { outputStyleNames } from '../../extensions/output-styles.ts'
-import { CLAUDE_ALIASES } from '../../models/claude.ts'
-import { PERMISSION_MODES } from '../../setup/types.ts'
-import type { ContextUsage, InitializationResult } from '../sdk/types/query.ts'
+import { MODE_NAMES, modeNamed } from '../shared/mode-names.ts'
 import { overlaid } from '../shared/overlay.ts'
-import { keySource, PROTOCOL_VERSION } from '../stream-json/init-message.ts'
 import { checked, FLAG, OBJECT, TEXT } from './checked.ts'
-import { CONFIRMATIONS, readDeclaration } from './declaration.ts'
+import { readDeclaration } from './declaration.ts'
 import { hostHooks } from './host-hooks.ts'
 import type { HostServers } from './host-servers.ts'
 import type { Ask } from './questions.ts'
+import { contextUsageOf, describeSession, settingsOf, usageOf } from './reports.ts'
 import { reconnectServer, serverStatuses, setServers, toggleServer } from './server-operations.ts'
 
+/** What a request acts on. */
 export interface Operand {
   session: Session
   servers: HostServers
   ask: Ask
+  startedAt: number
 }
 
 type Operation = (operand: Operand, request: JsonObject) => unknown
 
 const OPERATIONS: Record<string, Operation> = {
-  /** After the first, it replaces the host's hooks. */
+  /** The first `initialize` opens the session, and never gets here. A later one replaces the host's hooks. */
   initialize: async ({ session: { runtime }, ask }, request) => {
     const { hooks } = readDeclaration(request)
     await reloadSetup(runtime, {
@@ -50,9 +48,9 @@ const OPERATIONS: Record<string, Operation> = {
     },
   ),
   set_permission_mode: operation(
-    { type: 'object', required: ['mode'], properties: { mode: { enum: [...PERMISSION_MODES, 'manual', 'auto'] } } },
+    { type: 'object', required: ['mode'], properties: { mode: { enum: MODE_NAMES } } },
     ({ session }, { mode }) => {
-      session.setMode(mode === 'manual' || mode === 'auto' ? 'default' : mode)
+      session.setMode(modeNamed(mode, (text) => warn(session.runtime, text, 'once')))
       return { mode: session.status().mode }
     },
   ),
@@ -97,7 +95,14 @@ const OPERATIONS: Record<string, Operation> = {
     { type: 'object', required: ['task_id'], properties: { task_id: TEXT } },
     async ({ session }, { task_id }) => void (await session.runtime.main.tasks.stop(task_id)),
   ),
+  read_file: async ({ session }, request) => (await import('./read-file.ts')).readFile(session, request),
+  rename_session: operation(
+    { type: 'object', required: ['title'], properties: { title: { ...TEXT, minLength: 1 } } },
+    ({ session: { runtime } }, { title }) => runtime.main.conversation.rename(runtime.main.history.transcript, title),
+  ),
   get_context_usage: ({ session }) => contextUsageOf(session),
+  get_settings: ({ session }) => settingsOf(session),
+  get_usage: ({ session, startedAt }) => usageOf(session, Date.now() - startedAt),
 }
 
 /** Resolves to the reply's payload, if it has one. */
@@ -107,32 +112,7 @@ export async function operate(operand: Operand, request: JsonObject): Promise<un
   return OPERATIONS[subtype]?.(operand, request)
 }
 
-/** The reply to `initialize`. */
-export function describeSession(runtime: Runtime): InitializationResult & JsonObject {
-  const { setup, main, grants } = runtime
-  const aliases = main.model.provider === 'anthropic' ? Object.entries(CLAUDE_ALIASES) : []
-  return {
-    commands: commandsOf(runtime).map(({ name, description, argumentHint = '' }) => ({
-      name,
-      description,
-      argumentHint,
-    })),
-    agents: availableAgents(setup).map(({ name, description, model }) => ({ name, description, model })),
-    models: [['default', main.model.name] as const, ...aliases].map(([value, id]) => ({
-      value,
-      displayName: value,
-      description: id,
-      resolvedModel: id,
-    })),
-    output_style: setup.settings.outputStyle ?? 'default',
-    available_output_styles: outputStyleNames(setup),
-    account: { apiKeySource: keySource(runtime) },
-    current_permission_mode: grants.mode,
-    claude_code_version: PROTOCOL_VERSION,
-    ...CONFIRMATIONS,
-  }
-}
-
+/** An operation whose request is checked against the schema first. */
 function operation<const S extends Schema & object>(
   schema: S,
   run: NoInfer<(operand: Operand, request: Infer<S>) => unknown>,
@@ -148,22 +128,4 @@ async function applySettings(session: Session, changes: JsonObject): Promise<voi
   // These two are otherwise read only at the start.
   if ('model' in changes) await session.setModel(runtime.setup.settings.model)
   if ('effortLevel' in changes) session.setThinking({ effort: runtime.setup.settings.effortLevel })
-}
-
-async function contextUsageOf(session: Session): Promise<ContextUsage> {
-  const { contextUsage } = await import('../../engine/context/usage.ts')
-  const { sources, totalTokens, window, compactsAt } = await contextUsage(session.runtime.main)
-  const partsOf = (source: string): { name: string; tokens: number }[] =>
-    sources.find(({ name }) => name === source)?.parts ?? []
-  return {
-    memoryFiles: partsOf('Instructions').map(({ name, tokens }) => ({ path: name, tokens })),
-    mcpTools: partsOf('MCP tools'),
-    categories: sources.map(({ name, tokens }) => ({ name, tokens })),
-    totalTokens,
-    maxTokens: window,
-    rawMaxTokens: window,
-    percentage: Math.round((100 * totalTokens) / window),
-    model: session.status().model.name,
-    autoCompactThreshold: compactsAt,
-  }
 }

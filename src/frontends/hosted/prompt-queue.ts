@@ -7,8 +7,9 @@ import type { Feed } from './feed.ts'
 import { readUserMessage } from './user-message.ts'
 
 export class PromptQueue {
+  /** Of messages with `shouldQuery: false`. It goes with the next prompt. */
   private readonly heldContent: InputBlock[] = []
-  private readonly seen = new Set<string>()
+  private readonly seenIds = new Set<string>()
   /** The blocks that the host sent as a plain string. */
   private readonly plain = new WeakSet<InputBlock>()
 
@@ -21,13 +22,14 @@ export class PromptQueue {
     const { session, feed } = this
     const { content, isPlain, priority, shouldQuery, uuid, verbatim } = readUserMessage(message)
     if (uuid && this.isRepeat(uuid)) return feed.echo(uuid, content, isPlain)
-    if (uuid) this.seen.add(uuid)
+    if (uuid) this.seenIds.add(uuid)
     if (isPlain) for (const block of content) this.plain.add(block)
     this.heldContent.push(...content)
     await feed.prepare()
     if (shouldQuery === false) return session.isBusy ? undefined : feed.answerLocally('')
     if (priority === 'now') session.interrupt()
-    const steer = priority && priority === 'next'
+    // Without a priority it stays undecided, for `letWaitingJoin`.
+    const steer = priority === undefined ? undefined : priority === 'next'
     session.send({ content: this.heldContent.splice(0), uuid, verbatim, steer })
   }
 
@@ -42,12 +44,12 @@ export class PromptQueue {
 
   /** Hosts send a message again when they doubt that it has arrived. It must not run twice. */
   private isRepeat(uuid: string): boolean {
-    return this.seen.has(uuid) || this.session.runtime.main.history.items.some((item) => item.uuid === uuid)
+    return this.seenIds.has(uuid) || this.session.runtime.main.history.items.some((item) => item.uuid === uuid)
   }
 
   /**
-   * The prompts that have waited for a call or a turn reach the model together, in its next request. None
-   * overtakes a command, or a prompt that asked to wait.
+   * After a call or a turn, the waiting prompts all go into the model's next request. It stops at a slash command or at
+   * a prompt with the priority `later`, so that the order is kept.
    */
   private letWaitingJoin(): void {
     for (const prompt of this.session.queued) {

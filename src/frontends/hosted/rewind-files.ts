@@ -13,7 +13,7 @@ export async function rewindFiles(session: Session, promptId: string, isDryRun =
   const checkpoints = await session.checkpoints()
   const ids = main.history.items.map(({ uuid }) => uuid)
   const isKnown = ids.includes(promptId)
-  // Only a turn that changed something has a checkpoint, which outlives the compaction of its prompt.
+  // A turn that changed nothing has no checkpoint, and a compacted prompt has a checkpoint but is not in the history.
   const since = new Set(isKnown ? ids.slice(ids.indexOf(promptId)) : [promptId])
   const first = (await checkpoints.list()).find(({ id }) => since.has(id))
   if (!first && !isKnown) return { canRewind: false, error: `There is no prompt ${promptId} in this conversation.` }

@@ -36,7 +36,7 @@ const MEDIA_BLOCK = {
   },
 } as const
 
-export interface UserMessage {
+interface UserMessage {
   content: InputBlock[]
   /** Whether the content came as a string. */
   isPlain: boolean

@@ -1,5 +1,4 @@
 // `reins mcp serve`: the built-in tools for another MCP client. Each call takes the same gate as a model's.
-
 import { once } from 'node:events'
 import { type CallToolResult, type ContentBlock, type Tool as ServedTool, Server } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
@@ -11,23 +10,18 @@ import { openSession } from '../../engine/session/open.ts'
 import type { Session } from '../../engine/session/session.ts'
 import { textBlock } from '../../models/blocks.ts'
 import type { InputBlock } from '../../models/types.ts'
-import { complain } from '../shared/diagnostics.ts'
+import { reportOnStderr } from '../shared/diagnostics.ts'
 import { closeOnSignals } from '../shared/signals.ts'
 
 /** The tools that need neither a model nor a user. */
 const SERVED = ['Read', 'Write', 'Edit', 'NotebookEdit', 'Bash', 'TaskStop', 'Glob', 'Grep']
 
-const host: Host = {
-  emit(event) {
-    if (event.type === 'notice') complain(event.text)
-  },
-  approve,
-}
+const host: Host = { emit: reportOnStderr, approve }
 
 /** Resolves once the client has hung up. */
 export async function serveTools(options: SessionOptions): Promise<void> {
   const session = await openSession({ ...options, tools: SERVED, strictMcpConfig: true, persist: false }, host)
-  closeOnSignals(() => session, ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  closeOnSignals(() => session)
   const hungUp = once(process.stdin, 'end')
   const call = oneAtATime(session)
   serveStdio(() => createServer(session, call))
@@ -65,7 +59,7 @@ function oneAtATime(session: Session): Call {
   }
 }
 
-/** Confirming ordinary calls is the client's job. It cannot stand in for the user where a rule or a guard insists. */
+/** The client asks its own user about ordinary calls. A call that an ask rule or a hook wants confirmed is denied. */
 async function approve({ decision }: ApprovalRequest): Promise<ApprovalAnswer> {
   if (!decision.insistent) return { behavior: 'allow' }
   return { behavior: 'deny', message: `Permission denied: this needs the user's own approval. ${decision.reason}` }

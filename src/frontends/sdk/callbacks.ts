@@ -10,12 +10,13 @@ import type { McpServerConfig } from './types/mcp.ts'
 import type { Options } from './types/options.ts'
 
 export class Callbacks {
-  /** A hook's id is its place here. */
+  /** A hook's id is its index here. */
   private readonly hooks: HookCallback[] = []
   private readonly servers = new Map<string, ServerLink>()
 
   constructor(private readonly options: Options) {}
 
+  /** The hooks and servers of the options, as a host would declare them in `initialize`. */
   declare(): Declaration {
     const events = Object.entries(this.options.hooks ?? {}) as [string, HookCallbackMatcher[] | undefined][]
     const declareGroup = ({

@@ -3,11 +3,11 @@ import { statSync } from 'node:fs'
 import { UserError } from '../../base/errors.ts'
 import { EFFORTS } from '../../models/types.ts'
 import { didYouMean } from '../../setup/problems.ts'
-import { PERMISSION_MODES } from '../../setup/types.ts'
 import { checked, FLAG, OBJECT, TEXT, TEXTS } from '../hosted/checked.ts'
+import { MODE_NAMES } from '../shared/mode-names.ts'
 import type { Options } from './types/options.ts'
 
-/** How a function shows in the copy that is checked. */
+/** JSON Schema knows no functions, so `checkable` replaces each with this text. */
 const FUNCTION = { const: 'a function' }
 const PRESET = { type: 'object', required: ['preset'] }
 
@@ -32,7 +32,7 @@ const SCHEMAS: Record<keyof Options, object> = {
   allowedTools: TEXTS,
   allowTools: TEXTS,
   disallowedTools: TEXTS,
-  permissionMode: { enum: PERMISSION_MODES },
+  permissionMode: { enum: MODE_NAMES },
   allowDangerouslySkipPermissions: FLAG,
   canUseTool: FUNCTION,
   permissionPromptToolName: TEXT,

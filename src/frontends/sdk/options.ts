@@ -1,11 +1,13 @@
-// The caller's options in the two forms that a hosted session takes.
+// The caller's options as a hosted session takes them: some as a session's options, the rest as in `initialize`.
+
 import { resolve } from 'node:path'
 import type { SessionOptions } from '../../engine/events.ts'
 import type { Declaration } from '../hosted/declaration.ts'
+import { modeNamed } from '../shared/mode-names.ts'
 import type { Options } from './types/options.ts'
 
 export function sessionOptionsOf(options: Options): SessionOptions {
-  const { systemPrompt = '', tools, allowedTools = [], allowTools = [], skills } = options
+  const { systemPrompt = '', tools, allowedTools = [], allowTools = [], skills, permissionMode } = options
   const skillRules = skills === 'all' ? ['Skill'] : (skills ?? []).map((name) => `Skill(${name})`)
   return {
     cwd: resolve(options.cwd ?? '.'),
@@ -17,11 +19,11 @@ export function sessionOptionsOf(options: Options): SessionOptions {
     allowedTools: [...allowedTools, ...allowTools, ...skillRules],
     strictMcpConfig: options.strictMcpConfig,
     model: options.model,
-    fallbackModels: options.fallbackModel?.split(','),
+    fallbackModels: options.fallbackModel?.match(/[^\s,]+/g) ?? undefined,
     effort: options.effort,
     thinkingBudget: thinkingBudgetOf(options),
     betas: options.betas,
-    permissionMode: options.permissionMode,
+    permissionMode: permissionMode && modeNamed(permissionMode, (text) => options.stderr?.(`${text}\n`)),
     allowBypass: options.allowDangerouslySkipPermissions,
     ...(typeof systemPrompt === 'string' ? { systemPrompt } : { appendSystemPrompt: systemPrompt.append }),
     tools: Array.isArray(tools) ? tools : undefined,

@@ -1,6 +1,6 @@
 import { Run } from './run.ts'
 import type { Options } from './types/options.ts'
-import type { McpServerStatus, Prompts, Query, WarmQuery } from './types/query.ts'
+import type { McpServerStatus, Prompts, Query, ReadFileResult, WarmQuery } from './types/query.ts'
 
 export class AbortError extends Error {
   override name = 'AbortError'
@@ -40,15 +40,15 @@ function start(options: Options, isOneShot: boolean): Run {
 }
 
 function queryOn(run: Run, prompt: Prompts): Query {
-  void run.feed(prompt)
+  void run.sendPrompts(prompt)
   const messages = run.messages(typeof prompt === 'string')
   const leave = messages.return.bind(messages)
   const command = async (subtype: string, fields: object): Promise<void> => void (await run.request(subtype, fields))
   const controls: Omit<Query, 'next' | 'throw' | typeof Symbol.asyncIterator | typeof Symbol.asyncDispose> = {
-    // A generator's own `return` would wait for the next message.
+    // The run is ended first, because a generator's own `return` waits for the next message.
     return: (value) => run.end().then(() => leave(value)),
     close: () => run.end(),
-    streamInput: (prompts) => run.feed(prompts),
+    streamInput: (prompts) => run.sendPrompts(prompts),
     interrupt: () => run.request('interrupt'),
     setPermissionMode: (mode) => command('set_permission_mode', { mode }),
     setModel: (model) => command('set_model', { model }),
@@ -66,6 +66,8 @@ function queryOn(run: Run, prompt: Prompts): Query {
     rewindFiles: (user_message_id, { dryRun } = {}) =>
       run.request('rewind_files', { user_message_id, dry_run: dryRun }),
     getContextUsage: () => run.request('get_context_usage'),
+    readFile: (path, { maxBytes, encoding } = {}) =>
+      run.request<ReadFileResult>('read_file', { path, max_bytes: maxBytes, encoding }).catch(() => null),
     stopTask: (task_id) => command('stop_task', { task_id }),
   }
   return Object.assign(messages, controls)

@@ -1,8 +1,10 @@
 // One conversation of the in-process SDK: the caller's options and callbacks on one side, a hosted session on the other.
+
 import { EventEmitter, on, once } from 'node:events'
 import { HostedSession } from '../hosted/hosted-session.ts'
 import { userMessageOf } from '../hosted/user-message.ts'
-import { logForDebugging } from '../shared/diagnostics.ts'
+import { logForDebugging } from '../shared/debug-log.ts'
+import { warningOf } from '../shared/diagnostics.ts'
 import { Callbacks } from './callbacks.ts'
 import { checkOptions } from './check-options.ts'
 import { declarationOf, sessionOptionsOf } from './options.ts'
@@ -38,7 +40,8 @@ export class Run {
       observe: (event) => {
         try {
           logForDebugging(event, options)
-          if (event.type === 'notice') options.stderr?.(`${event.text}\n`)
+          const warning = warningOf(event)
+          if (warning) options.stderr?.(`${warning}\n`)
         } catch (error) {
           void this.end(error)
         }
@@ -60,7 +63,7 @@ export class Run {
   }
 
   /** Never rejects: if the caller's stream fails, the query ends with that error. */
-  async feed(prompts: Prompts): Promise<void> {
+  async sendPrompts(prompts: Prompts): Promise<void> {
     this.openStreams++
     try {
       for await (const message of typeof prompts === 'string' ? [userMessageOf(prompts)] : prompts) {

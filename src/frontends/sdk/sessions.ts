@@ -1,5 +1,4 @@
 // Stored conversations: Reins's own, and Claude Code's, which it can resume.
-
 import { findPlaces } from '../../setup/places.ts'
 import type { Places } from '../../setup/types.ts'
 import { isConversationId } from '../../store/conversations.ts'

@@ -4,7 +4,7 @@ import type { Session } from '../../engine/session/session.ts'
 const GRACE_MS = 5000
 const POLL_MS = 20
 
-/** A background command that is nearly done is not cut off in the middle of a write. */
+/** Waits a few seconds for background commands, so that one that is nearly done is not cut off in the middle of a write. */
 export async function letCommandsFinish({ runtime }: Session, isInterrupted: () => boolean): Promise<void> {
   const deadline = performance.now() + GRACE_MS
   while (runtime.main.tasks.running('local_bash').length > 0 && !isInterrupted() && performance.now() < deadline) {

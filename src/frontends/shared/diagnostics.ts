@@ -1,59 +1,20 @@
-// What a headless run says on stderr, and what `--debug` adds to it.
-import { appendFileSync } from 'node:fs'
-import { clip, printable } from '../../base/text.ts'
+// Warnings and retries, in words and on stderr.
+import { printable } from '../../base/text.ts'
 import type { EngineEvent } from '../../engine/events.ts'
-import { textOf } from '../../models/blocks.ts'
-
-export interface DebugOptions {
-  debug?: boolean
-  debugFile?: string
-}
 
 export function complain(text: string): void {
   process.stderr.write(`${printable(text)}\n`)
 }
 
+/** What the user should be told about an event, where there is no screen to show it on. */
+export function warningOf(event: EngineEvent): string | undefined {
+  if (event.type === 'notice') return event.text
+  if (event.type !== 'retry') return undefined
+  const { failure, delayMs, attempt, maxRetries } = event
+  return `${failure.message} Retrying in ${(delayMs / 1000).toFixed(1)} s (${attempt} of ${maxRetries}).`
+}
+
 export function reportOnStderr(event: EngineEvent): void {
-  if (event.type === 'notice') complain(event.text)
-  if (event.type === 'retry') {
-    complain(
-      `${event.failure.message} Retrying in ${(event.delayMs / 1000).toFixed(1)} s (${event.attempt} of ${event.maxRetries}).`,
-    )
-  }
-}
-
-export function logForDebugging(event: EngineEvent, { debug, debugFile }: DebugOptions): void {
-  const text = debug || debugFile ? debugText(event) : undefined
-  if (!text) return
-  const line = `[${(performance.now() / 1000).toFixed(3)}]${event.subagent ? ` [${event.subagent.type}]` : ''} ${text}`
-  if (debugFile) appendFileSync(debugFile, `${printable(line)}\n`, { mode: 0o600 })
-  else complain(line)
-}
-
-function debugText(event: EngineEvent): string | undefined {
-  switch (event.type) {
-    case 'reply': {
-      const { model, stopReason, usage } = event.reply
-      return `reply from ${model.name}: ${stopReason}, ${usage.input_tokens} tokens in, ${usage.cache_read_input_tokens} cached, ${usage.output_tokens} out`
-    }
-    case 'tool_start':
-      return `call ${event.call.name}: ${clip(event.title, 200)}`
-    case 'tool_end':
-      return `${event.call.name} ${event.result.isError ? `failed: ${clip(textOf(event.result.content), 200)}` : 'done'}`
-    case 'hook': {
-      const { event: name, subject, label, origin, result } = event.run
-      const hook = `hook ${name}${subject ? `:${subject}` : ''} (${origin.file}${origin.line ? `:${origin.line}` : ''}) ${label}`
-      if (!result) return `${hook}: matched`
-      const exit = result.exitCode === undefined ? '' : `, exit ${result.exitCode}`
-      return `${hook}: ${result.verdict}${exit}, ${Math.round(result.durationMs)} ms ${clip(result.stdout + result.stderr, 500)}`.trimEnd()
-    }
-    case 'task':
-      return `task ${event.task.id} (${event.task.description}): ${event.task.status}`
-    case 'compacted':
-      return `compacted ${event.tokensBefore} tokens (${event.trigger})`
-    case 'turn_end':
-      return `turn ended: ${event.result.ending.reason}`
-    default:
-      return undefined
-  }
+  const warning = warningOf(event)
+  if (warning) complain(warning)
 }

@@ -1,4 +1,4 @@
-/** Claude Code splits its cache at this line. It is not meant for the model. */
+/** A line that tells Claude Code where to split its prompt cache. It is removed, as it is not meant for the model. */
 const CACHE_BOUNDARY = /^__SYSTEM_PROMPT_DYNAMIC_BOUNDARY__(\r?\n|$)/gm
 
 /** A system prompt that was given in parts. */

@@ -1,7 +1,7 @@
 // The wording of a request for approval, which is the same in the terminal and in an editor.
 import type { PermissionUpdate } from '../../engine/events.ts'
 
-/** Hidden characters are spelt out, since dropping them would show another command. */
+/** Shows invisible characters as escapes. If they were dropped, the user would approve a command other than the real one. */
 export function speltOut(text: string): string {
   return text.replace(
     /(?![\n\t\u200D])[\p{Cc}\p{Cf}]/gu,
@@ -9,7 +9,7 @@ export function speltOut(text: string): string {
   )
 }
 
-/** What "always" would change. */
+/** What an answer of "always" would change. */
 export function describeUpdates(updates: readonly PermissionUpdate[]): string {
   return speltOut(updates.map(describeUpdate).join(', and '))
 }

@@ -1,27 +1,31 @@
 // The `init` message, which says what a session has loaded.
+
 import { VERSION } from '../../base/version.ts'
+import { policyOf } from '../../engine/gate/policy.ts'
 import type { Runtime } from '../../engine/session/runtime.ts'
 import type { Session } from '../../engine/session/session.ts'
 import { skillsOf } from '../../engine/skills/available.ts'
 import { commandsOf } from '../../engine/turn/commands.ts'
 import { availableAgents } from '../../extensions/agents/available.ts'
+import { isVisible } from '../../permissions/visibility.ts'
 import type { Problem } from '../../setup/types.ts'
 import type { Tool } from '../../tools/types.ts'
-import type { SDKMessage, SDKSystemMessage } from '../sdk/types/messages.ts'
-import { stamped } from './messages.ts'
+import type { SDKSystemMessage } from '../sdk/types/messages.ts'
+import { type Body, system } from './body.ts'
 
 /** Hosts switch features on by Claude Code's version, so this is the release whose protocol we speak. */
 export const PROTOCOL_VERSION = '2.1.358'
 const CAPABILITIES = ['interrupt_receipt_v1', 'interrupt_cancel_queued_v1']
 
-export function initMessage(session: Session, tools: readonly Tool[]): SDKMessage {
+export function initMessage(session: Session, tools: readonly Tool[]): Extract<Body, { subtype: 'init' }> {
   const { runtime } = session
   const { setup, servers } = runtime
   const status = session.status()
-  const names = [...tools, ...(servers?.tools() ?? [])].map(({ name }) => (name === 'Agent' ? 'Task' : name))
-  return stamped(session, {
-    type: 'system',
-    subtype: 'init',
+  const policy = policyOf(runtime.main)
+  // Servers' tools are listed even when the model must search for them.
+  const serverTools = servers?.tools().filter(({ name }) => isVisible(name, policy)) ?? []
+  const names = [...tools, ...serverTools].map(({ name }) => (name === 'Agent' ? 'Task' : name))
+  return system('init', {
     cwd: status.cwd,
     model: status.model.name,
     permissionMode: status.mode,
@@ -48,12 +52,7 @@ export function keySource({ models, main }: Runtime): string {
   return credentials.ok ? credentials.source : 'none'
 }
 
-export async function settledServers(session: Session): Promise<SDKSystemMessage['mcp_servers']> {
-  await session.runtime.servers?.settled()
-  return serverStates(session)
-}
-
-function serverStates(session: Session): SDKSystemMessage['mcp_servers'] {
+export function serverStates(session: Session): SDKSystemMessage['mcp_servers'] {
   return session
     .status()
     .servers()

@@ -1,4 +1,5 @@
-// The `result` message that ends each turn, and whether the turn counts as a success.
+// The `result` message that ends each turn.
+
 import { randomUUID } from 'node:crypto'
 import { messageOf } from '../../base/errors.ts'
 import { type Ledger, noUsage } from '../../engine/conversation/ledger.ts'
@@ -12,6 +13,7 @@ import type {
   SDKResultMessage,
   SDKResultSuccess,
 } from '../sdk/types/messages.ts'
+import { isFailure } from '../shared/ending.ts'
 
 /** Endings that are not listed have the subtype `success`, even those that are errors. */
 const ERROR_SUBTYPES: Partial<Record<Ending['reason'], SDKResultError['subtype']>> = {
@@ -25,11 +27,6 @@ const TERMINAL_REASONS: Partial<Record<Ending['reason'], string>> = {
   local: 'completed',
   refusal: 'model_error',
   crashed: 'model_error',
-}
-
-export function isFailure(ending: Ending): boolean {
-  if (ending.reason === 'local') return ending.failed === true
-  return ending.reason !== 'completed' && ending.reason !== 'tool_deferred' && ending.reason !== 'hook_stopped'
 }
 
 export function resultMessage(session: Session, result: TurnResult): SDKResultMessage {
@@ -60,7 +57,7 @@ export function resultMessage(session: Session, result: TurnResult): SDKResultMe
   }
 }
 
-/** Hosts wait for a result also when the conversation that they named could not be opened. */
+/** Hosts wait for a result even if the conversation that they asked to resume cannot be opened. */
 export function failedResume(key: string | true, error: unknown): SDKResultError {
   return {
     type: 'result',
@@ -81,7 +78,7 @@ export function failedResume(key: string | true, error: unknown): SDKResultError
   }
 }
 
-/** With the fields that scripts written for Anthropic's API reach into. */
+/** Adds the fields that scripts written for Anthropic's API expect, whatever the provider. */
 export function fullUsage(usage: Usage): FullUsage {
   return {
     ...usage,
@@ -97,11 +94,12 @@ function terminalReason({ ending, stopReason }: TurnResult): string {
   return TERMINAL_REASONS[ending.reason] ?? ending.reason
 }
 
-/** As Claude Code counts: the prompt and each tool result. */
+/** `num_turns` as Claude Code counts it: one for the prompt, and one for each tool result. */
 function turnCount({ ending, steps, toolCalls }: TurnResult): number {
   if (ending.reason === 'max_turns') return steps + 1
   if (ending.reason === 'budget_exhausted') return steps
-  return ending.reason === 'local' ? 0 : Math.max(steps, 1 + toolCalls)
+  const isUnsent = ending.reason === 'local' || (ending.reason === 'hook_stopped' && steps === 0)
+  return isUnsent ? 0 : Math.max(steps, 1 + toolCalls)
 }
 
 function particularsOf(
@@ -121,7 +119,7 @@ function particularsOf(
   }
 }
 
-function modelUsageOf({ accounts }: Ledger): Record<string, ModelUsage> {
+export function modelUsageOf({ accounts }: Ledger): Record<string, ModelUsage> {
   const entries = [...accounts.values()].map(({ model, usage, costUsd }) => [
     model.name,
     {

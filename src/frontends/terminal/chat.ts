@@ -4,7 +4,7 @@ import type { EngineEvent, SessionOptions, TurnResult } from '../../engine/event
 import { openSession } from '../../engine/session/open.ts'
 import { isUndoOn } from '../../engine/undo.ts'
 import { findPlaces } from '../../setup/places.ts'
-import { type DebugOptions, logForDebugging } from '../shared/diagnostics.ts'
+import { type DebugOptions, logForDebugging } from '../shared/debug-log.ts'
 import { Attention } from './attention.ts'
 import { COMMANDS, runByName } from './commands/registry.ts'
 import { loadMarkdown } from './entries/answer.ts'

@@ -1,7 +1,7 @@
 // `reins` at a terminal. The prompt is drawn first and takes keys while the session opens behind it.
 import { matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
 import type { SessionOptions } from '../../engine/events.ts'
-import type { DebugOptions } from '../shared/diagnostics.ts'
+import type { DebugOptions } from '../shared/debug-log.ts'
 import { closeOnSignals } from '../shared/signals.ts'
 import { Dialogs } from './dialogs/dialogs.ts'
 import { welcomeEntry } from './entries/welcome.ts'

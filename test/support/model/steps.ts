@@ -22,7 +22,7 @@ export interface Step {
   /** Awaited before each frame goes out. */
   beforeFrame?(frame: { type?: string }): unknown
   /** Breaks the stream after this many frames (counted from the end if negative). */
-  broken?: { after: number; how: 'cut' | 'end' | 'stall' | 'overloaded' }
+  broken?: { after: number; how: 'cut' | 'stall' | 'overloaded' }
 }
 
 type Entry = Step | ((request: SeenRequest) => Step | Promise<Step>)
@@ -72,12 +72,10 @@ export const tooLong = () => httpError(400, { message: 'prompt is too long: 2100
 export const raw = (...frames: NonNullable<Step['frames']>): Step => ({ blocks: [], frames })
 /** The connection drops. With 0 frames, before the response's headers. */
 export const cut = (step: Step, frames = 3): Step => ({ ...step, broken: { after: frames, how: 'cut' } })
-/** The response ends cleanly, but too soon. */
-export const endEarly = (step: Step, frames = 3): Step => ({ ...step, broken: { after: frames, how: 'end' } })
 /** The connection stays open and silent. With 0 frames, before the response's headers. */
 export const stall = (step: Step, frames = 3): Step => ({ ...step, broken: { after: frames, how: 'stall' } })
 /** An error event arrives under HTTP 200. */
-export const overloaded = (step: Step, frames = 1): Step => ({ ...step, broken: { after: frames, how: 'overloaded' } })
+const overloaded = (step: Step, frames = 1): Step => ({ ...step, broken: { after: frames, how: 'overloaded' } })
 
 const FAULTS = { cut, stall, overloaded, 'too-long': tooLong }
 

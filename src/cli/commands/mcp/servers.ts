@@ -44,7 +44,7 @@ export async function withServers(setup: Setup, servers: McpServer[], work: (hub
     onChange: () => {},
     warn: () => {},
   })
-  closeOnSignals(() => hub, ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  closeOnSignals(() => hub)
   try {
     hub.configure(servers)
     await hub.ready()

@@ -168,7 +168,7 @@ export type SDKMessage =
   | SDKResultMessage
   | SDKCompactBoundaryMessage
   | System<'status', { status: 'compacting' | null; permissionMode?: PermissionMode }>
-  | System<'informational', { content: string; level: 'info' | 'warning' }>
+  | System<'informational', { content: string; level: 'info' | 'warning'; prevent_continuation?: boolean }>
   | System<
       'api_retry',
       { attempt: number; max_retries: number; retry_delay_ms: number; error_status: number | null; error: string }
@@ -197,6 +197,16 @@ export type SDKMessage =
         status: 'completed' | 'failed' | 'stopped'
         output_file: string
         summary: string
+      }
+    >
+  | System<
+      'task_progress',
+      {
+        task_id: string
+        tool_use_id: string
+        description: string
+        last_tool_name?: string
+        usage: { total_tokens: number; tool_uses: number; duration_ms: number }
       }
     >
   | System<'task_updated', { task_id: string; patch: { status: 'completed' | 'failed' | 'killed'; end_time: number } }>

@@ -61,7 +61,8 @@ export interface Options {
   /** Another spelling of `allowedTools`. */
   allowTools?: string[]
   disallowedTools?: string[]
-  permissionMode?: PermissionMode
+  /** `manual` and `auto` run as `default`. */
+  permissionMode?: PermissionMode | 'manual' | 'auto'
   /** Needed for the mode `bypassPermissions`. */
   allowDangerouslySkipPermissions?: boolean
   canUseTool?: CanUseTool

@@ -36,6 +36,8 @@ export type RewindFilesResult = {
   conflicts?: { path: string; reason: string }[]
 }
 
+export type ReadFileResult = { contents: string; absPath: string; truncated?: boolean; encoding?: 'base64' }
+
 export type ContextUsage = {
   categories: { name: string; tokens: number }[]
   memoryFiles: { path: string; tokens: number }[]
@@ -73,6 +75,8 @@ export interface Query extends AsyncGenerator<SDKMessage, void> {
   /** Puts files back as they were before the prompt of this `uuid`. */
   rewindFiles(userMessageId: string, options?: { dryRun?: boolean }): Promise<RewindFilesResult>
   getContextUsage(): Promise<ContextUsage>
+  /** `null` for a file that is missing, or that the model could not read without asking. */
+  readFile(path: string, options?: { maxBytes?: number; encoding?: 'utf-8' | 'base64' }): Promise<ReadFileResult | null>
   stopTask(taskId: string): Promise<void>
   /** Sends more prompts. The conversation lasts until every stream of them has ended. */
   streamInput(prompts: Prompts): Promise<void>
