@@ -41,15 +41,17 @@ export function rulesFrom(
   return patterns.map((pattern) => ({
     ...pattern,
     tool: isEditAlias(pattern) ? 'Edit' : pattern.tool,
+    // Unlike a bare `Read`, this grants nothing outside the project in Claude Code.
+    ...(behavior === 'allow' && pattern.tool === 'Read' && pattern.specifier === '*' && { specifier: '**' }),
     behavior,
     anchor,
     origin,
   }))
 }
 
-/** A path rule on another editing tool, which counts as a rule on `Edit`. */
-export function isEditAlias({ tool, specifier }: ToolPattern): boolean {
-  return EDIT_ALIASES.has(tool) && specifier !== undefined && !PARAMETER_TEST.test(specifier)
+/** A path rule on another editing tool, which counts as a rule on `Edit`. `Write(*)` is about Write alone. */
+export function isEditAlias({ tool, specifier = '*' }: ToolPattern): boolean {
+  return EDIT_ALIASES.has(tool) && specifier !== '*' && !PARAMETER_TEST.test(specifier)
 }
 
 function splitPatterns(text: string): string[] {
