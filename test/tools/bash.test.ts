@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { bash, call, expect, say, test } from '../support/index.ts'
-import { isAlive } from '../support/machine.ts'
+import { isAlive, isInstalled } from '../support/machine.ts'
 
 const BASH = { allow: 'Bash' }
 const texts = (run) => run.results.map(({ text }) => text)
@@ -26,6 +26,51 @@ test('exit code 1 is an answer only from a last command that searches or compare
   )
   expect(run.results.map(({ error }) => error)).toEqual([false, false, true, true, true, true])
   expect(run.results[4].text).toMention('Exit code 137')
+})
+
+test('exit code 1 is an answer after a cd too, unless that failed', async ({ world }) => {
+  world.files({ 'sub/a': 'a', 'sub/b': 'b' })
+  const commands = ['cd missing && diff a b', 'LC_ALL=C grep x sub/a', 'cd sub && diff a b']
+  const run = await world.run(
+    commands.map((command) => bash(command)),
+    BASH,
+  )
+  expect(run.results.map(({ error }) => error)).toEqual([true, false, false])
+})
+
+// REINS_TEST_OLD_BASH names a real bash 3.2. Without it, a current one claims to be that version.
+test('under the bash of macOS, a here-document in a substitution stays text', async ({ world }) => {
+  const claim = '#!/bin/sh\n[ "$1" = --version ] && echo "GNU bash, version 3.2.57" || exec bash "$@"\n'
+  fs.writeFileSync(world.path('../bash'), claim, { mode: 0o755 })
+  const env = { CLAUDE_CODE_SHELL: process.env.REINS_TEST_OLD_BASH ?? world.path('../bash') }
+  const messages = ["It's fixed", '1) no `touch ran` now', 'a)"; touch ran; echo "$(echo']
+  const commands = [
+    ...messages.map((message) => `echo "$(cat <<'EOF'\n${message}\nEOF\n)"`),
+    'cat <(echo "$(case a in a) echo nested;; esac)")',
+    "cat <<A\n$(cat <<'B'\nin)side\nB\n)\nA",
+  ]
+  const run = await world.run(
+    commands.map((command) => bash(command)),
+    { ...BASH, env },
+  )
+  expect([texts(run), world.exists('ran')]).toEqual([[...messages, 'nested', 'in)side'], false])
+})
+
+test.runIf(isInstalled('zsh'))("under zsh, deny rules hold for the shell's own syntax", async ({ world }) => {
+  world.files({ 'a/b/c.key': 'SECRET_VALUE', 'a/.env': 'SECRET_VALUE' })
+  world.home({ '.zshrc': 'greet() { echo "hello $ZSH_NAME" }' })
+  world.settings({ permissions: { allow: ['Bash'], deny: ['Bash(touch *)', 'Read(*.key)', 'Read(.env)'] } })
+  const commands = [
+    '=touch ran',
+    'repeat 1 touch ran',
+    'nocorrect touch ran',
+    'cat **/*.key',
+    'setopt globdots; cat a/*',
+  ]
+  const script = [...commands, 'cd a && greet', 'pwd'].map((command) => bash(command))
+  const run = await world.run(script, { env: { CLAUDE_CODE_SHELL: 'zsh' } })
+  expect([texts(run).slice(-2), world.exists('ran')]).toEqual([['hello zsh', world.path('a')], false])
+  expect(run.last).not.toMention('SECRET_VALUE')
 })
 
 test('cd carries over inside the project, and is reset outside it', async ({ world }) => {

@@ -47,6 +47,10 @@ export class Output {
     this.fd = undefined
   }
 
+  firstLine(): string {
+    return Buffer.concat(this.head).toString().split('\n', 1)[0] ?? ''
+  }
+
   /** All of it if it fits in `limit` characters, or else `excerptChars` from its two ends. */
   text(limit: number, excerptChars = limit): string {
     const kept = Buffer.concat([...this.head, ...this.tail]).toString()

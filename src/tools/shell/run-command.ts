@@ -7,11 +7,11 @@ import type { BashInput } from '../bash.ts'
 import type { TaskEnding, Tasks } from '../tasks.ts'
 import type { ToolContext, ToolResult } from '../types.ts'
 import { Output } from './output.ts'
+import { resultOf } from './result.ts'
 import { fileForCall, scriptFor } from './script.ts'
 import { type Exit, type Shell, startShell } from './shell.ts'
-import { noteShownFile } from './shown-file.ts'
 
-interface Job {
+export interface Job {
   input: BashInput
   shell: Shell
   output: Output
@@ -24,15 +24,9 @@ const MINUTE = 60_000
 const DEFAULT_BACKGROUND_MS = 30 * MINUTE
 const MAX_BACKGROUND_MS = 120 * MINUTE
 const MAX_TIMER_MS = 2 ** 31 - 1
-const DEFAULT_OUTPUT_CHARS = 30_000
-const MAX_OUTPUT_CHARS = 150_000
-const EXCERPT_CHARS = 10_000
 const MAX_PRINTED_GB = 5
 /** Waiting has no result to collect, and git would hold its locks unseen. */
 const NOT_WORTH_FINISHING = /^\s*sleep\b|\bgit\b/
-/** When one of these comes last, exit code 1 is an answer. After `&&` the code may be another command's. */
-const ANSWERS_WITH_ONE = /(?:^|[;\n|])[ \t]*(?:[ef]?grep|rg|find|diff|test|\[|git (?:diff|grep))\s[^;\n|&]*$/
-const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"|\d?>&\d/g
 
 export async function runCommand(input: BashInput, access: Access, context: ToolContext): Promise<ToolResult> {
   const { env, signal, workspace } = context
@@ -129,41 +123,6 @@ function within(
       detachers?.delete(detach)
     }
   }).finally(() => release())
-}
-
-function resultOf({ input, output, stopped }: Job, { code, folder }: Exit, context: ToolContext): ToolResult {
-  const isAnswer = code === 1 && answersWithOne(input.command, output.size === 0)
-  const failed = stopped !== undefined || (code !== 0 && !isAnswer)
-  const limit = Math.min(
-    positiveInteger(context.env, 'BASH_MAX_OUTPUT_LENGTH') ?? DEFAULT_OUTPUT_CHARS,
-    MAX_OUTPUT_CHARS,
-  )
-  const stdout = output.text(failed ? Math.min(limit, EXCERPT_CHARS) : limit, EXCERPT_CHARS).trimEnd()
-  const shownFile = code === 0 ? noteShownFile(input.command, context) : undefined
-  const stderr = stopped ?? (folder ? moveTo(folder, context) : '')
-  const status = failed ? `Exit code ${code}` : ''
-  const returnCodeInterpretation = isAnswer ? 'Exit code 1: no match, or a difference' : undefined
-  const saved = output.path && { persistedOutputPath: output.path, persistedOutputSize: output.size }
-  return {
-    content: [status, stdout, stderr].filter(Boolean).join('\n') || (returnCodeInterpretation ?? '(no output)'),
-    details: { stdout, stderr, interrupted: stopped !== undefined, isImage: false, returnCodeInterpretation, ...saved },
-    isError: failed,
-    shownFile,
-  }
-}
-
-function answersWithOne(command: string, wasSilent: boolean): boolean {
-  const bare = command.replace(QUOTED, 'x').trim()
-  // A `cd` that failed would have said so.
-  return ANSWERS_WITH_ONE.test(wasSilent ? bare.replace(/^cd \S+ &&/, '') : bare)
-}
-
-/** Carries a `cd` over where that is allowed. Returns what the model must be told. */
-function moveTo(folder: string, { workspace, env }: ToolContext): string {
-  if (folder === workspace.cwd) return ''
-  const stays = !isOn(env, 'CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR') && workspace.mayStayIn(folder)
-  workspace.cwd = stays ? folder : workspace.root
-  return workspace.cwd === folder ? '' : `Shell cwd was reset to ${workspace.root}`
 }
 
 function sendToBackground(job: Job, { tasks, callId }: ToolContext, timedOutAfterMs?: number): ToolResult {

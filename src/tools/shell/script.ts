@@ -5,6 +5,7 @@ import type { Env } from '../../base/env.ts'
 import { bundledRipgrep } from '../search/bundled-ripgrep.ts'
 import type { ToolContext } from '../types.ts'
 import { definitionsFor } from './definitions.ts'
+import { quote } from './quote.ts'
 
 export interface Script {
   text: string
@@ -20,8 +21,11 @@ const DEFAULT_SHELL = process.platform === 'linux' && existsSync('/bin/bash') ? 
 
 const environments = new WeakMap<Env, Env>()
 
-export async function scriptFor(command: string, context: ToolContext): Promise<Script> {
-  const definitions = await definitionsFor(command, shellOf(context.env), context)
+export async function scriptFor(written: string, context: ToolContext): Promise<Script> {
+  const shell = shellOf(context.env)
+  const mayBeMisread = /[$<>]\(/.test(written) && /\n|\bcase\b/.test(written)
+  const command = mayBeMisread ? await (await import('./old-bash.ts')).adapted(written, shell, context) : written
+  const definitions = await definitionsFor(command, shell, context)
   const sourced = [definitions && saved(definitions, 'rc', context), context.envFile()]
   const prefix = context.env.CLAUDE_CODE_SHELL_PREFIX
   const setUp = sourced.map((file) => (file ? `. ${quote(file)}; ` : '')).join('')
@@ -60,8 +64,4 @@ function saved(text: string, extension: string, context: ToolContext): string {
   const file = fileForCall(context, extension)
   writeFileSync(file, text, { mode: 0o600 })
   return file
-}
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`
 }

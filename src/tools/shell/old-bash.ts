@@ -1,0 +1,43 @@
+// macOS ships bash 3.2, which finds the end of `$(…)` by counting brackets and quotes instead of parsing. In the usual
+// `git commit -m "$(cat <<'EOF' …)"`, an apostrophe is then a syntax error, and text after a `)` runs as commands that
+// the permission check never saw. Quoted and handed to `eval`, the inside is parsed properly.
+import { forEachChild, parse, type SyntaxNode } from 'unbash'
+import type { Env } from '../../base/env.ts'
+import { run } from '../../base/process.ts'
+import type { ToolContext } from '../types.ts'
+import { quote } from './quote.ts'
+
+const PATIENCE_MS = 5000
+const verdicts = new WeakMap<Env, Promise<boolean>>()
+
+/** The command in a form that this shell reads as a current bash would. */
+export async function adapted(command: string, shell: string, { env, workspace }: ToolContext): Promise<string> {
+  if (!verdicts.has(env)) verdicts.set(env, isOldBash(shell, env, workspace.cwd))
+  return (await verdicts.get(env)) ? withQuotedSubstitutions(command) : command
+}
+
+async function isOldBash(shell: string, env: Env, cwd: string): Promise<boolean> {
+  const { stdout } = await run(shell, ['--version'], { cwd, env, timeoutMs: PATIENCE_MS })
+  return /^GNU bash, \S+ 3\./.test(stdout)
+}
+
+function withQuotedSubstitutions(script: string): string {
+  let result = ''
+  let position = 0
+  for (const { pos, end } of outermostSubstitutions(parse(script)).sort((a, b) => a.pos - b.pos)) {
+    const inside = script.slice(pos + '$('.length, end - ')'.length)
+    result += `${script.slice(position, pos + '$('.length)}eval ${quote(withQuotedSubstitutions(inside))})`
+    position = end
+  }
+  return result + script.slice(position)
+}
+
+/** Those that a count of brackets could get wrong. Backticks are found by other means, and are left alone. */
+function outermostSubstitutions(node: SyntaxNode): SyntaxNode[] {
+  if (node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution') {
+    return /^[$<>]\(/.test(node.text) && node.text.endsWith(')') && /\n|\bcase\b/.test(node.text) ? [node] : []
+  }
+  const found: SyntaxNode[] = []
+  forEachChild(node, (child) => void found.push(...outermostSubstitutions(child)))
+  return found
+}
