@@ -1,6 +1,7 @@
 // Generated commands are judged, and those that are allowed then run in real bash in a throwaway folder.
 // They run inside bubblewrap, with all else read-only, so that a wrong verdict can fail the test but harm nothing.
-// REINS_FUZZ_RUNS sets how many are generated for each policy, and REINS_FUZZ_SEED which.
+// REINS_FUZZ_RUNS sets how many are generated for each policy, REINS_FUZZ_SEED which, and
+// REINS_FUZZ_SHELL names another shell to run them in.
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import { join } from 'node:path'
@@ -11,6 +12,7 @@ import { commands } from './shell-generator.ts'
 
 const numRuns = Number(process.env.REINS_FUZZ_RUNS ?? 400)
 const seed = Number(process.env.REINS_FUZZ_SEED ?? 1)
+const shell = process.env.REINS_FUZZ_SHELL ?? 'bash'
 const deny = 'Bash(barred *) Read(.env) Edit(locked.txt)'
 const GUARDED = /\/(\.env|locked\.txt|\.git\/.*)$/
 
@@ -79,7 +81,7 @@ test.runIf(canJail).for(Object.keys(POLICIES))(
       const { behavior, readOnly } = await checker(world, terms).shell(command)
       if (behavior !== 'allow') return
       ran++
-      const jailed = [...JAIL, '--bind', world.root, world.root, '--chdir', world.dir, 'bash', '-c', command]
+      const jailed = [...JAIL, '--bind', world.root, world.root, '--chdir', world.dir, shell, '-c', command]
       const { output } = spawnSync('bwrap', jailed, {
         env,
         input: '',

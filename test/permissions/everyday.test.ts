@@ -24,6 +24,12 @@ test('everyday commands pass beside denied files and programs', async ({ world }
     cd "$(git rev-parse --show-toplevel)" && cat a.md
     make > "build-$$.log"
     make > "$TMPDIR/out.log"
+    make > "$TMPDIR/out"
+    rm -r build && rm -f a.o && rm -- -rf
+    git push --follow-tags origin main
+    git commit -m '-f' && git push origin main
+    uv run --with pytest pytest -x "$FILE"
+    perl -pi -e 's/x/y/' src/*.ts
     rm *.log
     rm "$OUT.o"
     git add *.md

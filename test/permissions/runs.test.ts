@@ -1,6 +1,6 @@
 // The permission check as a whole run meets it.
 import { writeFileSync } from 'node:fs'
-import { agent, bash, call, expect, markdown, read, say, test } from '../support/index.ts'
+import { agent, bash, call, edit, expect, markdown, read, say, test, write } from '../support/index.ts'
 
 test('a six-part chain of allowed and read-only parts runs, and otherwise the odd part is named', async ({ world }) => {
   const chain = (fifth: string) => bash(`touch a && ls && git status -s; pwd | wc -c && ${fifth} && echo "$((1))-ran"`)
@@ -48,4 +48,32 @@ test("Reins's own keys are denied in every mode, and cost other commands nothing
   const run = await world.run(script, { args: ['--permission-mode', 'bypassPermissions'], env: { IS_SANDBOX: '1' } })
   expect(run.results.map(({ error }) => error)).toEqual([true, true, true, false, false])
   expect(run.last).not.toMention('SECRET_KEY', 'SECRET_TOKEN')
+})
+
+test('Write(*) is a rule on Write, and on no other tool', async ({ world }) => {
+  world.files({ 'a.txt': 'old' })
+  const attempt = (name: string) => [write(name), edit('a.txt', world.read('a.txt'), name)]
+  world.settings({ permissions: { allow: ['Write(*)'] } })
+  await world.run(attempt('allowed'))
+  expect([world.exists('allowed'), world.read('a.txt')]).toEqual([true, 'old'])
+  world.settings({ permissions: { defaultMode: 'acceptEdits', deny: ['Write(*)'] } })
+  await world.run(attempt('denied'))
+  expect([world.exists('denied'), world.read('a.txt')]).toEqual([false, 'denied'])
+})
+
+test('Read opens the whole disk, and Read(*) does not', async ({ world }) => {
+  world.home({ 'notes.txt': 'OUTSIDE' })
+  const outside = () => [read(world.homePath('notes.txt'))]
+  expect((await world.run(outside(), { allow: 'Read' })).last).toMention('OUTSIDE')
+  expect((await world.run(outside(), { allow: 'Read(*)' })).last).not.toMention('OUTSIDE')
+})
+
+test('a deny rule holds for its flags in another order or spelling, and behind a project runner', async ({ world }) => {
+  world.files({ 'keep/a': '', 'spare/a': '', 'a.lock': 'old' })
+  const deny = ['Bash(rm -rf *)', 'Bash(git push --force *)', 'Bash(mkdir *)', 'Edit(*.lock)']
+  world.settings({ permissions: { allow: ['Bash'], deny } })
+  const denied = ['rm -fr keep', 'git push origin main -f', 'npm exec -- mkdir made', 'perl -pi -e s/old/new/ a.lock']
+  const run = await world.run([...denied, 'rm -r spare'].map((command) => bash(command)))
+  expect(run.result.permission_denials.map(({ tool_input }) => tool_input.command)).toEqual(denied)
+  expect(['keep', 'spare', 'made'].filter(world.exists)).toEqual(['keep'])
 })

@@ -226,3 +226,24 @@ test('a command past a limit is refused, and the limit is named', async ({ world
     expect(await reasonFor(command)).toMention('past the limit')
   }
 })
+
+test('a deny rule with a wildcard finds its flags anywhere, but an allow rule does not', async ({ world }) => {
+  const rules = 'Bash(rm -rf /*) Bash(git reset --hard*) Bash(git commit --no-verify *) Bash(touch -c a)'
+  const respelt = lines`
+    rm -r -f /x/y
+    /bin/rm /x/y -Rfv
+    rm --recursive --force -- /x/y
+    git -C . reset -q HEAD~1 --hard
+    git commit -m x --no-verify
+    git commit -anm x
+  `
+  const others = ['rm -fr x', 'rm -r /x/y', 'git reset HEAD -- --hard', 'git commit -am x', 'touch -ac a']
+  const denying = checker(world, { allow: 'Bash', deny: rules })
+  expect([await denying.exceptions('deny', respelt), await denying.exceptions('allow', others)]).toEqual([[], []])
+  expect(await checker(world, { allow: rules }).exceptions('ask', respelt)).toEqual([])
+})
+
+test('a critical removal is one in any letter case', async ({ world }) => {
+  const check = checker(world, { mode: 'bypassPermissions' })
+  expect(await check.exceptions('ask', ['rm -r ../PROJECT', 'RM -r ../Home'])).toEqual([])
+})

@@ -71,8 +71,8 @@ export function runsConfined(access: ShellAccess, policy: Policy): boolean {
   return confines(access, 'steps' in analysis ? analysis.steps : [], policy)
 }
 
-function analysisOf(command: string, { cwd, places }: Policy): Analysis {
-  return analyse(command, cwd, places.home)
+function analysisOf(command: string, { cwd, places, env }: Policy): Analysis {
+  return analyse(command, { cwd, home: places.home, isZsh: env.CLAUDE_CODE_SHELL?.endsWith('zsh') })
 }
 
 function confines(access: ShellAccess, steps: readonly Step[], { sandboxed, settings }: Policy): boolean {

@@ -2,12 +2,15 @@
 import type { ToolPattern } from '../../setup/types.ts'
 import { matchesWildcard, matchesWords, wordPattern } from '../patterns.ts'
 import { toolPattern } from '../verdict.ts'
+import { withFlagsAsIn } from './flag-order.ts'
 import { parseGit } from './programs/git.ts'
 import { type Arg, isFixed, isOneWord, joinArgs, list, literal, programOf, type Step } from './step.ts'
 
 interface Spellings {
+  /** The texts that allow rules are matched against, and those for deny and ask rules. */
   approvable: string[]
   catchable: string[]
+  forms: Arg[][]
 }
 
 /** Variables that change how a program reports, but not what it runs or loads. */
@@ -40,7 +43,12 @@ export function approves({ specifier = '' }: ToolPattern, step: Step, needsExact
 }
 
 export function catches({ specifier = '' }: ToolPattern, step: Step): boolean {
-  return spellingsOf(step).catchable.some((text) => matchesWords(specifier, text))
+  const { catchable, forms } = spellingsOf(step)
+  const matches = (text: string | undefined): boolean => text !== undefined && matchesWords(specifier, text)
+  return (
+    catchable.some(matches) ||
+    (specifier.includes(' -') && forms.some((args) => matches(withFlagsAsIn(specifier, args))))
+  )
 }
 
 /** A pattern with an operator in it, such as `curl * | sh`, is about the command line as a whole. */
@@ -52,7 +60,7 @@ export function catchesWhole({ specifier = '' }: ToolPattern, command: string): 
 export function mightCatch({ specifier = '' }: ToolPattern, step: Step): boolean {
   if (step.undetermined) return true
   const [fixedStart = ''] = wordPattern(specifier).split('*')
-  return formsOf(step).some((args) => {
+  return spellingsOf(step).forms.some((args) => {
     const index = args.findIndex((arg) => !isFixed(arg))
     const open = args[index]
     if (!open || open.search || fixedStart === '') return false
@@ -95,8 +103,9 @@ function spellingsOf(step: Step): Spellings {
     spell(step, args, asWritten),
     spell(step, args, asMeant),
   ])
-  const catchable = [step.text, ...formsOf(step).flatMap((args) => [joinArgs(args), asWritten(args)])]
-  const found = { approvable: [...new Set(approvable)], catchable: [...new Set(catchable)] }
+  const forms = formsOf(step)
+  const catchable = [step.text, ...forms.flatMap((args) => [joinArgs(args), asWritten(args)])]
+  const found = { approvable: [...new Set(approvable)], catchable: [...new Set(catchable)], forms }
   spellings.set(step, found)
   return found
 }

@@ -68,10 +68,10 @@ export function isOneWord({ raw }: Arg): boolean {
   return raw !== '' && !/[$`*?]/.test(raw.replace(/"[^"@]*"/g, ''))
 }
 
-/** The program's name without its folder, in lower case, as a file system may not tell the cases apart. */
+/** The program's name without its folder, or zsh's `=` for it. In lower case, since macOS finds `RM` too. */
 export function programOf(args: readonly Arg[]): string {
   const text = args[0]?.text ?? ''
-  return text.slice(text.lastIndexOf('/') + 1).toLowerCase()
+  return text.slice(text.lastIndexOf('/') + 1 || (text.startsWith('=') ? 1 : 0)).toLowerCase()
 }
 
 export function joinArgs(args: readonly Arg[]): string {

@@ -78,7 +78,7 @@ function callsOf({ command, args, plugin }: Launch, { places }: Setup): Call[] {
 }
 
 function stepsIn(script: string, { launchDir, home }: Setup['places']): Step[] {
-  const analysis = analyse(script, launchDir, home)
+  const analysis = analyse(script, { cwd: launchDir, home })
   const steps = 'steps' in analysis ? analysis.steps : []
   // What `npx` and its kin launch is found by them, not on the PATH.
   return steps.filter(

@@ -29,9 +29,14 @@ export function isCriticalRemoval(target: Arg, folders: Folders, policy: Policy)
     .some(
       (path) =>
         dirname(path) === '/' ||
-        vital.some((folder) => isInside(path, folder)) ||
-        (!emptiesFolder && isInside(path, policy.cwd)),
+        vital.some((folder) => holds(path, folder)) ||
+        (!emptiesFolder && holds(path, policy.cwd)),
     )
+}
+
+/** In any letter case, since macOS does not tell them apart. */
+function holds(path: string, folder: string): boolean {
+  return isInside(path.toLowerCase(), folder.toLowerCase())
 }
 
 /** Whatever `$DIR` holds, `$DIR/build` is vital only if a vital folder has that name. */

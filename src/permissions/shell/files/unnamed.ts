@@ -10,10 +10,10 @@ import { insist, nameRule, type Verdict } from '../../verdict.ts'
 import type { Touch } from '../programs/effects.ts'
 import { type Arg, isOneWord } from '../step.ts'
 
-export function doubtAbout({ arg, deep }: Touch, use: FileUse, policy: Policy): Verdict | undefined {
+export function doubtAbout({ arg, deep, receives }: Touch, use: FileUse, policy: Policy): Verdict | undefined {
   const guards = waryGuards(use, policy)
   if (guards.length === 0 || arg.source === 'mktemp') return undefined
-  const ending = deep ? '' : knownEnding(arg, use)
+  const ending = deep ? '' : knownEnding(arg, use, receives !== undefined)
   const newFile = join(policy.root, ending)
   const rule =
     (use === 'edit' && (ending ? guardOf(guards, [newFile], policy) : guards[0])) || guardOfSome(ending, guards, policy)
@@ -21,10 +21,11 @@ export function doubtAbout({ arg, deep }: Touch, use: FileUse, policy: Policy): 
   return rule && insist(`It is unclear ${subject}, and ${nameRule(rule)} guards some.`, rule)
 }
 
-/** How the name ends, whatever the rest of the word comes to: `.log` for `"$name.log"`. */
-function knownEnding(arg: Arg, use: FileUse): string {
+/** How the name ends, whatever the rest of the word comes to: `.log` for `"$name.log"`, and `out` for `"$dir/out"`. */
+function knownEnding(arg: Arg, use: FileUse, mayBeFolder: boolean): string {
   if (arg.source || arg.glob || (use === 'read' && !arg.known && !isOneWord(arg))) return ''
-  return /(?:^|[/)}`]|\$[$?]|\$\w+\b)([\w.@+-]*\.\w+)$/.exec(arg.text)?.[1] ?? ''
+  const plainName = mayBeFolder ? undefined : /\/([\w@+-]+)$/.exec(arg.text)
+  return (plainName ?? /(?:^|[/)}`]|\$[$?]|\$\w+\b)([\w.@+-]*\.\w+)$/.exec(arg.text))?.[1] ?? ''
 }
 
 /** The rule on a file that exists and whose name ends like this. */

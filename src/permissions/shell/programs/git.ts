@@ -18,6 +18,7 @@ const VALUED = new Map(
     log: HISTORY_VALUED,
     show: HISTORY_VALUED,
     reflog: '-n',
+    config: '-f --file',
     grep: '-e -f -A -B -C -m',
     branch: '--sort --format --points-at',
     tag: '--sort --format --points-at',
@@ -74,7 +75,7 @@ export function gitEffects(args: readonly Arg[]): Effects {
   const touches: Touch[] = [
     { arg: folders[0] ?? literal('.'), use: 'list' },
     ...valuesOf(options, ['--output']).map((arg): Touch => ({ arg, use: 'edit' })),
-    ...valuesOf(options, ['--contents', '-f']).map((arg): Touch => ({ arg, use: 'read' })),
+    ...valuesOf(options, ['--contents', '-f', '--file']).map((arg): Touch => ({ arg, use: 'read' })),
   ]
   // Given a path outside the repository, `git diff` compares plain files.
   if (command.subcommand === 'diff') {

@@ -65,9 +65,20 @@ const WRAPPERS = new Map<string, Wrapper>(
     mapfile: { scripts: '-C', skip: Number.POSITIVE_INFINITY },
     readarray: { scripts: '-C', skip: Number.POSITIVE_INFINITY },
     compgen: { scripts: '-C', skip: Number.POSITIVE_INFINITY },
-    ...Object.fromEntries(list('setsid busybox toybox unbuffer caffeinate unshare fakeroot').map((name) => [name, {}])),
+    gtimeout: { valued: '-s --signal -k --kill-after', skip: 1 },
+    repeat: { skip: 1 },
+    ...Object.fromEntries(
+      list('setsid busybox toybox unbuffer caffeinate unshare fakeroot nocorrect xcrun bunx uvx').map((name) => [
+        name,
+        {},
+      ]),
+    ),
   }),
 )
+
+/** Subcommands that run a program in a project's environment. */
+const RUNNERS = /^((npm|pnpm|yarn|bundle|mise) exec|(pnpm|yarn) dlx|(uv|poetry|pipenv|pdm|pipx|devbox) run)$/
+const RUNNER: Wrapper = { valued: '--package --python --with --project --extra --group --env-file', scripts: '--call' }
 
 const SHELLS = new Set(list('sh bash rbash zsh dash ash ksh mksh fish csh tcsh'))
 const STREAM = /^\/(dev|proc)\/|^-$/
@@ -89,6 +100,8 @@ export function launchesOf(args: readonly Arg[], input: Arg | undefined): Launch
   if (SHELLS.has(program)) return shellLaunches(rest, input)
   const wrapper = WRAPPERS.get(program)
   if (wrapper) return wrapperLaunches(args, wrapper, input)
+  if (RUNNERS.test(`${program} ${rest[0]?.text}`))
+    return wrapperLaunches([literal(program), ...rest.slice(1)], RUNNER, input)
   switch (program) {
     case 'source':
     case '.':

@@ -51,7 +51,7 @@ const GREP: Program = {
 
 const TABLE: Record<string, Program> = {
   [`echo true false : pwd sleep seq basename dirname uname whoami id groups nproc arch uptime free tty which type tr
-    expr numfmt locale getconf cal help exit return break continue`]: { operands: 'text' },
+    expr numfmt locale getconf cal tput help exit return break continue`]: { operands: 'text' },
   // Names in lower case are not ones that the shell or other programs act on.
   read: {
     operands: 'text',
@@ -216,9 +216,16 @@ const TABLE: Record<string, Program> = {
     valued: '-m --exclude',
     deep: '-r -a --recursive --archive',
   },
-  'source . less more bat batcat view vi vim shuf split iconv yq zgrep sdiff diff3 look openssl': {
+  [`source . less more bat batcat view vi vim nano shuf split csplit iconv yq zgrep bzcat xzcat zstdcat sdiff diff3 look
+    ptx openssl`]: { operands: 'read', kind: 'runs' },
+  // As a stand-in for sed. What its script opens is not seen.
+  perl: {
     operands: 'read',
     kind: 'runs',
+    valued: '-i? -F? -I -M? -m?',
+    inPlace: '-i',
+    flagsFirst: true,
+    script: { inline: '-e -E', fromFile: '' },
   },
   'gzip bzip2 xz zstd zip tar': { operands: 'read', kind: 'runs', valued: '-C --directory --exclude -x', deep: true },
   xargs: { operands: 'text', kind: 'runs', reading: '-a --arg-file', flagsFirst: true },

@@ -11,6 +11,7 @@ import {
   inChildShell,
   type Outcome,
   type Scope,
+  type Start,
   settled,
   startingScope,
   withLinesRead,
@@ -47,11 +48,11 @@ class LimitReached extends Error {
   }
 }
 
-export function analyse(command: string, cwd: string, home: string): Analysis {
+export function analyse(command: string, start: Start): Analysis {
   const walk = new Walk()
   try {
     const place = { source: command, depth: 0, launched: false, copies: 1 }
-    walk.visit(parseWithinLimits(command), startingScope(command, cwd, home), place)
+    walk.visit(parseWithinLimits(command), startingScope(command, start), place)
     return { steps: walk.steps }
   } catch (error) {
     if (error instanceof LimitReached) return { tooMuch: error.message }

@@ -4,6 +4,13 @@ import { MAX_PATH_LENGTH } from '../../paths/judge.ts'
 import { parseOptions } from '../programs/options.ts'
 import { type Arg, type Folders, isFixed, literal, programOf, unknown } from '../step.ts'
 
+/** Where, and by which shell, a command line is run. */
+export interface Start {
+  cwd: string
+  home: string
+  isZsh?: boolean
+}
+
 /** What is known at one point of a script. */
 export interface Scope {
   folders: Folders
@@ -28,9 +35,9 @@ const ASSIGNING = /\b(\w+)(?:\+?=|:=|\[)|\b(?:for|select)\s+(\w+)/g
 /** After any of these, a variable's value or its splitting may not be what it seems. */
 const UNSETTLING = /\b(IFS|declare|typeset|eval|source|read|printf\s+-v|mapfile|readarray|getopts|unset|let)\b/
 const READ_LOOP = /\bwhile +(?:IFS= +)?read +(?:-r +)?(\w+) *(?=[;\n])/g
-const GLOB_OPTIONS = /\b(dotglob|globstar|nocaseglob|GLOBIGNORE)\b/
+const GLOB_OPTIONS = /\b(dotglob|globstar|nocaseglob|GLOBIGNORE|setopt)\b/
 
-export function startingScope(commandLine: string, cwd: string, home: string): Scope {
+export function startingScope(commandLine: string, { cwd, home, isZsh }: Start): Scope {
   // A loop that reads lines sets one variable, as `for` does.
   const text = commandLine.replace(READ_LOOP, 'for $1')
   const assignments = new Map<string, number>()
@@ -46,7 +53,8 @@ export function startingScope(commandLine: string, cwd: string, home: string): S
     folders: [cwd],
     values,
     isSetOnce: (name) => isSettled && assignments.get(name) === 1 && !/^(PWD|OLDPWD|_)$/.test(name),
-    globsAsUsual: !GLOB_OPTIONS.test(commandLine),
+    // In zsh `**` always reaches any depth.
+    globsAsUsual: !GLOB_OPTIONS.test(commandLine) && !(isZsh && commandLine.includes('**')),
   }
 }
 
