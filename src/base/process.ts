@@ -11,6 +11,8 @@ export interface RunOptions {
   signal?: AbortSignal
   /** Kept of each stream; the rest is read and dropped. */
   maxBytes?: number
+  /** Ends the program, as if aborted, once its stdout has passed `maxBytes`. */
+  endsWhenFull?: boolean
 }
 
 export interface RunResult {
@@ -87,6 +89,7 @@ export function run(file: string, args: readonly string[], options: RunOptions):
     }
 
     signal?.addEventListener('abort', abort)
+    if (options.endsWhenFull) child.stdout?.on('data', () => stdout.overflowed && ending === 'exited' && abort())
     child.on('error', (error) => settle(neverRan('unstartable', error.message)))
     child.on('exit', () => {
       clearTimeout(timer)

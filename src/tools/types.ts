@@ -68,8 +68,8 @@ export interface ToolContext {
   outputDir(): string
   /** A script to run before each shell command, if hooks have written one. */
   envFile(): string | undefined
-  /** The one read check: false for a file whose text must not reach the model. */
-  mayRead(path: string): boolean
+  /** The one read check: false for a file whose text must not reach the model. `target` is its real path. */
+  mayRead(path: string, target?: string): boolean
   /** Wraps a command line in the sandbox, where that is on and applies to it. `ended` settles once it is over. */
   confine(commandLine: string, access: Access, ended: Promise<unknown>): Promise<string>
   tasks: Tasks

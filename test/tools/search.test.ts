@@ -97,3 +97,22 @@ test('a pattern that leads out of the project needs approval', async ({ world })
   expect(run.results.map(({ error }) => error)).toEqual([true, true, true])
   expect(run.last).not.toMention('diary')
 })
+
+test('where thousands of files match, pages neither repeat nor skip one, and hold no denied one', async ({ world }) => {
+  const names = Array.from({ length: 1300 }, (_, i) => `${i % 2 ? 'a' : 'a-b'}/${'n'.repeat(200)}${i}`)
+  world.files(Object.fromEntries(names.map((name, i) => [name, `hit${i}\n`])))
+  world.files({ 'a/0.key': 'hit-secret' })
+  world.settings({ permissions: { deny: ['Read(*.key)'] } })
+  const pages = Array.from({ length: 13 }, (_, page) => lines('hit', { head_limit: 100, offset: 100 * page }))
+  const hits = texts(await world.run([lines('hit', { head_limit: 5 }), ...pages])).map((text) => text.match(/hit\S+/g))
+  expect(hits[0]).toEqual(hits[1].slice(0, 5))
+  expect(hits.slice(1).flat().sort()).toEqual(names.map((_, i) => `hit${i}`).sort())
+})
+
+test('a denied file stays hidden when its folder is searched through a link', async ({ world }) => {
+  world.files({ 'real/open': 'needle', 'real/secret': 'needle' })
+  fs.symlinkSync('real', world.path('link'))
+  world.settings({ permissions: { deny: ['Read(./real/sec*)'] } })
+  const run = await world.run([lines('needle', { path: 'link' }), glob('link/*')])
+  expect(texts(run)).toEqual(['link/open:1:needle', 'link/open'])
+})

@@ -26,9 +26,9 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
     home: runtime.setup.places.home,
     outputDir: () => conversation.outputDir(),
     envFile: () => runtime.envFile?.(),
-    mayRead(path) {
+    mayRead(path, target) {
       policy ??= policyOf(agent)
-      return mayRead(path, policy)
+      return mayRead(path, policy, target)
     },
     confine: async (commandLine, access, ended) =>
       runtime.sandbox?.confine(commandLine, access, ended, policyOf(agent)) ?? commandLine,

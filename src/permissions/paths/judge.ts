@@ -46,8 +46,7 @@ export function waryGuards(use: FileUse, policy: Policy): Rule[] {
 }
 
 /** The path as given and, if links lead elsewhere, where they lead. */
-export function namesOf(path: string): string[] {
-  const target = realPath(path)
+export function namesOf(path: string, target = realPath(path)): string[] {
   return target === path ? [path] : [path, target]
 }
 

@@ -15,14 +15,21 @@ export interface PathScope {
   glob?: string
 }
 
-const compiled = new WeakMap<PathPattern, PathScope & { folders: string; matcher?: Ignore }>()
+interface Compiled extends PathScope {
+  foldedBases: string[]
+  matcher?: Ignore
+  /** The working folders that it was compiled for. */
+  folders: string
+}
+
+const compiled = new WeakMap<PathPattern, Compiled>()
 
 export function matchesPath(pattern: PathPattern, path: string, policy: Policy): boolean {
-  const { bases, matcher } = compile(pattern, policy)
-  const folded = (text: string): string => (objects(pattern) ? text.normalize().toLowerCase() : text)
-  return bases.some((base) => {
-    if (!isInside(folded(base), folded(path))) return false
-    const rest = folded(path).slice(folded(base).length).replace(/^\//, '')
+  const { foldedBases, matcher } = compile(pattern, policy)
+  const name = folded(path, pattern)
+  return foldedBases.some((base) => {
+    if (!isInside(base, name)) return false
+    const rest = name.slice(base === '/' ? 1 : base.length + 1)
     return !matcher || (rest !== '' && matcher.ignores(rest))
   })
 }
@@ -45,9 +52,13 @@ function objects({ behavior }: PathPattern): boolean {
   return behavior === 'deny' || behavior === 'ask'
 }
 
-function compile(pattern: PathPattern, policy: Policy): PathScope & { matcher?: Ignore } {
+function folded(path: string, pattern: PathPattern): string {
+  return objects(pattern) ? path.normalize().toLowerCase() : path
+}
+
+function compile(pattern: PathPattern, policy: Policy): Compiled {
   const known = compiled.get(pattern)
-  const folders = [policy.root, ...policy.extraDirs].join('\0')
+  const folders = policy.extraDirs.length > 0 ? [policy.root, ...policy.extraDirs].join('\0') : policy.root
   if (known?.folders === folders) return known
 
   const scope = findScope(pattern, objects(pattern), policy)
@@ -56,7 +67,7 @@ function compile(pattern: PathPattern, policy: Policy): PathScope & { matcher?: 
         objects(pattern) ? scope.glob.normalize() : scope.glob,
       ])
     : undefined
-  const entry = { ...scope, matcher, folders }
+  const entry = { ...scope, foldedBases: scope.bases.map((base) => folded(base, pattern)), matcher, folders }
   compiled.set(pattern, entry)
   return entry
 }

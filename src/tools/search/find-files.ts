@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs'
 import { type Env, isOn } from '../../base/env.ts'
 import type { Scope } from '../glob.ts'
-import { shownPath } from '../paths.ts'
 import type { ToolContext, ToolResult } from '../types.ts'
-import { newestFirst, pathsIn, ripgrep, SKIP_VERSION_CONTROL } from './ripgrep.ts'
+import { Listing, namesIn } from './listing.ts'
+import { ripgrep, SKIP_VERSION_CONTROL } from './ripgrep.ts'
 
 const MAX_FILES = 100
 
@@ -12,11 +12,9 @@ export async function findFiles({ start, folder, glob }: Scope, context: ToolCon
   if (!isFolder(start)) throw new Error(`There is no folder ${start}.`)
   const args = ['--files', '--null', '--glob', glob, ...SKIP_VERSION_CONTROL, ...reach(context.env), '.']
   const found = isFolder(folder) ? await ripgrep(args, folder, context) : { text: '' }
-  const matches = pathsIn(found, folder).filter((path) => context.mayRead(path))
-  const filenames = newestFirst(matches)
-    .slice(0, MAX_FILES)
-    .reverse()
-    .map((path) => shownPath(path, context))
+  const listing = new Listing(folder, context)
+  const matches = namesIn(found).filter(listing.mayRead)
+  const filenames = listing.newestFirst(matches).slice(0, MAX_FILES).reverse().map(listing.shown)
   const truncated = matches.length > MAX_FILES
   const more =
     truncated && `[Truncated to the newest ${MAX_FILES} of ${matches.length} files. Narrow the pattern or the path.]`

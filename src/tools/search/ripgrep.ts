@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs'
 import { run } from '../../base/process.ts'
 import type { ToolContext } from '../types.ts'
 import { bundledRipgrep } from './bundled-ripgrep.ts'
@@ -7,6 +6,8 @@ export interface Found {
   text: string
   /** Set when the search was cut short, saying why. */
   caveat?: string
+  /** Whether it was its size that cut it short. */
+  isFull?: boolean
 }
 
 const TIMEOUT_SECONDS = 20
@@ -22,8 +23,9 @@ export async function ripgrep(
   args: readonly string[],
   cwd: string,
   { env, signal }: Pick<ToolContext, 'env' | 'signal'>,
+  maxBytes = MAX_BYTES,
 ): Promise<Found> {
-  const limits = { timeoutMs: TIMEOUT_SECONDS * 1000, maxBytes: MAX_BYTES }
+  const limits = { timeoutMs: TIMEOUT_SECONDS * 1000, maxBytes, endsWhenFull: true }
   const { ending, code, stdout, stderr, truncated } = await run(program, [...ALWAYS, ...args], {
     cwd,
     env,
@@ -35,27 +37,7 @@ export async function ripgrep(
   // Without a message, code 2 only means that some file could not be opened.
   if (code > 1 && stderr && ending === 'exited') throw new Error(stderr.trim())
   if (ending === 'timeout') return { text: stdout, caveat: incomplete(`it took over ${TIMEOUT_SECONDS} s`) }
-  return { text: stdout, caveat: truncated ? incomplete('it found too much') : undefined }
-}
-
-/** Paths from `--null` output. The last piece is empty, or else was cut off. */
-export function pathsIn({ text }: Found, folder: string): string[] {
-  return text
-    .split('\0')
-    .slice(0, -1)
-    .map((name) => under(folder, name))
-}
-
-/** ripgrep's names begin with `./`. This runs for every match, where `path.join` would be the main cost. */
-export function under(folder: string, name: string): string {
-  return folder === '/' ? name.slice(1) : folder + name.slice(1)
-}
-
-export function newestFirst(paths: readonly string[]): string[] {
-  return paths
-    .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-    .sort((a, b) => b.time - a.time || (a.path < b.path ? -1 : 1))
-    .map(({ path }) => path)
+  return truncated ? { text: stdout, caveat: incomplete('it found too much'), isFull: true } : { text: stdout }
 }
 
 function incomplete(cause: string): string {

@@ -5,14 +5,15 @@ import { basename, dirname, isAbsolute } from 'node:path'
 import { count } from '../../base/text.ts'
 import { notFound, statFile } from '../files/inspect.ts'
 import type { GrepInput } from '../grep.ts'
-import { shownPath } from '../paths.ts'
 import type { ToolContext, ToolResult } from '../types.ts'
-import { type Found, newestFirst, pathsIn, ripgrep, SKIP_VERSION_CONTROL, under } from './ripgrep.ts'
+import { Listing, namesIn } from './listing.ts'
+import { type Found, ripgrep, SKIP_VERSION_CONTROL } from './ripgrep.ts'
 
 interface Search {
   input: GrepInput
   context: ToolContext
   folder: string
+  listing: Listing
   /** `.`, or the one file to search. */
   target: string
   offset: number
@@ -22,14 +23,19 @@ interface Search {
 const DEFAULT_LIMIT = 250
 const MAX_LIMIT = 10_000
 const FILES_PER_RUN = 200
+/** About 6,000 names, and about 400. */
+const MANY_NAMES_BYTES = 256 * 1024
+const FIRST_NAMES_BYTES = 16 * 1024
 
 export function searchText(path: string, input: GrepInput, context: ToolContext): Promise<ToolResult> {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory()
   if (!isFolder && !statFile(path)) throw notFound(path, context)
+  const folder = isFolder ? path : dirname(path)
   const search: Search = {
     input,
     context,
-    folder: isFolder ? path : dirname(path),
+    folder,
+    listing: new Listing(folder, context),
     target: isFolder ? '.' : `./${basename(path)}`,
     offset: input.offset ?? 0,
     limit: Math.min((input.head_limit ?? DEFAULT_LIMIT) || MAX_LIMIT, MAX_LIMIT),
@@ -39,11 +45,11 @@ export function searchText(path: string, input: GrepInput, context: ToolContext)
 }
 
 async function listFiles(search: Search): Promise<ToolResult> {
-  const { context, folder } = search
-  const found = await scan('--files-with-matches', search)
-  const files = newestFirst(pathsIn(found, folder).filter((path) => context.mayRead(path)))
+  const { listing } = search
+  const found = await scan(['--files-with-matches'], search)
+  const files = listing.newestFirst(namesIn(found).filter(listing.mayRead))
   const { items, notes, applied } = paged(files, search, found)
-  const filenames = items.map((path) => shownPath(path, context))
+  const filenames = items.map(listing.shown)
   return {
     content: [files.length ? `Found ${count(files.length, 'file')}` : 'No files found', ...filenames, ...notes].join(
       '\n',
@@ -59,15 +65,16 @@ async function listFiles(search: Search): Promise<ToolResult> {
 }
 
 async function countMatches(search: Search): Promise<ToolResult> {
-  const { context, folder, input } = search
-  const found = await scan(input['-o'] ? '--count-matches' : '--count', search)
-  const counts = [...found.text.matchAll(/([^\0]+)\0(\d+)\r?\n/gy)]
-    .map(([, name = '', matches]) => ({ path: under(folder, name), matches: Number(matches) }))
-    .filter(({ path }) => context.mayRead(path))
-    .sort((a, b) => (a.path < b.path ? -1 : 1))
-  const numMatches = counts.reduce((sum, { matches }) => sum + matches, 0)
+  const { listing, input } = search
+  const found = await scan([input['-o'] ? '--count-matches' : '--count'], search)
+  // Each is a name, a zero and a number, so they sort by name.
+  const records = found.text.match(/[^\0]+\0\d+\r?\n/gy) ?? []
+  const nameOf = (record: string): string => record.slice(0, record.indexOf('\0'))
+  const amountOf = (record: string): number => Number(record.slice(record.indexOf('\0') + 1))
+  const counts = records.filter((record) => listing.mayRead(nameOf(record))).sort()
+  const numMatches = counts.reduce((sum, record) => sum + amountOf(record), 0)
   const { items, notes, applied } = paged(counts, search, found)
-  const lines = items.map(({ path, matches }) => `${shownPath(path, context)}:${matches}`)
+  const lines = items.map((record) => `${listing.shown(nameOf(record))}:${amountOf(record)}`)
   const total = `Found ${count(numMatches, 'occurrence')} in ${count(counts.length, 'file')}.`
   return {
     content: [...lines, total, ...notes].join('\n'),
@@ -83,22 +90,29 @@ async function countMatches(search: Search): Promise<ToolResult> {
 }
 
 async function showLines(search: Search): Promise<ToolResult> {
-  const { context, folder, input, offset, limit } = search
-  let found = await scan('--files-with-matches', search)
-  const files = pathsIn(found, folder).sort()
+  const { context, folder, listing, input, offset, limit } = search
   const wanted = offset + limit + 1
   const flags = [...matchFlags(input), ...lineFlags(search), `--max-count=${wanted}`, '--']
   let lines: string[] = []
-  for (let next = 0; next < files.length && lines.length < wanted; next += FILES_PER_RUN) {
-    const batch = files.slice(next, next + FILES_PER_RUN).filter((path) => context.mayRead(path))
-    if (batch.length === 0) continue
-    // A file named `-` would be taken for standard input.
-    const names = batch.map((path) => shownPath(path, context).replace(/^-$/, './-'))
-    const more = await ripgrep([...flags, ...names], names.every(isAbsolute) ? folder : context.workspace.cwd, context)
-    lines = lines.concat(more.text.split(/\r?\n/, wanted + 1).slice(0, -1))
-    if (more.caveat) found = more
+  let caveat: string | undefined
+  gathering: for await (const { files, ...found } of filesInOrder(search)) {
+    caveat ??= found.caveat
+    for (let next = 0; next < files.length; next += FILES_PER_RUN) {
+      const batch = files.slice(next, next + FILES_PER_RUN).filter(listing.mayRead)
+      if (batch.length === 0) continue
+      // A file named `-` would be taken for standard input.
+      const names = batch.map((name) => listing.shown(name).replace(/^-$/, './-'))
+      const more = await ripgrep(
+        [...flags, ...names],
+        names.every(isAbsolute) ? folder : context.workspace.cwd,
+        context,
+      )
+      lines = lines.concat(more.text.split(/\r?\n/, wanted + 1).slice(0, -1))
+      caveat ??= more.caveat
+      if (lines.length >= wanted) break gathering
+    }
   }
-  const { items, notes, applied } = paged(lines, search, found)
+  const { items, notes, applied } = paged(lines, search, { caveat })
   const content = items.join('\n')
   return {
     content: [lines.length ? content : 'No matches found', ...notes].join('\n'),
@@ -106,15 +120,32 @@ async function showLines(search: Search): Promise<ToolResult> {
   }
 }
 
-function scan(mode: string, { input, context, folder, target }: Search): Promise<Found> {
+/** Where matches abound, a walk in order fills a page long before a parallel one has seen every file. */
+async function* filesInOrder(search: Search): AsyncGenerator<{ files: string[]; caveat?: string }> {
+  const list = (maxBytes?: number, ...flags: string[]): Promise<Found> =>
+    scan(['--files-with-matches', ...flags], search, maxBytes)
+  let found = await list(MANY_NAMES_BYTES)
+  const first = new Set(found.isFull ? namesIn(await list(FIRST_NAMES_BYTES, '--sort=path')) : [])
+  yield { files: [...first] }
+  if (found.isFull) found = await list()
+  yield {
+    files: namesIn(found)
+      .filter((name) => !first.has(name))
+      .sort(),
+    caveat: found.caveat,
+  }
+}
+
+function scan(mode: string[], { input, context, folder, target }: Search, maxBytes?: number): Promise<Found> {
   // Models write several globs apart with spaces or commas, but a comma in braces belongs to its glob.
   const globs = input.glob?.match(/(?:\{[^{}]*\}|[^\s,])+/g) ?? []
   const filters = [...globs.map((glob) => `--glob=${glob.replace(/^\.\//, '/')}`), ...SKIP_VERSION_CONTROL]
   if (input.type) filters.push(`--type=${input.type}`)
   return ripgrep(
-    [mode, '--null', '--with-filename', '--hidden', ...filters, ...matchFlags(input), target],
+    [...mode, '--null', '--with-filename', '--hidden', ...filters, ...matchFlags(input), target],
     folder,
     context,
+    maxBytes,
   )
 }
 
@@ -145,7 +176,7 @@ function lineFlags({ input, target }: Search): string[] {
 function paged<Item>(
   all: readonly Item[],
   { offset, limit }: Search,
-  { caveat }: Found,
+  { caveat }: Pick<Found, 'caveat'>,
 ): { items: Item[]; notes: string[]; applied: { appliedLimit?: number; appliedOffset?: number } } {
   const hasMore = all.length > offset + limit
   const notes = caveat ? [caveat] : []
