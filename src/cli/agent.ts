@@ -24,7 +24,7 @@ export async function runAgent(args: string[]): Promise<number> {
   const command = agentCommand()
     .addHelpText('after', listCommands)
     .allowExcessArguments()
-    .parse(withoutDebugFilter(args), { from: 'user' })
+    .parse(withMarkdownLast(withoutDebugFilter(args)), { from: 'user' })
   const [prompt, ...excess] = command.args
   // With flags beside it, a single word is taken as a prompt.
   const mayBeCommand = prompt === args[0] && (args.length === 1 || excess.length > 0)
@@ -58,4 +58,10 @@ function withoutDebugFilter(args: readonly string[]): string[] {
   const isFilter = (arg: string, index: number): boolean =>
     /^(-d|--debug)$/.test(args[index - 1] ?? '') && /^!?(api|hooks|mcp|file)(,!?\w+)*$/.test(arg)
   return args.filter((arg, index) => !isFilter(arg, index)).map((arg) => arg.replace(/^--debug=.*/, '--debug'))
+}
+
+/** `-p "$(cat task.md)"` may begin with a list or with frontmatter. After `--`, it is not taken for a flag. */
+function withMarkdownLast(args: string[]): string[] {
+  const index = args.findIndex((arg, at) => /^(-|---)\s/.test(arg) && /^(-p|--print)$/.test(args[at - 1] ?? '-p'))
+  return index < 0 || args.includes('--') ? args : [...args.toSpliced(index, 1), '--', String(args[index])]
 }

@@ -1,4 +1,4 @@
-import { agent, bash, expect, hook, mcpServer, say, test } from '../support/index.ts'
+import { agent, bash, cut, expect, hook, mcpServer, say, test } from '../support/index.ts'
 
 test("Claude Code's flags for what Reins lacks are ignored, warned of or refused, by name", async ({ world }) => {
   const args = ['--prompt-suggestions', '--advisor', 'opus', '--debug-to-stderr', '--autocompact', '200']
@@ -12,6 +12,19 @@ test("Claude Code's flags for what Reins lacks are ignored, warned of or refused
 
 test.for(['agents', 'install'])('`reins %s` is not sent to the model', async (word, { world }) => {
   expect((await world.exec([word])).stderr).toMention(`There is no command "${word}"`)
+})
+
+test.for(['- one\n- two', '---\ntitle: Task\n---\nGo'])(
+  'a prompt may begin like Markdown: %j',
+  async (prompt, { world }) => {
+    expect((await world.run([], { prompt, allow: 'Bash' })).first).toMention(prompt)
+  },
+)
+
+test('a streamed reply that breaks is still closed', async ({ world }) => {
+  const { events } = await world.run([cut(say('half')), say('whole')], { args: ['--include-partial-messages'] })
+  const edges = events.map(({ event }) => event?.type).filter((type) => /^message_st/.test(type))
+  expect(edges).toEqual(['message_start', 'message_stop', 'message_start', 'message_stop'])
 })
 
 test('init lists no tool of a server that a rule hides', async ({ world }) => {

@@ -16,15 +16,16 @@ import { CONFIRMATIONS } from './declaration.ts'
 /** The reply to `initialize`. */
 export function describeSession(runtime: Runtime): InitializationResult & JsonObject {
   const { setup, main, grants } = runtime
-  const aliases = main.model.provider === 'anthropic' ? Object.entries(CLAUDE_ALIASES) : []
+  const modelAliases = main.model.provider === 'anthropic' ? Object.entries(CLAUDE_ALIASES) : []
   return {
-    commands: commandsOf(runtime).map(({ name, description, argumentHint = '' }) => ({
+    commands: commandsOf(runtime).map(({ name, aliases, description, argumentHint = '' }) => ({
       name,
+      aliases,
       description,
       argumentHint,
     })),
     agents: availableAgents(setup).map(({ name, description, model }) => ({ name, description, model })),
-    models: [['default', main.model.name] as const, ...aliases].map(([value, id]) => ({
+    models: [['default', main.model.name] as const, ...modelAliases].map(([value, id]) => ({
       value,
       displayName: value,
       description: id,
@@ -86,6 +87,7 @@ export async function contextUsageOf(session: Session): Promise<ContextUsage> {
     rawMaxTokens: window,
     percentage: Math.round((100 * totalTokens) / window),
     model: session.status().model.name,
-    autoCompactThreshold: compactsAt,
+    isAutoCompactEnabled: Number.isFinite(compactsAt),
+    autoCompactThreshold: Number.isFinite(compactsAt) ? compactsAt : undefined,
   }
 }

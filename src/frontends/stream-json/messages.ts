@@ -26,6 +26,7 @@ type EventOf<Type> = Extract<EngineEvent, { type: Type }>
 /** Turns one session's events into messages, and hands each to `write`. */
 export class MessageStream {
   private readonly tasks = new TaskMessages()
+  private isReplyOpen = false
 
   constructor(
     private readonly session: Session,
@@ -35,12 +36,22 @@ export class MessageStream {
 
   report(event: EngineEvent): void {
     const { session, options } = this
+    if (options.includePartialMessages && !event.subagent) this.closeBrokenReply(event)
     for (const body of [this.tasks.of(event, session), bodiesOf(session, event, options) ?? []].flat()) this.send(body)
   }
 
   send(body: Body): void {
     const session_id = this.session.runtime.main.conversation.id
     this.write({ ...body, uuid: body.uuid ?? randomUUID(), session_id, timestamp: new Date().toISOString() })
+  }
+
+  /** Hosts count on a `message_stop` after each `message_start`, also when the stream broke or was interrupted. */
+  private closeBrokenReply(event: EngineEvent): void {
+    const type = event.type === 'stream' ? event.event.type : event.type
+    const isPastReply = type === 'retry' || type === 'message_start' || type === 'turn_end'
+    if (this.isReplyOpen && isPastReply)
+      this.send({ type: 'stream_event', event: { type: 'message_stop' }, parent_tool_use_id: null })
+    if (isPastReply || type === 'message_stop') this.isReplyOpen = type === 'message_start'
   }
 }
 

@@ -3,7 +3,7 @@ import type { SDKMessage, SDKUserMessage } from './messages.ts'
 import type { Settings } from './options.ts'
 import type { PermissionMode } from './permissions.ts'
 
-export type SlashCommand = { name: string; description: string; argumentHint: string }
+export type SlashCommand = { name: string; aliases?: string[]; description: string; argumentHint: string }
 export type AgentInfo = { name: string; description: string; model?: string }
 export type ModelInfo = { value: string; displayName: string; description: string; resolvedModel: string }
 export type AccountInfo = { apiKeySource: string }
@@ -47,7 +47,8 @@ export type ContextUsage = {
   rawMaxTokens: number
   percentage: number
   model: string
-  autoCompactThreshold: number
+  isAutoCompactEnabled: boolean
+  autoCompactThreshold?: number
 }
 
 export type Prompts = string | AsyncIterable<SDKUserMessage> | Iterable<SDKUserMessage>
