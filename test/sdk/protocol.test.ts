@@ -143,17 +143,26 @@ test('null in initialize means absent, and a document may be plain text', async 
 })
 
 test('a host reads the settings and the usage, and names the conversation', async ({ world }) => {
-  world.settings({ model: 'haiku', permissions: { deny: ['WebFetch'] }, env: { API_TOKEN: 'hunter2-hunter2', A: '1' } })
+  world.settings({
+    model: 'haiku',
+    autoCompactEnabled: false,
+    permissions: { deny: ['WebFetch'] },
+    env: { API_TOKEN: 'hunter2-hunter2', A: '1' },
+  })
   const frames = [
     request('1', 'get_settings'),
     request('2', 'get_usage'),
-    request('3', 'rename_session', { title: 'T' }),
+    request('3', 'get_context_usage'),
+    request('4', 'rename_session', { title: 'T' }),
   ]
   const { replies } = await pipe(world, [say('FIRST')], [...frames, userMessage('go')])
-  const [settings, usage] = ['1', '2'].map((id) => replies.find(({ request_id }) => request_id === id).response)
+  const [settings, usage, context] = ['1', '2', '3'].map(
+    (id) => replies.find(({ request_id }) => request_id === id).response,
+  )
   expect(settings.effective).toMatchObject({ permissions: { deny: ['WebFetch'] }, env: { API_TOKEN: '***', A: '1' } })
   expect(settings.applied.model).toMention('haiku')
   expect(usage.session).toMatchObject({ total_cost_usd: 0, model_usage: {} })
+  expect(context.isAutoCompactEnabled).toBe(false)
   expect((await world.run([], { args: ['--resume', 'T'] })).first).toMention('FIRST')
 })
 

@@ -1,5 +1,7 @@
 // What a session tells its host about itself.
+
 import type { JsonObject } from '../../base/schema.ts'
+import { mayCompact } from '../../engine/context/window.ts'
 import type { Runtime } from '../../engine/session/runtime.ts'
 import type { Session } from '../../engine/session/session.ts'
 import { commandsOf } from '../../engine/turn/commands.ts'
@@ -87,7 +89,7 @@ export async function contextUsageOf(session: Session): Promise<ContextUsage> {
     rawMaxTokens: window,
     percentage: Math.round((100 * totalTokens) / window),
     model: session.status().model.name,
-    isAutoCompactEnabled: Number.isFinite(compactsAt),
-    autoCompactThreshold: Number.isFinite(compactsAt) ? compactsAt : undefined,
+    isAutoCompactEnabled: mayCompact(session.runtime.main),
+    autoCompactThreshold: compactsAt,
   }
 }

@@ -48,7 +48,7 @@ export type ContextUsage = {
   percentage: number
   model: string
   isAutoCompactEnabled: boolean
-  autoCompactThreshold?: number
+  autoCompactThreshold: number
 }
 
 export type Prompts = string | AsyncIterable<SDKUserMessage> | Iterable<SDKUserMessage>
