@@ -1,47 +1,47 @@
-import { readlinkSync } from 'node:fs'
-import { liveProcesses } from '../test/support/machine.ts'
 import { World } from '../test/support/world.ts'
+import { median } from './numbers.ts'
+import { endDaemons } from './processes.ts'
 import type { Agent, Figures, Trial, Workload } from './types.ts'
 
 export type Entrant = { name: string; path: string; agent: Agent }
 /** An agent that cannot take part has no outcome. */
-export type Outcome = { name: string; medians: Figures; failure?: string }
-type Contender = { name: string; trial?: Trial; samples: Figures[]; failure?: string }
+export type Outcome = { name: string; runs: number; medians: Figures; failure?: string }
+/** An agent stops after this many runs, or once its runs have taken this long. */
+export type Limit = { runs: number; seconds: number }
+type Contender = { name: string; world: World; trial?: Trial; samples: Figures[]; seconds: number; failure?: string }
 
 /** After one uncounted round the agents take turns, so that drift in the machine hits all alike. */
-export async function measure(workload: Workload, entrants: Entrant[], runs: number): Promise<Outcome[]> {
-  const worlds: World[] = []
+export async function measure(workload: Workload, entrants: Entrant[], limit: Limit): Promise<Outcome[]> {
   const contenders: Contender[] = []
   for (const { name, path, agent } of entrants) {
-    const world = new World([path])
-    const contender: Contender = { name, samples: [] }
-    worlds.push(world)
+    const contender: Contender = { name, world: new World([path]), samples: [], seconds: 0 }
     contenders.push(contender)
-    contender.trial = await attempt(contender, () => workload.prepare(world, agent))
+    contender.trial = await attempt(contender, () => workload.prepare(contender.world, agent))
+    await attempt(contender, () => contender.trial?.({ warmUp: true }))
   }
-  for (let round = 0; round <= runs; round++)
-    for (const contender of contenders.filter(({ failure }) => !failure)) {
-      const sample = await attempt(contender, () => contender.trial?.({ warmUp: round === 0 }))
-      if (sample && round > 0) contender.samples.push(sample)
-    }
-  for (const world of worlds) {
+  for (let round = 0; round < limit.runs; round++)
+    for (const contender of contenders)
+      if (!contender.failure && contender.seconds < limit.seconds) await run(contender)
+  for (const { world } of contenders) {
     endDaemons(world)
-    await world.dispose()
+    // An agent's leftover process may still be writing there, which must not cost the rest of the benchmark.
+    await world.dispose().catch(console.error)
   }
   return contenders
     .filter(({ trial, failure }) => trial || failure)
-    .map(({ name, samples, failure }) => ({ name, failure, medians: failure ? {} : medians(samples) }))
+    .map(({ name, samples, failure }) => ({
+      name,
+      failure,
+      runs: samples.length,
+      medians: failure ? {} : medians(samples),
+    }))
 }
 
-/** Codex installs a server in its home and leaves it running. */
-function endDaemons({ homeDir }: World): void {
-  for (const { pid } of liveProcesses()) {
-    try {
-      if (readlinkSync(`/proc/${pid}/exe`).startsWith(`${homeDir}/`)) process.kill(Number(pid), 'SIGKILL')
-    } catch {
-      // It has ended, or is not ours to look at.
-    }
-  }
+async function run(contender: Contender): Promise<void> {
+  const began = performance.now()
+  const sample = await attempt(contender, () => contender.trial?.({ warmUp: false }))
+  contender.seconds += (performance.now() - began) / 1000
+  if (sample) contender.samples.push(sample)
 }
 
 async function attempt<T>(contender: Contender, action: () => T | Promise<T>): Promise<T | undefined> {
@@ -55,10 +55,4 @@ async function attempt<T>(contender: Contender, action: () => T | Promise<T>): P
 function medians(samples: Figures[]): Figures {
   const figures = Object.keys(samples[0] ?? {})
   return Object.fromEntries(figures.map((name) => [name, median(samples.flatMap((sample) => sample[name] ?? []))]))
-}
-
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b)
-  const middle = sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1)
-  return middle.reduce((sum, value) => sum + value) / middle.length
 }

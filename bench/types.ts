@@ -1,5 +1,6 @@
 import type { Step } from '../test/support/model/steps.ts'
 import type { Env, World } from '../test/support/world.ts'
+import type { Model } from './model.ts'
 
 export type Launch = { args: string[]; env?: Env }
 
@@ -7,6 +8,10 @@ export type Launch = { args: string[]; env?: Env }
 export interface Agent {
   /** Points the agent at the model, and returns how to run one headless task. `extra` are further arguments. */
   headless(world: World, modelUrl: string, extra: string[], prompt?: string): Launch
+  /** The same for its interactive screen, past any first-run question. Without a prompt it waits for one. */
+  terminal(world: World, modelUrl: string, extra: string[], prompt?: string): Launch
+  /** The options of `query()` that say what these further arguments say. */
+  sdkOptions?(extra: string[]): object
   /** Whether it reads Claude Code's hooks, skills, servers and plugins. */
   readsClaudeSetup?: boolean
   shell(command: string): Step
@@ -18,6 +23,20 @@ export interface Agent {
   addMcpServer?(world: World): (text: string) => Step
   /** Stores a past conversation in the agent's own format, and returns the arguments that resume it. */
   storeConversation?(world: World, turns: Turn[]): string[]
+}
+
+/** One of the interfaces that a task can run through. */
+export interface Driver {
+  name: string
+  /** What ends a run. */
+  ending: 'exit' | 'answer' | 'result'
+  suits?(agent: Agent): boolean
+  /** Gives the agent one prompt, and waits for the end. The times are by `performance.now()`. */
+  run(
+    world: World,
+    agent: Agent,
+    order: { model: Model; args: string[]; env?: Env },
+  ): Promise<{ began: number; ended: number; peakMB: number }>
 }
 
 export type Turn = { prompt: string; answer: string }

@@ -1,15 +1,29 @@
 // Claude Code, and Reins, which takes the same flags and files.
 import { randomUUID } from 'node:crypto'
+import { parseArgs } from 'node:util'
 import { mcpServer } from '../../test/support/config.ts'
 import { agent, bash, call, edit, read } from '../../test/support/model/steps.ts'
 import type { Agent } from '../types.ts'
-import { anthropicEnv, jsonLines, MODEL } from './common.ts'
+import { anthropicEnv, jsonLines, MODEL, optional } from './common.ts'
+
+const ALLOWED = ['Bash', 'Read', 'Edit', 'mcp__s']
+const FLAGS = ['--model', MODEL, '--allowedTools', ALLOWED.join()]
 
 export const claude: Agent = {
-  headless: (_, url, extra, prompt = 'go') => ({
-    args: ['-p', prompt, '--model', MODEL, '--allowedTools', 'Bash,Read,Edit,mcp__s', ...extra],
-    env: anthropicEnv(url),
-  }),
+  headless: (_, url, extra, prompt = 'go') => ({ args: ['-p', prompt, ...FLAGS, ...extra], env: anthropicEnv(url) }),
+  terminal(world, url, extra, prompt) {
+    const state = { ...world.homeJson('.claude.json'), customApiKeyResponses: { approved: ['test-key'] } }
+    world.home({ '.claude.json': state })
+    // Claude Code's screen would otherwise start in auto mode, whose checks need Anthropic's service.
+    return { args: [...optional(prompt), ...FLAGS, '--permission-mode', 'default', ...extra], env: anthropicEnv(url) }
+  },
+  sdkOptions(args) {
+    const { resume, tools } = parseArgs({
+      args,
+      options: { resume: { type: 'string' }, tools: { type: 'string' } },
+    }).values
+    return { model: MODEL, allowedTools: ALLOWED, resume, tools: tools?.split(',') }
+  },
   readsClaudeSetup: true,
   shell: bash,
   read: (path, limit) => read(path, { limit }),
@@ -22,6 +36,7 @@ export const claude: Agent = {
   },
   addMcpServer(world) {
     world.files({ '.mcp.json': { mcpServers: { s: mcpServer() } } })
+    world.settings({ enableAllProjectMcpServers: true })
     return (text) => call('mcp__s__echo', { text })
   },
   storeConversation(world, turns) {

@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { call } from '../../test/support/model/steps.ts'
+import type { World } from '../../test/support/world.ts'
 import type { Agent } from '../types.ts'
-import { jsonLines } from './common.ts'
+import { jsonLines, optional } from './common.ts'
 
-const config = (url: string): string => `model = "local"
+const FLAGS = ['--sandbox', 'danger-full-access']
+
+const config = (world: World, url: string): string => `check_for_update_on_startup = false
+model = "local"
 model_provider = "local"
 [analytics]
 enabled = false
@@ -11,6 +15,8 @@ enabled = false
 name = "local"
 base_url = "${url}/v1"
 wire_api = "responses"
+[projects."${world.dir}"]
+trust_level = "trusted"
 `
 
 const message = (role: string, type: string, text: string) => ({
@@ -20,8 +26,12 @@ const message = (role: string, type: string, text: string) => ({
 
 export const codex: Agent = {
   headless(world, url, extra, prompt = 'go') {
-    world.home({ '.codex/config.toml': config(url) })
-    return { args: ['exec', '--sandbox', 'danger-full-access', ...extra, prompt] }
+    world.home({ '.codex/config.toml': config(world, url) })
+    return { args: ['exec', ...FLAGS, ...extra, prompt] }
+  },
+  terminal(world, url, extra, prompt) {
+    world.home({ '.codex/config.toml': config(world, url) })
+    return { args: [...FLAGS, ...extra, ...optional(prompt)] }
   },
   shell: (cmd) => call('exec_command', { cmd, login: false }),
   storeConversation(world, turns) {

@@ -9,4 +9,6 @@ export const PATH_WITH_RIPGREP = `${process.env.PATH}${delimiter}${dirname(rgPat
 
 export const anthropicEnv = (url: string): Env => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'test-key' })
 
+export const optional = (argument?: string): string[] => (argument ? [argument] : [])
+
 export const jsonLines = (entries: object[]): string => entries.map((entry) => `${JSON.stringify(entry)}\n`).join('')

@@ -1,18 +1,22 @@
 import { mcpServer } from '../../test/support/config.ts'
 import { call } from '../../test/support/model/steps.ts'
-import type { Agent } from '../types.ts'
+import type { World } from '../../test/support/world.ts'
+import type { Agent, Launch } from '../types.ts'
 import { MODEL, PATH_WITH_RIPGREP } from './common.ts'
 
+function launch(world: World, url: string, args: string[]): Launch {
+  const provider = { anthropic: { options: { baseURL: `${url}/v1` } } }
+  world.files({ 'opencode.json': { autoupdate: false, provider } })
+  const offline = { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' }
+  return {
+    args: [...args, '--pure', '-m', `anthropic/${MODEL}`],
+    env: { ...offline, ANTHROPIC_API_KEY: 'test-key', PWD: world.dir, PATH: PATH_WITH_RIPGREP },
+  }
+}
+
 export const opencode: Agent = {
-  headless(world, url, extra, prompt = 'go') {
-    const provider = { anthropic: { options: { baseURL: `${url}/v1` } } }
-    world.files({ 'opencode.json': { autoupdate: false, provider } })
-    const offline = { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' }
-    return {
-      args: ['run', '--pure', '--title', 't', '-m', `anthropic/${MODEL}`, ...extra, prompt],
-      env: { ...offline, ANTHROPIC_API_KEY: 'test-key', PWD: world.dir, PATH: PATH_WITH_RIPGREP },
-    }
-  },
+  headless: (world, url, extra, prompt = 'go') => launch(world, url, ['run', '--title', 't', ...extra, prompt]),
+  terminal: (world, url, extra, prompt) => launch(world, url, [...extra, ...(prompt ? ['--prompt', prompt] : [])]),
   shell: (command) => call('bash', { command, description: 'run' }),
   read: (filePath, limit) => call('read', { filePath, limit }),
   edit: (filePath, oldString, newString) => call('edit', { filePath, oldString, newString }),

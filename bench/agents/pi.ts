@@ -1,16 +1,20 @@
 import { randomUUID } from 'node:crypto'
 import { call } from '../../test/support/model/steps.ts'
-import type { Agent } from '../types.ts'
-import { anthropicEnv, jsonLines, MODEL, PATH_WITH_RIPGREP } from './common.ts'
+import type { World } from '../../test/support/world.ts'
+import type { Agent, Launch } from '../types.ts'
+import { anthropicEnv, jsonLines, MODEL, optional, PATH_WITH_RIPGREP } from './common.ts'
+
+function launch(world: World, url: string, args: string[]): Launch {
+  world.home({ '.pi/agent/models.json': { providers: { anthropic: { baseUrl: url } } } })
+  return {
+    args: ['--provider', 'anthropic', '--model', MODEL, ...args],
+    env: { ...anthropicEnv(url), PI_OFFLINE: '1', PATH: PATH_WITH_RIPGREP },
+  }
+}
 
 export const pi: Agent = {
-  headless(world, url, extra, prompt = 'go') {
-    world.home({ '.pi/agent/models.json': { providers: { anthropic: { baseUrl: url } } } })
-    return {
-      args: ['-p', '--provider', 'anthropic', '--model', MODEL, ...extra, prompt],
-      env: { ...anthropicEnv(url), PI_OFFLINE: '1', PATH: PATH_WITH_RIPGREP },
-    }
-  },
+  headless: (world, url, extra, prompt = 'go') => launch(world, url, [...extra, '-p', prompt]),
+  terminal: (world, url, extra, prompt) => launch(world, url, [...extra, ...optional(prompt)]),
   shell: (command) => call('bash', { command }),
   read: (path, limit) => call('read', { path, limit }),
   edit: (path, oldText, newText) => call('edit', { path, edits: [{ oldText, newText }] }),

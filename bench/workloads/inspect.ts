@@ -2,7 +2,7 @@
 import { hook } from '../../test/support/config.ts'
 import type { World } from '../../test/support/world.ts'
 import { writeSkills } from '../fixtures.ts'
-import { timed } from '../headless.ts'
+import { plainCommand } from '../interfaces/headless.ts'
 import type { Trial, Workload } from '../types.ts'
 
 export const workloads: Workload[] = [
@@ -24,9 +24,6 @@ export const workloads: Workload[] = [
 ]
 
 async function inspection(world: World, args: string[]): Promise<Trial | undefined> {
-  if (!(await world.exec(['--help'])).stdout.includes('Usage: reins')) return undefined
-  return async () => {
-    const { ms, peak } = await timed(world, { args })
-    return { 'ms to exit': ms, ...peak }
-  }
+  const isReins = (await world.exec(['--help'])).stdout.includes('Usage: reins')
+  return isReins ? plainCommand(world, args) : undefined
 }
