@@ -6,7 +6,7 @@ import { allCommands } from '../commands/registry.ts'
 import { sourceName } from '../format.ts'
 import { dotted, oneLine } from '../layout.ts'
 import type { FileIndex } from './file-index.ts'
-import { mentionOf } from './images.ts'
+import { mentionOf } from './mentions.ts'
 
 const MAX_FILES = 30
 const COMMAND = /^\/[^\s/]*$/

@@ -5,7 +5,7 @@ import { matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
 import { printable } from '../../../base/text.ts'
 import type { Screen } from '../screen.ts'
 import { accent, dim, magenta, type Paint, yellow } from '../style.ts'
-import { asImageMention } from './images.ts'
+import { asImageMention } from './mentions.ts'
 
 const PASTE_START = '\x1b[200~'
 const PASTE_END = '\x1b[201~'
@@ -35,6 +35,8 @@ export class Composer {
       { borderColor: dim, selectList: LIST_THEME },
       { paddingX: 2, autocompleteMaxVisible: 8 },
     )
+    // It would wait 20 ms after each key of a mention, which is longer than our search takes.
+    Object.assign(this.editor, { getAutocompleteDebounceMs: () => 0 })
     this.editor.focused = true
     this.editor.onSubmit = (text) => text && this.onSubmit(fromEditor(text))
   }
