@@ -85,6 +85,24 @@ test('files, agents and resources complete after @', async ({ world }) => {
   expect(model.last).toMention('PLAN_BODY', 'RESOURCE_BODY', 'agent type "Explore"')
 })
 
+test('a path that leads out of the project completes a folder at a time', async ({ world }) => {
+  world.home({ 'notes/today.md': 'TODAY_BODY' })
+  const { terminal, model } = await start(world, [say('Read.')])
+  terminal.type('@~/not')
+  await terminal.waitFor('→ ~/notes/')
+  terminal.type('\tto')
+  await terminal.waitFor('→ ~/notes/today.md')
+  terminal.type('\t\r')
+  await settled(terminal, 'Read.')
+  expect(model.first).toMention('TODAY_BODY')
+})
+
+test('Esc interrupts also when it is pressed twice in a hurry', async ({ world }) => {
+  const { terminal } = await start(world, [stall(say('Thinking aloud'))], { args: ['go'], until: 'Thinking aloud' })
+  terminal.press('escape', 'escape')
+  expect(await terminal.waitUntilGone('esc to interrupt')).toMention('Interrupted')
+})
+
 test('a dropped image is attached', async ({ world }) => {
   world.files({ 'my shot.png': Buffer.from(PIXEL, 'base64') })
   const { terminal, model } = await start(world, [say('Seen.')])

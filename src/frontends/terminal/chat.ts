@@ -1,35 +1,25 @@
-// Opens the session behind the prompt, and connects the two: events to the screen, keys to the session.
-
-import type { EngineEvent, SessionOptions, TurnResult } from '../../engine/events.ts'
+// Opens the session behind the prompt, and sends what was typed meanwhile.
+import type { EngineEvent, SessionOptions } from '../../engine/events.ts'
 import { openSession } from '../../engine/session/open.ts'
-import { isUndoOn } from '../../engine/undo.ts'
 import { findPlaces } from '../../setup/places.ts'
 import { type DebugOptions, logForDebugging } from '../shared/debug-log.ts'
 import { Attention } from './attention.ts'
 import { COMMANDS, runByName } from './commands/registry.ts'
-import { loadMarkdown } from './entries/answer.ts'
+import { connect } from './connect.ts'
 import { noticeEntry } from './entries/notice.ts'
-import { storedEntries } from './entries/stored.ts'
-import { welcomeEntry } from './entries/welcome.ts'
+import { showConversation } from './entries/stored.ts'
 import { questionsFor } from './host.ts'
 import { completionFor } from './input/completion.ts'
 import { readHistory } from './input/history.ts'
 import type { Keyboard } from './input/keyboard.ts'
-import { Shortcuts, takeBack } from './input/shortcuts.ts'
 import { reportFailure, submit } from './input/submit.ts'
-import { Activity } from './live/activity.ts'
 import { describeDownload } from './live/download.ts'
-import { Feed } from './live/feed.ts'
 import { Outbox } from './live/outbox.ts'
-import { StatusLine } from './live/status-line.ts'
-import { chatView } from './live/view.ts'
+import { loadMarkdown } from './markdown/lazy.ts'
 import { FRAME_MS } from './screen.ts'
 import type { Chat, Ui } from './ui.ts'
 
 const RECALLED_PROMPTS = 100
-/** Of a resumed conversation. The viewer has the rest. */
-const SHOWN_ENTRIES = 60
-const CHANGES_STATUS: EngineEvent['type'][] = ['reply', 'status', 'compacted', 'conversation_changed', 'turn_end']
 
 export async function openChat(
   ui: Ui,
@@ -84,55 +74,4 @@ export async function begin(chat: Chat, waiting: readonly string[], picksConvers
   }
   composer.onSubmit = (text) => submit(chat, text)
   for (const text of waiting) submit(chat, text, 'afterTurn')
-}
-
-/** Returns what shows an event. */
-function connect(chat: Chat, keyboard: Keyboard, attention: Attention): (event: EngineEvent) => void {
-  const { session, screen, transcript, outbox } = chat
-  const feed = new Feed(transcript, () => session.runtime.setup)
-  const activity = new Activity(() => screen.update())
-  const statusLine = new StatusLine(session, () => screen.update())
-  const shortcuts = new Shortcuts(chat)
-  keyboard.shortcuts = (key) => {
-    attention.userIsBack()
-    return shortcuts.take(key)
-  }
-  screen.view = chatView(chat, { feed, activity, statusLine, shortcuts })
-  statusLine.refresh()
-  screen.requestRender()
-  return (event) => {
-    outbox.printTaken()
-    feed.take(event)
-    attention.take(event)
-    if (!event.subagent) activity.take(event)
-    if (event.type === 'prompt') void prepareUndo(chat)
-    if (event.type === 'conversation_changed') startAfresh(chat)
-    if (event.type === 'turn_end' && wasStoppedByRefusal(event.result)) takeBack(chat)
-    if (CHANGES_STATUS.includes(event.type)) statusLine.refresh()
-    screen.update()
-  }
-}
-
-/** A folder's first snapshot is slow, so it is taken while the model is still thinking. */
-async function prepareUndo({ session }: Chat): Promise<void> {
-  if (isUndoOn(session.runtime.main)) (await session.checkpoints()).warm()
-}
-
-function wasStoppedByRefusal({ ending, denials }: TurnResult): boolean {
-  return ending.reason === 'aborted' && denials.length > 0
-}
-
-function startAfresh(chat: Chat): void {
-  const { launchDir, home } = chat.session.runtime.setup.places
-  chat.screen.clear()
-  chat.transcript.add(welcomeEntry(launchDir, home))
-  showConversation(chat)
-}
-
-function showConversation({ session, transcript }: Chat): void {
-  const { main, setup } = session.runtime
-  const entries = storedEntries(main.history.items, setup.places)
-  if (entries.length > SHOWN_ENTRIES)
-    transcript.add(noticeEntry('info', 'ctrl+o shows the start of this conversation.'))
-  transcript.restart(entries, SHOWN_ENTRIES)
 }

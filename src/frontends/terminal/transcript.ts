@@ -23,6 +23,7 @@ class Flow {
 
 export class Transcript {
   private entries: Entry[] = []
+  private earlier = (): Entry[] => []
   private readonly flow = new Flow()
 
   constructor(private readonly screen: Screen) {}
@@ -34,10 +35,10 @@ export class Transcript {
     this.screen.print({ rows: this.flow.next(entry, this.screen.terminal.columns), at })
   }
 
-  /** Starts again with these entries, of which only the last `shown` are printed. */
-  restart(entries: readonly Entry[], shown: number): void {
-    this.entries = entries.slice(0, -shown)
-    for (const entry of entries.slice(-shown)) this.add(entry)
+  /** Forgets its entries. `earlier` gives those that come before the next one, and are never printed. */
+  restart(earlier: () => Entry[]): void {
+    this.earlier = earlier
+    this.entries = []
   }
 
   /** How unfinished entries would look if they were added now. */
@@ -49,7 +50,7 @@ export class Transcript {
   /** Everything, with nothing left out. */
   expanded(width: number): string[] {
     const flow = new Flow()
-    return this.entries.flatMap((entry) => flow.next(entry, width, true)).slice(1)
+    return [...this.earlier(), ...this.entries].flatMap((entry) => flow.next(entry, width, true)).slice(1)
   }
 
   /** Clears the screen and prints the latest entries again, at the present width. */

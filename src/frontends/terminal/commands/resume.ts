@@ -1,8 +1,8 @@
 import { storedConversations } from '../../../engine/conversation/resume.ts'
 import { previewOf } from '../../../store/transcript-reader.ts'
 import { choose } from '../dialogs/menu.ts'
-import { loadMarkdown } from '../entries/answer.ts'
 import { ago } from '../format.ts'
+import { loadMarkdown } from '../markdown/lazy.ts'
 import type { Chat } from '../ui.ts'
 
 const MAX_LISTED = 200

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers'
 import { clip } from '../../../base/text.ts'
 import type { Task } from '../../../tools/tasks.ts'
 import { choose } from '../dialogs/menu.ts'
-import { outputRows } from '../entries/call.ts'
+import { lastRows } from '../entries/output.ts'
 import { ago } from '../format.ts'
 import { oneLine } from '../layout.ts'
 import type { Chat } from '../ui.ts'
@@ -28,10 +28,10 @@ export async function run({ session, dialogs }: Chat): Promise<string | undefine
       escape: 'close',
     })
     if (!task) return undefined
-    const lines = (await latestOutput(task)).trimEnd().split('\n').slice(-TAIL_LINES)
+    const output = await latestOutput(task)
     const stops = await choose(dialogs, {
       title: clip(oneLine(task.description), MAX_TITLE),
-      body: (width) => outputRows(lines, width),
+      body: (width) => lastRows(output, TAIL_LINES, width),
       choices: [
         { label: 'Back', value: false },
         ...(task.status === 'running' ? [{ label: 'Stop it', value: true }] : []),

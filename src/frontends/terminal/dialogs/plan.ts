@@ -1,7 +1,6 @@
 import type { ApprovalAnswer, ApprovalRequest } from '../../../engine/events.ts'
 import type { PermissionMode } from '../../../setup/types.ts'
-import { answerEntry } from '../entries/answer.ts'
-import { piecesOf } from '../markdown/pieces.ts'
+import { answerEntries } from '../entries/answer.ts'
 import type { Ui } from '../ui.ts'
 import { askOrRefuse } from './approval.ts'
 
@@ -11,7 +10,7 @@ export function askAboutPlan(
   { input }: ApprovalRequest,
   signal: AbortSignal,
 ): Promise<ApprovalAnswer> {
-  for (const piece of piecesOf(String(input.plan ?? ''))) transcript.add(answerEntry(piece))
+  for (const entry of answerEntries(String(input.plan ?? ''))) transcript.add(entry)
   const goAhead = (mode: PermissionMode): ApprovalAnswer => ({
     behavior: 'allow',
     updatedPermissions: [{ type: 'setMode', mode, destination: 'session' }],

@@ -2,8 +2,8 @@ import { sliceByColumn, visibleWidth } from '@earendil-works/pi-tui/dist/utils.j
 import { diffWordsWithSpace } from 'diff'
 import type { Hunk } from '../../../tools/types.ts'
 import { band, clean, hang, moreLines, revealed, wrap } from '../layout.ts'
+import { highlighted } from '../markdown/lazy.ts'
 import { bold, dim, green, type Paint, plain, red, tint, underline } from '../style.ts'
-import { highlighted } from './answer.ts'
 
 interface Line {
   sign: string

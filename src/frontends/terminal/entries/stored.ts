@@ -4,19 +4,39 @@ import { textOf } from '../../../models/blocks.ts'
 import type { Block, ToolUseBlock } from '../../../models/types.ts'
 import type { Places } from '../../../setup/types.ts'
 import { shortPath } from '../format.ts'
-import { piecesOf } from '../markdown/pieces.ts'
 import type { Entry } from '../transcript.ts'
-import { answerEntry } from './answer.ts'
+import type { Chat } from '../ui.ts'
+import { answerEntries } from './answer.ts'
 import { callEntry } from './call.ts'
 import { noticeEntry } from './notice.ts'
 import { promptEntry } from './prompt.ts'
 import { thinkingEntry } from './thinking.ts'
 
-export function storedEntries(items: readonly Item[], places: Places): Entry[] {
+/** The viewer has the rest. */
+const SHOWN_ENTRIES = 60
+
+/** Prints the end of the conversation. Its start is not looked at until someone asks for it. */
+export function showConversation({ session, transcript }: Chat): void {
+  const { places } = session.runtime.setup
+  const { items } = session.runtime.main.history
+  // At a prompt, so that no call is parted from its result.
+  const cut = Math.max(
+    0,
+    items.findLastIndex(({ kind }, index) => kind === 'prompt' && index < items.length - SHOWN_ENTRIES),
+  )
+  const start = items.slice(0, cut)
+  const end = storedEntries(items.slice(cut), places)
+  const unshown = end.slice(0, -SHOWN_ENTRIES)
+  if (cut > 0 || unshown.length > 0) transcript.add(noticeEntry('info', 'ctrl+o shows the start of this conversation.'))
+  transcript.restart(() => [...storedEntries(start, places), ...unshown])
+  for (const entry of end.slice(-SHOWN_ENTRIES)) transcript.add(entry)
+}
+
+function storedEntries(items: readonly Item[], places: Places): Entry[] {
   const calls = new Map<string, ToolUseBlock>()
   const entriesOf = (block: Block, isReply: boolean): Entry[] => {
     if (block.type === 'tool_use') calls.set(block.id, block)
-    if (block.type === 'text' && isReply) return piecesOf(block.text).map(answerEntry)
+    if (block.type === 'text' && isReply) return answerEntries(block.text)
     if (block.type === 'thinking' && block.thinking.trim()) return [thinkingEntry(block.thinking)]
     if (block.type !== 'tool_result') return []
     const call = calls.get(block.tool_use_id)

@@ -1,10 +1,21 @@
 // The keys that act on the session, as opposed to those that edit the prompt.
 import { type KeyId, matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
-import type { PermissionMode } from '../../../setup/types.ts'
 import { runByName } from '../commands/registry.ts'
 import type { Chat } from '../ui.ts'
-import { readHistory } from './history.ts'
-import { remember, reportFailure, submit } from './submit.ts'
+import {
+  cycleMode,
+  discardDraft,
+  editDraft,
+  interrupt,
+  queueDraft,
+  searchHistory,
+  sendToBackground,
+  stopAgents,
+  suspend,
+  takeBack,
+  viewTranscript,
+} from './actions.ts'
+import { reportFailure } from './submit.ts'
 
 interface Shortcut {
   key: KeyId
@@ -15,7 +26,6 @@ interface Shortcut {
 }
 
 const SECOND_PRESS_MS = 1500
-const SEARCHED_PROMPTS = 5000
 const PREFIX_HINTS: Record<string, string> = {
   '!': 'runs in your shell; the model sees the output',
   '#': 'one line is saved to a CLAUDE.md of your choice',
@@ -59,16 +69,18 @@ export class Shortcuts {
     const { isEmpty, isCompleting } = composer
     const { isBusy } = session
     const { detachers } = session.runtime.main.tasks
+    const goBack = (): unknown => (isEmpty ? runByName(chat, 'rewind') : discardDraft(chat))
     return [
       { key: 'escape', when: this.showsHelp, run: () => {} },
       { key: 'escape', when: isBusy && !isCompleting, run: () => interrupt(chat) },
-      { key: 'escape', after: 'escape', run: () => (isEmpty ? runByName(chat, 'rewind') : discardDraft(chat)) },
+      { key: 'escape', after: 'escape', run: goBack },
       {
         key: 'escape',
         when: !isCompleting,
         run: () => this.arm('escape', `esc again to ${isEmpty ? 'rewind' : 'clear'}`),
       },
-      { key: 'ctrl+alt+[', when: !isBusy, run: () => (isEmpty ? runByName(chat, 'rewind') : discardDraft(chat)) },
+      // Two quick presses of Esc arrive as this one key.
+      { key: 'ctrl+alt+[', run: isBusy ? () => interrupt(chat) : goBack },
       { key: 'ctrl+c', after: 'ctrl+c', run: exit },
       { key: 'ctrl+c', run: () => this.cancel() },
       { key: 'ctrl+d', after: 'ctrl+d', run: exit },
@@ -118,68 +130,4 @@ export class Shortcuts {
     this.armed = undefined
     this.chat.screen.requestRender()
   }
-}
-
-/** Stop means stop: what was waiting goes back to the prompt instead of starting the next turn. */
-function interrupt(chat: Chat): void {
-  takeBack(chat)
-  chat.session.interrupt()
-}
-
-export function takeBack({ outbox, composer }: Chat): void {
-  const waiting = outbox.takeBack()
-  if (waiting.length > 0) composer.text = [...waiting, composer.text].filter(Boolean).join('\n')
-}
-
-function discardDraft(chat: Chat): void {
-  if (chat.composer.text.trim()) remember(chat, chat.composer.text)
-  chat.composer.text = ''
-}
-
-function queueDraft(chat: Chat): void {
-  const draft = chat.composer.text.trim()
-  chat.composer.text = ''
-  if (draft) submit(chat, draft, 'afterTurn')
-}
-
-function cycleMode({ session }: Chat): void {
-  const { mode, mayBypass } = session.status()
-  const modes: PermissionMode[] = [
-    'default',
-    'acceptEdits',
-    'plan',
-    ...(mayBypass ? (['bypassPermissions'] as const) : []),
-  ]
-  session.setMode(modes[modes.indexOf(mode) + 1] ?? 'default')
-}
-
-async function viewTranscript({ dialogs, transcript }: Chat): Promise<void> {
-  await (await import('../dialogs/pager.ts')).page(dialogs, 'Transcript', (width) => transcript.expanded(width), 'end')
-}
-
-async function searchHistory({ session, dialogs, composer }: Chat): Promise<void> {
-  const prompts = new Set(readHistory(session.runtime.setup.places, SEARCHED_PROMPTS).reverse())
-  const choices = [...prompts].map((text) => ({ label: text, value: text }))
-  const { choose } = await import('../dialogs/menu.ts')
-  const chosen = await choose(dialogs, { title: 'Earlier prompts', choices, isSearchable: true })
-  if (chosen) composer.text = chosen
-}
-
-async function editDraft({ screen, composer }: Chat): Promise<void> {
-  composer.text = await (await import('./external-editor.ts')).editText(screen, composer.text)
-  screen.requestRender()
-}
-
-function sendToBackground({ session }: Chat): void {
-  for (const detach of session.runtime.main.tasks.detachers) detach()
-}
-
-async function stopAgents({ session }: Chat): Promise<void> {
-  const { tasks } = session.runtime.main
-  await Promise.all(tasks.running('local_agent').map(({ id }) => tasks.stop(id)))
-}
-
-/** The signal stops us before `kill` returns, so what follows it runs after `fg`. */
-function suspend({ screen }: Chat): Promise<unknown> {
-  return screen.release(async () => process.kill(0, 'SIGTSTP'))
 }

@@ -2,9 +2,9 @@
 import { messageOf } from '../../../base/errors.ts'
 import { slashCommandIn } from '../../../engine/turn/prompt.ts'
 import { runCommand, screenCommand } from '../commands/registry.ts'
-import { loadMarkdown } from '../entries/answer.ts'
 import { noticeEntry } from '../entries/notice.ts'
 import { promptEntry } from '../entries/prompt.ts'
+import { loadMarkdown } from '../markdown/lazy.ts'
 import type { Chat, Ui } from '../ui.ts'
 import { appendHistory } from './history.ts'
 

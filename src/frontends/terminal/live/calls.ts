@@ -1,7 +1,8 @@
 // The tool calls that have begun and not ended, with their latest output.
 import { count } from '../../../base/text.ts'
 import type { ToolUseBlock } from '../../../models/types.ts'
-import { callHeading, lastOverwrite, outputRows, toolLabel } from '../entries/call.ts'
+import { callHeading, toolLabel } from '../entries/call.ts'
+import { lastRows } from '../entries/output.ts'
 import { indent } from '../layout.ts'
 import { dim } from '../style.ts'
 import type { Entry } from '../transcript.ts'
@@ -52,9 +53,7 @@ export class LiveCalls {
       spacing: 'listed',
       rows: (width) => [
         callHeading(dim('○'), name, title, steps > 0 ? count(steps, 'call') : undefined, width),
-        ...indent(
-          outputRows(output.trim() ? output.trimEnd().split('\n').slice(-lines).map(lastOverwrite) : [], width - 2),
-        ),
+        ...indent(lastRows(output, lines, width - 2)),
       ],
     }))
   }

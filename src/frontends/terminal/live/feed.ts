@@ -2,13 +2,12 @@
 import type { Ending, EngineEvent, TurnResult } from '../../../engine/events.ts'
 import type { Setup } from '../../../setup/types.ts'
 import type { Task } from '../../../tools/tasks.ts'
-import { answerEntry } from '../entries/answer.ts'
+import { answerEntries } from '../entries/answer.ts'
 import { callEntry } from '../entries/call.ts'
 import { noticeEntry } from '../entries/notice.ts'
 import { titleFromInput } from '../entries/stored.ts'
 import { duration, shortNumber } from '../format.ts'
 import { oneLine } from '../layout.ts'
-import { piecesOf } from '../markdown/pieces.ts'
 import type { Entry, Transcript } from '../transcript.ts'
 import { LiveCalls } from './calls.ts'
 import { LiveReply } from './reply.ts'
@@ -82,7 +81,7 @@ function taskEntries({ status, description }: Task): Entry[] {
 function closingEntries({ ending, steps, durationMs }: TurnResult): Entry[] {
   if (ending.reason !== 'completed') return ending.text ? [noticeEntry(levelOf(ending), ending.text)] : []
   // A skill that ran in a subagent has an answer that was never streamed.
-  if (steps === 0) return piecesOf(ending.text).map(answerEntry)
+  if (steps === 0) return answerEntries(ending.text)
   return durationMs > LONG_TURN_MS ? [noticeEntry('info', `Done in ${duration(durationMs)}.`)] : []
 }
 

@@ -64,10 +64,11 @@ const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>
 /** Some grammars are slow on minified code. */
 const VERY_LONG_LINE = /^.{1000}/m
 
-for (const [name, language] of Object.entries(LANGUAGES)) hljs.registerLanguage(name, language)
-
 /** One styled line for each line of the code. */
 export function highlight(code: string, language: string): string[] {
+  // Most answers hold no code, so the grammars are not built before one does.
+  if (hljs.listLanguages().length === 0)
+    for (const [name, grammar] of Object.entries(LANGUAGES)) hljs.registerLanguage(name, grammar)
   if (!hljs.getLanguage(language) || VERY_LONG_LINE.test(code)) return code.split('\n')
   const html = hljs.highlight(code, { language, ignoreIllegals: true }).value
   const open: Paint[] = []
