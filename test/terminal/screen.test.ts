@@ -93,6 +93,24 @@ test('long output is folded, and the viewer shows all of it', async ({ world }) 
   await terminal.waitFor((screen) => screen === folded)
 })
 
+test('the viewer searches, also in the unprinted start of a resumed conversation', async ({ world }) => {
+  const paragraphs = Array.from({ length: 100 }, (_, i) => (i === 3 || i === 20 ? `**Needle** ${i}` : `Hay ${i}`))
+  await world.run([say(paragraphs.join('\n\n'))])
+  await world.run([...Array.from({ length: 35 }, () => read('missing')), say('Last.')], { args: ['--continue'] })
+  await world.run([say('Latest.')], { args: ['--continue'] })
+  const { terminal } = await start(world, [], { args: ['--continue'], until: 'Latest.' })
+  expect(terminal.text).toMention('ctrl+o shows the start')
+  expect(terminal.text).not.toMention('Needle')
+  terminal.press('ctrl+o')
+  await terminal.waitFor('/ search')
+  terminal.type('/needle\r')
+  expect(await terminal.waitFor('match 2 of 2')).toMention('Needle 20')
+  terminal.type('N')
+  expect(await terminal.waitFor('match 1 of 2')).toMention('Needle 3')
+  terminal.type('/straw\r')
+  await terminal.waitFor('no "straw" here')
+})
+
 test('to-dos, background work and a slow hook show above the prompt', async ({ world }) => {
   world.settings(hook('Stop', '', 'sleep 60', { statusMessage: 'Checking the work' }))
   const todos = [

@@ -64,7 +64,7 @@ export class Dialogs {
       const dialog = create(close)
       signal?.addEventListener('abort', abort)
       this.open = dialog
-      if (dialog.isFullScreen) this.screen.coverWith(dialog.rows)
+      if (dialog.isFullScreen) this.screen.coverWith((width, height) => dialog.rows(width, height))
       this.screen.requestRender()
     })
     this.closed = answered

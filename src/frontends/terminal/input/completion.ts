@@ -1,5 +1,5 @@
-// What may follow a `/` at the start of the prompt, or an `@` anywhere in it.
-import type { AutocompleteItem, AutocompleteProvider } from '@earendil-works/pi-tui'
+// What may follow a `/` at the start of the prompt, or an `@` anywhere in it, and the paths of a `!` command.
+import type { AutocompleteItem, AutocompleteProvider, AutocompleteSuggestions } from '@earendil-works/pi-tui'
 import type { Runtime } from '../../../engine/session/runtime.ts'
 import { availableAgents } from '../../../extensions/agents/available.ts'
 import { allCommands } from '../commands/registry.ts'
@@ -11,17 +11,23 @@ import { mentionOf } from './mentions.ts'
 const MAX_FILES = 30
 const COMMAND = /^\/[^\s/]*$/
 const MENTION = /(?<=^|\s)@("[^"]*|\S*)$/
+const SHELL_WORD = /(?:\\.|[^\s!\\'"=;&|<>()])*$/
+const SPECIAL_TO_SHELL = /[^\p{L}\p{N}_./@%+:,-]/gu
 
 export function completionFor(runtime: Runtime): AutocompleteProvider {
-  let files: Promise<FileIndex> | undefined
+  let index: Promise<FileIndex> | undefined
+  const files = (): Promise<FileIndex> => {
+    index ??= import('./file-index.ts').then(({ FileIndex }) => new FileIndex(runtime))
+    return index
+  }
   return {
-    async getSuggestions(lines, row, column) {
+    async getSuggestions(lines, row, column, { force: isAskedFor }) {
       const typed = lines[row]?.slice(0, column) ?? ''
       if (row === 0 && COMMAND.test(typed)) return { prefix: typed, items: commandItems(runtime, typed.slice(1)) }
+      if (lines[0]?.startsWith('!')) return isAskedFor ? shellPaths(await files(), typed) : null
       const [prefix, query] = MENTION.exec(typed) ?? []
       if (!prefix || query === undefined) return null
-      files ??= import('./file-index.ts').then(({ FileIndex }) => new FileIndex(runtime))
-      const paths = await (await files).search(query.replace(/^"?(\.\/)?/, ''), MAX_FILES)
+      const paths = await (await files()).search(query.replace(/^"?(\.\/)?/, ''), MAX_FILES)
       const fileItems = paths.map((path) => ({ value: mentionOf(path), label: oneLine(path) }))
       const named = namedItems(runtime, query)
       return { prefix, items: /^agent|:/.test(query) ? [...named, ...fileItems] : [...fileItems, ...named] }
@@ -32,6 +38,18 @@ export function completionFor(runtime: Runtime): AutocompleteProvider {
       return { lines: lines.with(row, head + line.slice(column)), cursorLine: row, cursorCol: head.length }
     },
   }
+}
+
+function shellPaths(files: FileIndex, typed: string): AutocompleteSuggestions {
+  const prefix = SHELL_WORD.exec(typed)?.[0] ?? ''
+  const escaped = (path: string): string =>
+    path.replace(SPECIAL_TO_SHELL, (each, at) => (at === 0 && path.startsWith('~/') ? each : `\\${each}`))
+  const paths = files.inTypedFolder(prefix.replace(/\\(.)/g, '$1'), MAX_FILES)
+  // A control character in a name could not be seen, and a line break would end the command.
+  const items = paths
+    .filter((path) => !/\p{Cc}/u.test(path))
+    .map((path) => ({ value: escaped(path), label: oneLine(path) }))
+  return { prefix, items }
 }
 
 /** Enter runs the first of these, so a name must hold the letters as they were typed. */

@@ -10,6 +10,7 @@ import { asImageMention } from './mentions.ts'
 const PASTE_START = '\x1b[200~'
 const PASTE_END = '\x1b[201~'
 const ESCAPE = '\x1b'
+const BACKSPACE = '\x7f'
 /** The editor would turn tabs into spaces, which breaks a pasted Makefile or patch. */
 const TAB_STAND_IN = '␉'
 const KEY_ALIASES = [
@@ -24,8 +25,8 @@ export class Composer {
   /** When a key last left a draft in the editor. */
   lastTypedAt = 0
   private readonly editor: Editor
-  /** The draft that the open list of completions was made for. */
-  private completedText?: string
+  /** The draft that the open list was made for, and whether it already ends in a whole path. */
+  private listed = { text: '', isWhole: false }
 
   constructor(screen: Screen) {
     // The editor only asks its host for the terminal's height and for a new frame.
@@ -69,19 +70,16 @@ export class Composer {
     const getSuggestions: AutocompleteProvider['getSuggestions'] = async (lines, ...rest) => {
       const text = lines.join('\n')
       const suggestions = await provider.getSuggestions(lines, ...rest)
-      this.completedText = text
+      const { prefix = '', items = [] } = suggestions ?? {}
+      this.listed = { text, isWhole: !prefix.startsWith('/') && (prefix.endsWith('/') || items[0]?.value === prefix) }
       return suggestions
     }
     this.editor.setAutocompleteProvider({ ...provider, getSuggestions })
   }
 
   handleKey(key: string): void {
-    const { editor } = this
-    // A quick typist's Enter must not pick from a list that was made for fewer letters.
-    if (this.isCompleting && matchesKey(key, 'enter') && this.completedText !== editor.getText())
-      editor.handleInput(ESCAPE)
     if (key.startsWith(PASTE_START)) this.paste(key.slice(PASTE_START.length, -PASTE_END.length))
-    else editor.handleInput(KEY_ALIASES.find(([name]) => matchesKey(key, name))?.[1] ?? key)
+    else this.press(KEY_ALIASES.find(([name]) => matchesKey(key, name))?.[1] ?? key)
     this.lastTypedAt = this.isEmpty ? 0 : Date.now()
   }
 
@@ -89,6 +87,24 @@ export class Composer {
     const paint = PREFIX_PAINTS[this.firstCharacter]
     this.editor.borderColor = paint ?? dim
     return this.editor.render(width).map((row, index) => (index === 1 ? (paint ?? accent)('>') + row.slice(1) : row))
+  }
+
+  private press(key: string): void {
+    const { editor, listed, isCompleting } = this
+    const before = editor.getText()
+    // Enter sends, unless there is something to pick: a quick typist's list was made for fewer letters.
+    if (isCompleting && matchesKey(key, 'enter') && (listed.isWhole || listed.text !== before))
+      editor.handleInput(ESCAPE)
+    if (matchesKey(key, 'up') || matchesKey(key, 'down')) listed.isWhole = false
+    editor.handleInput(key)
+    if (isCompleting && !this.isCompleting && editor.getText().length > before.length) this.listFolder()
+  }
+
+  /** The editor closes its list after a choice. Typing a chosen folder's slash again opens the list of that folder. */
+  private listFolder(): void {
+    const { line, col } = this.editor.getCursor()
+    if (this.editor.getLines()[line]?.[col - 1] === '/')
+      for (const key of [BACKSPACE, '/']) this.editor.handleInput(key)
   }
 
   private paste(text: string): void {

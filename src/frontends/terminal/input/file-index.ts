@@ -16,9 +16,20 @@ export class FileIndex {
 
   /** Best first. An old list still answers, while a new one is made. */
   async search(query: string, limit: number): Promise<string[]> {
-    if (LEADS_OUTSIDE.test(query)) return inTypedFolder(query, this.runtime, limit)
+    if (LEADS_OUTSIDE.test(query)) return this.inTypedFolder(query, limit)
     if (Date.now() - this.listedAt > FRESH_MS) this.refresh()
     return (await this.paths)?.find(query, limit) ?? []
+  }
+
+  /** A folder at a time, as in a shell. */
+  inTypedFolder(typed: string, limit: number): string[] {
+    const { main, setup } = this.runtime
+    const folder = typed.slice(0, typed.lastIndexOf('/') + 1)
+    const start = typed.slice(folder.length)
+    const names = entriesOf(absolutePath(folder || '.', main.workspace.cwd, setup.places.home))
+      .filter(({ name }) => name.toLowerCase().startsWith(start.toLowerCase()))
+      .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
+    return new PathSearch(names).find(start, limit).map((name) => folder + name)
   }
 
   private refresh(): void {
@@ -30,14 +41,6 @@ export class FileIndex {
       this.listedAt = Date.now()
     })
   }
-}
-
-/** Outside the project a path is completed a folder at a time, as in a shell. */
-function inTypedFolder(query: string, { main, setup }: Runtime, limit: number): string[] {
-  const folder = query.slice(0, query.lastIndexOf('/') + 1)
-  const entries = entriesOf(absolutePath(folder, main.workspace.cwd, setup.places.home))
-  const names = entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
-  return new PathSearch(names).find(query.slice(folder.length), limit).map((name) => folder + name)
 }
 
 function entriesOf(folder: string): Dirent[] {

@@ -14,6 +14,7 @@ const MEMORY = /^#(?![#\d])\s*(.+)$/
 
 /** While the agent works, a prompt joins its turn at the next step, unless it is to come `afterTurn`. */
 export function submit(chat: Chat, typed: string, when?: 'afterTurn'): void {
+  if (typed === '!' || typed === '#') return
   remember(chat, typed)
   void reportFailure(chat, dispatch(chat, typed, when))
 }
@@ -37,6 +38,6 @@ async function dispatch(chat: Chat, typed: string, when?: 'afterTurn'): Promise<
   if (command || memory) transcript.add(promptEntry(typed))
   if (command) await runCommand(chat, command, slash.args)
   else if (memory) await (await import('../commands/memory.ts')).saveMemory(chat, memory)
-  else if (/^!\s*\S/.test(typed)) outbox.send({ content: typed.slice(1).trim(), shell: true }, typed)
+  else if (typed.startsWith('!')) outbox.send({ content: typed.slice(1).trim(), shell: true }, typed)
   else outbox.send({ content: typed, steer: session.isBusy && !when && !slash }, typed)
 }
