@@ -67,8 +67,8 @@ export const workloads: Workload[] = [
     name: 'terminal: @ completion in 100,000 files',
     prepare: (world, agent) =>
       atPrompt(world, agent, { reset: borrowRepository(world, 100_000) }, async ({ screen, processes }) => ({
-        'ms for the first': await completionTime(screen, 'file73421'),
-        'ms for the second': await completionTime(screen, 'file20958'),
+        'ms for the first': await completionTime(screen, 'file1x'),
+        'ms for the second': await completionTime(screen, 'file2y'),
         MB: residentMB(processes()),
       })),
   },
@@ -105,22 +105,25 @@ async function keyLatency(screen: Terminal): Promise<number> {
   const latencies: number[] = []
   for (let i = 0; i < KEYS_TIMED; i++) {
     const before = count(screen.screen)
-    const began = performance.now()
-    screen.type(KEY)
-    latencies.push((await shownAt(screen, (text) => count(text) > before)) - began)
+    latencies.push(await timeKey(screen, KEY, (text) => count(text) > before))
     await sleep(KEY_GAP_MS)
   }
   return sum(latencies) / KEYS_TIMED
 }
 
-/** Types a mention at a quick typist's pace, and times from its last key until the file is offered. */
-async function completionTime(screen: Terminal, name: string): Promise<number> {
-  for (const key of ` @${name.slice(0, -1)}`) {
+/** Types a mention at a quick typist's pace. Until its last key, thousands of files are better matches. */
+async function completionTime(screen: Terminal, start: string): Promise<number> {
+  for (const key of ` @${start.slice(0, -1)}`) {
     screen.type(key)
     await sleep(KEY_GAP_MS)
   }
-  const isOffered = (text: string): boolean => text.includes(`${name}.ts`)
+  return timeKey(screen, start.slice(-1), (text) => text.includes(`${start}-report.ts`))
+}
+
+async function timeKey(screen: Terminal, key: string, hasEffect: (text: string) => boolean): Promise<number> {
+  // Before the key, because the first look at the screen would hold up the reading of the answer.
+  const shown = shownAt(screen, hasEffect)
   const began = performance.now()
-  screen.type(name.slice(-1))
-  return (await shownAt(screen, (text) => text.includes(`@${name}`) && isOffered(text))) - began
+  screen.type(key)
+  return (await shown) - began
 }
