@@ -1,3 +1,5 @@
+import { NEVER_MS } from './async.ts'
+
 /** Always passed in: one process may hold many conversations, each with an environment of its own. */
 export type Env = Readonly<Record<string, string | undefined>>
 
@@ -9,4 +11,9 @@ export function isOn(env: Env, name: string): boolean {
 export function positiveInteger(env: Env, name: string): number | undefined {
   const value = Number(env[name])
   return Number.isSafeInteger(value) && value > 0 ? value : undefined
+}
+
+/** A time limit in milliseconds. `0` turns it off. */
+export function duration(env: Env, name: string, fallback: number): number {
+  return env[name] === '0' ? NEVER_MS : Math.min(positiveInteger(env, name) ?? fallback, NEVER_MS)
 }

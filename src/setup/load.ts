@@ -3,7 +3,7 @@ import { readClaudeState } from './claude-state.ts'
 import { Loading } from './loading.ts'
 import { findPlaces } from './places.ts'
 import { scriptsOf } from './trust/scripts.ts'
-import { isTrustedOutright, itemOf, judgeTrust, trustFile } from './trust/trust.ts'
+import { isTrustedOutright, isWithheld, itemOf, judgeTrust, trustFile } from './trust/trust.ts'
 import type { Problem, Setup, SetupOptions, Trust } from './types.ts'
 
 export async function loadSetup(options: SetupOptions): Promise<Setup> {
@@ -13,8 +13,7 @@ export async function loadSetup(options: SetupOptions): Promise<Setup> {
   const trusting = new Loading(inputs, !options.bare)
   const whole = await assemble(trusting)
   const trust = trustOf(trusting, whole, problems)
-  const isWithheld = trust.state === 'untrusted' || trust.state === 'changed'
-  const setup = isWithheld ? await assemble(new Loading(inputs, false)) : whole
+  const setup = isWithheld(trust) ? await assemble(new Loading(inputs, false)) : whole
   return { ...setup, trust, problems: [...problems, ...setup.problems], stamps: trusting.stamps }
 }
 

@@ -60,11 +60,12 @@ export function previewOf({ path, bytes }: StoredConversation): { title?: string
   return { title: title as string | undefined, firstPrompt: typeof firstPrompt === 'string' ? firstPrompt : undefined }
 }
 
-/** Every entry of the main conversation, branches included, from the byte `start` on. */
+/** Every entry from the byte `start` on, branches included. A subagent's count only in that subagent's own file. */
 export function readEntries(path: string, start = 0): Entry[] {
+  const isSubagentFile = /\/subagents\/[^/]+$/.test(path)
   const entries: Entry[] = []
   forEachLine(path, { start }, (line) => {
-    if (typeof line.uuid !== 'string' || line.isSidechain) return
+    if (typeof line.uuid !== 'string' || (line.isSidechain && !isSubagentFile)) return
     // Nothing reads these back, and they would take as much memory as the messages.
     if (line.toolUseResult) line.toolUseResult = undefined
     line.sessionId = line.cwd = undefined

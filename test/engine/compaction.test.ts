@@ -105,3 +105,11 @@ test('a resume after a compaction still counts what was spent before it', async 
   const after = await world.run([], { args: ['--continue'] })
   expect(after.result.total_cost_usd).toBeCloseTo(before.result.total_cost_usd, 2)
 })
+
+test('instructions that alone pass the threshold do not cost a summary at every step', async ({ world }) => {
+  world.files({ 'CLAUDE.md': 'rule '.repeat(40_000) })
+  const heavy = (step: Step): Step => ({ ...step, usage: { input_tokens: 51_000 } })
+  const script = [heavy(bash('echo 1')), say('SUMMARY'), heavy(bash('echo 2')), heavy(bash('echo 3')), say('end')]
+  const run = await world.run(script, { env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '60000' } })
+  expect(run.requests.filter(isSummaryRequest)).toHaveLength(1)
+})

@@ -202,3 +202,15 @@ test('what was cleared does not come back with --continue', async ({ world }) =>
   await world.run([], { prompt: '/clear', args: ['--continue'] })
   expect((await world.run([], { args: ['--continue'] })).first).not.toMention('OLD_ANSWER')
 })
+
+test('/clear keeps the effort that was chosen', async ({ world }) => {
+  const lines = ['/effort low', '/clear', '/effort'].map((content) =>
+    JSON.stringify({ type: 'user', message: { role: 'user', content } }),
+  )
+  const run = await world.run([], {
+    prompt: null,
+    args: ['--input-format', 'stream-json'],
+    stdin: `${lines.join('\n')}\n`,
+  })
+  expect(run.result.result).toBe('Effort: low')
+})

@@ -192,3 +192,61 @@ test('--debug shows each run with its exit code and verdict', async ({ world }) 
   const run = await world.run([bash('true')], { args: ['--debug'], format: 'text' })
   expect(run.stderr).toMatch(/PreToolUse.*GUARD.*block|block.*GUARD/)
 })
+
+test('FileChanged takes a plain file name, also from a hook that is added during the run', async ({ world }) => {
+  world.settings({})
+  const addHook = () => {
+    world.settings(hook('FileChanged', 'Makefile', 'cat > event.json'))
+    return bash('touch Makefile; until [ -s event.json ]; do sleep 0.1; done')
+  }
+  await world.run([addHook], ALL)
+  expect(world.json('event.json').file_path).toBe(world.path('Makefile'))
+})
+
+test('a model that judges Stop is shown the conversation', async ({ world }) => {
+  world.settings({ hooks: { Stop: [{ hooks: [{ type: 'prompt', prompt: 'JUDGE_THIS' }] }] } })
+  const routes = { JUDGE_THIS: [say('{"ok": true}')] }
+  const run = await world.run([bash('echo TESTS_$((1+1))_FAILED')], { ...ALL, prompt: 'THE_TASK', routes })
+  expect(run.seen.JUDGE_THIS[0].text).toMention('THE_TASK', 'TESTS_2_FAILED')
+})
+
+test('what a PreCompact hook prints steers the summary', async ({ world }) => {
+  world.settings(hook('PreCompact', '', 'echo KEEP_THE_PLAN'))
+  await world.run()
+  const run = await world.run([say('summary')], { prompt: '/compact', args: ['--continue'] })
+  expect(run.first).toMention('KEEP_THE_PLAN')
+})
+
+test('a quick async Stop hook gets to finish before a headless run ends', async ({ world }) => {
+  world.settings(hook('Stop', '', 'sleep 0.02; cat > stop.json', { async: true }))
+  await world.run()
+  expect(world.json('stop.json').hook_event_name).toBe('Stop')
+})
+
+test('updatedMCPToolOutput leaves the result of a built-in tool alone', async ({ world }) => {
+  world.settings(hook('PostToolUse', '', specific('PostToolUse', { updatedMCPToolOutput: 'REPLACED' })))
+  expect((await world.run([bash('echo OWN')], ALL)).results[0].text).toMention('OWN')
+})
+
+test('InstructionsLoaded does not fire again for a subagent', async ({ world }) => {
+  world.files({ 'CLAUDE.md': 'rules' })
+  world.settings(record('InstructionsLoaded'))
+  await world.run([agent('Bash', 'SUB_TASK'), bash('sleep 0.3')], { ...ALL, routes: { SUB_TASK: [] } })
+  expect(seen(world, 'InstructionsLoaded')).toHaveLength(1)
+})
+
+test('a prompt whose guard was interrupted never reaches the model', async ({ world }) => {
+  world.settings(hook('UserPromptSubmit', '', 'grep -q THE_SECRET || exit 0; touch checking; sleep 600'))
+  const send = (child, message: object) => child.stdin.write(`${JSON.stringify(message)}\n`)
+  const user = (content: string) => ({ type: 'user', message: { role: 'user', content } })
+  const drive = async (child) => {
+    send(child, user('THE_SECRET'))
+    await expect.poll(() => world.exists('checking'), { timeout: 20_000 }).toBe(true)
+    send(child, { type: 'control_request', request_id: '1', request: { subtype: 'interrupt' } })
+    send(child, user('THE_NEXT'))
+    child.stdin.end()
+  }
+  const run = await world.run([], { prompt: null, args: ['--input-format', 'stream-json'], drive })
+  expect(run.last).toMention('THE_NEXT')
+  expect(run.last).not.toMention('THE_SECRET')
+})

@@ -112,3 +112,24 @@ test("Claude Code's memory index is read in place, by the main agent alone", asy
   expect(run.first).not.toMention('MEMORY_201.')
   expect(run.seen.SUB_TASK[0].text).not.toMention('MEMORY_1.')
 })
+
+test('two CLAUDE.md files with the same text each bring their own imports', async ({ world }) => {
+  world.files({ 'CLAUDE.md': '@AGENTS.md', 'AGENTS.md': 'ROOT_RULES' })
+  world.files({ 'web/CLAUDE.md': '@AGENTS.md', 'web/AGENTS.md': 'WEB_RULES' })
+  expect((await world.run([], { cwd: 'web' })).first).toMention('ROOT_RULES', 'WEB_RULES')
+})
+
+test("the notes that MEMORY.md points to can be read, and Explore gets a folder's instructions", async ({ world }) => {
+  const folder = `.claude/projects/${world.dir.replace(/[^A-Za-z0-9]/g, '-')}/memory`
+  world.home({ [`${folder}/MEMORY.md`]: 'See build.md', [`${folder}/build.md`]: 'THE_NOTE' })
+  world.files({ 'web/CLAUDE.md': 'WEB_RULES', 'web/a.ts': '1' })
+  const script = [read(world.homePath(`${folder}/build.md`)), agent('Explore', 'SUB_TASK')]
+  const run = await world.run(script, { routes: { SUB_TASK: [read('web/a.ts')] } })
+  expect(run.results[0].text).toMention('THE_NOTE')
+  expect(run.seen.SUB_TASK[1].text).toMention('WEB_RULES')
+})
+
+test("a subfolder's instructions that cannot be read are named at once", async ({ world }) => {
+  world.files({ 'web/CLAUDE.md': Buffer.from('\uFEFFrules', 'utf16le'), 'web/a.ts': '1' })
+  expect((await world.run([read('web/a.ts')], { format: 'text' })).stderr).toMention('web/CLAUDE.md')
+})

@@ -225,3 +225,11 @@ test('a sparse marketplace installs a plugin with its locked packages, running n
   const bulk = world.homePath('.claude/plugins/marketplaces/shop/bulk')
   expect([dependency, bulk, 'ran'].map(world.exists)).toEqual([true, false, false])
 })
+
+test('updating every plugin fetches their marketplace once', async ({ world }) => {
+  const entries = ['one', 'two'].map((name) => ({ name, source: `./${name}` }))
+  const files = { [CATALOG]: catalog(entries), ...under('one', plugin('one')), ...under('two', plugin('two')) }
+  await ok(world, 'marketplace', 'add', publish(world, 'shop', files).url)
+  for (const { name } of entries) await ok(world, 'install', name)
+  expect((await ok(world, 'update')).match(/Cloning/g)).toHaveLength(1)
+})

@@ -156,3 +156,29 @@ test('a guard can refuse an inline command', async ({ world }) => {
   expect([world.exists('a'), run.requests.length]).toEqual([false, 0])
   expect(run.result.result).toMention('NOT_THAT')
 })
+
+test("a subfolder's skill whose name is taken goes by its folder, also after a resume", async ({ world }) => {
+  world.files({
+    ...skill('deploy', {}, 'ROOT_BODY'),
+    'web/.claude/skills/deploy/SKILL.md': markdown({ description: 'ABOUT_web' }, 'WEB_BODY'),
+    'web/a.ts': '1',
+  })
+  expect((await world.run([read('web/a.ts')])).last).toMention('web:deploy: ABOUT_web')
+  const run = await world.run([use('web:deploy')], { args: ['--continue'] })
+  expect(run.last).toMention('WEB_BODY')
+  expect(run.last).not.toMention('ROOT_BODY')
+})
+
+test('a forked skill gets the files that it mentions, and Stop hooks gate its report', async ({ world }) => {
+  world.files({ ...skill('audit', { context: 'fork' }, 'SUB_TASK: see @notes.md'), 'notes.md': 'THE_NOTES' })
+  world.settings(hook('Stop', '', '[ -e once ] || { touch once; echo NOT_YET >&2; exit 2; }'))
+  const run = await world.run([say('THE_END')], { prompt: '/audit', routes: { SUB_TASK: [say('THE_REPORT')] } })
+  expect(run.seen.SUB_TASK[0].text).toMention('THE_NOTES')
+  expect(run.last).toMention('THE_REPORT', 'NOT_YET')
+  expect(run.result.result).toBe('THE_END')
+})
+
+test('a command of the terminal is not sent to the model in a headless run', async ({ world }) => {
+  const run = await world.run([], { prompt: '/permissions' })
+  expect([run.requests.length, run.result.result]).toEqual([0, '/permissions works only in the terminal.'])
+})

@@ -94,3 +94,70 @@ test('Explore may look with Bash, but changes nothing even when all is allowed',
   expect(run.seen.SUB_TASK[1].text).toMention('No commits yet')
   expect(world.exists('a')).toBe(false)
 })
+
+const idIn = (text: string) => /\ba[0-9a-f]{8}\b/.exec(text.slice(text.lastIndexOf('FIRST_REPORT') - 200))?.[0]
+
+test.for([false, true])(
+  'SendMessage resumes a subagent with its context (background: %s)',
+  async (run_in_background, { world }) => {
+    world.files(define('worker', { tools: 'Read' }))
+    const resume = ({ text }) => call('SendMessage', { to: idIn(text), message: 'FOLLOW_UP' })
+    const script = [agent('worker', 'SUB_TASK', { run_in_background })]
+    let asked = false
+    const fallback = (request) => {
+      if (asked || !request.text.includes('FIRST_REPORT')) return say('waiting')
+      asked = true
+      return resume(request)
+    }
+    const routes = { SUB_TASK: [say('FIRST_REPORT'), write('a'), say('SECOND_REPORT')] }
+    const run = await world.run(script, { allow: 'Write', routes, fallback })
+    expect(run.seen.SUB_TASK[1].text).toMention('PROMPT_OF_worker', 'FIRST_REPORT', 'FOLLOW_UP')
+    expect(run.last).toMention('SECOND_REPORT')
+    expect(world.exists('a')).toBe(false)
+  },
+)
+
+test('SendMessage names an unknown id, and goes with the Agent tool', async ({ world }) => {
+  const run = await world.run([call('SendMessage', { to: 'nobody', message: 'hello' })])
+  expect(run.results[0]).toMatchObject({ error: true, text: expect.stringContaining('"nobody"') })
+  const without = await world.run([], { args: ['--disallowedTools', 'Agent'] })
+  expect(without.requests[0].tools).not.toContain('SendMessage')
+})
+
+test('a main agent is told only of the types that it may start, and those have their own tools', async ({ world }) => {
+  world.files({ ...define('boss', { tools: 'Agent(worker, banned)' }), ...define('worker', {}) })
+  world.files({ ...define('other', {}), ...define('banned', {}) })
+  world.settings({ permissions: { deny: ['Agent(banned)'] } })
+  const routes = { SUB_TASK: [write('made')] }
+  const run = await world.run([write('own'), agent('worker', 'SUB_TASK')], {
+    allow: 'Write',
+    args: ['--agent', 'boss'],
+    routes,
+  })
+  expect(run.first).toMention('ABOUT_worker')
+  expect(run.first).not.toMention('ABOUT_other', 'ABOUT_banned')
+  expect(['own', 'made'].filter(world.exists)).toEqual(['made'])
+})
+
+test('an agent has its own servers as the main agent too', async ({ world }) => {
+  world.files(define('solo', { mcpServers: JSON.stringify([{ own: mcpServer() }]) }))
+  const run = await world.run([call('mcp__own__echo', { text: 'hi' })], {
+    allow: 'mcp__own',
+    args: ['--agent', 'solo'],
+  })
+  expect(run.results[0].text).toMention('echo:hi')
+})
+
+test('the names Task and claude work', async ({ world }) => {
+  const input = { subagent_type: 'claude', prompt: 'SUB_TASK', description: 'work', run_in_background: false }
+  const run = await world.run([call('Task', input)], { routes: { SUB_TASK: [say('THE_REPORT')] } })
+  expect(run.results[0].text).toMention('THE_REPORT')
+})
+
+test('a headless run waits for a background agent only up to its ceiling', async ({ world }) => {
+  const script = [agent('Bash', 'SUB_TASK', { run_in_background: true }), say('THE_ANSWER')]
+  const env = { CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS: '200' }
+  const run = await world.run(script, { allow: 'Bash', env, format: 'text', routes: { SUB_TASK: [bash('sleep 600')] } })
+  expect([run.code, run.stdout]).toEqual([0, 'THE_ANSWER\n'])
+  expect(run.stderr).toMention('CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS')
+})

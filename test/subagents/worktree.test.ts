@@ -1,4 +1,4 @@
-import { agent, bash, expect, hook, test, type World, write } from '../support/index.ts'
+import { agent, bash, call, expect, hook, hooks, markdown, say, test, type World, write } from '../support/index.ts'
 
 const worktrees = (world: World) => world.sh('git worktree list').trim().split('\n').length - 1
 
@@ -92,4 +92,33 @@ test('.worktreeinclude makes no unguarded copy of a guarded file', async ({ worl
   expect(['.env', 'keys/a'].map((file) => world.exists(`.claude/worktrees/w/${file}`))).toEqual([true, false])
   expect(run.stderr).toMention('keys/a is not copied')
   expect(run.last).not.toMention('SECRET')
+})
+
+test('an isolated subagent cannot edit the main checkout by its path', async ({ world }) => {
+  commit(world)
+  const routes = { SUB_TASK: [write(world.path('stray.txt')), write('own.txt')] }
+  const run = await world.run([agent('general-purpose', 'SUB_TASK', { isolation: 'worktree' })], {
+    allow: 'Write',
+    routes,
+  })
+  expect(run.seen.SUB_TASK[1].text).toMention('main checkout')
+  expect([world.exists('stray.txt'), world.sh('ls .claude/worktrees/*')]).toEqual([false, 'a.txt\nown.txt\n'])
+})
+
+test('a subagent that cannot start leaves no worktree', async ({ world }) => {
+  world.files({ '.claude/agents/idle.md': markdown({ name: 'idle', description: 'd', tools: 'Monitor' }, 'x') })
+  commit(world)
+  const run = await world.run([agent('idle', 'SUB_TASK', { isolation: 'worktree' })])
+  expect([run.results[0].error, worktrees(world)]).toEqual([true, 0])
+})
+
+test('a resumed subagent returns to its worktree, and its earlier work is kept', async ({ world }) => {
+  world.settings(
+    hooks(hook('WorktreeCreate', '', 'mkdir -p ../own; echo ../own'), hook('WorktreeRemove', '', 'rm -r ../own')),
+  )
+  const resume = ({ text }) => call('SendMessage', { to: /Subagent id: (\w+)/.exec(text)?.[1], message: 'look' })
+  const routes = { SUB_TASK: [bash('touch made'), say('ok'), bash('ls'), say('ok')] }
+  const run = await world.run([agent('Bash', 'SUB_TASK', { isolation: 'worktree' }), resume], { allow: 'Bash', routes })
+  expect(run.seen.SUB_TASK).toHaveLength(4)
+  expect(world.exists('../own/made')).toBe(true)
 })

@@ -18,6 +18,7 @@ import { noUsage } from '../conversation/ledger.ts'
 import type { EngineEvent, SubagentTag } from '../events.ts'
 import { policyOf, workingDirs } from '../gate/policy.ts'
 import type { Runtime } from '../session/runtime.ts'
+import type { Assignment } from './delegation.ts'
 import { Inbox } from './inbox.ts'
 
 export interface AgentSeed {
@@ -47,6 +48,8 @@ export interface Agent extends AgentSeed {
   readonly nestedSkills: Map<string, Skill[]>
   /** The MCP tools and notices that it was last offered, one entry for each hub. */
   offers: McpOffer[]
+  /** The subagents that it has started and that have ended, by id. It may resume those. */
+  readonly finished: Map<string, Assignment>
   memory?: { directory: string; prompt: string }
   turn: Turn
   emit(event: EngineEvent): void
@@ -90,6 +93,7 @@ export function createAgent(seed: AgentSeed, root: string): Agent {
     inbox: new Inbox(),
     tasks: new Tasks((task) => reportTask(agent, task)),
     nestedSkills: new Map(),
+    finished: new Map(),
     offers: [],
     turn: newTurn(),
     emit: (event) => runtime.host.emit(tag ? { ...event, subagent: tag } : event),

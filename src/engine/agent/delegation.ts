@@ -1,4 +1,5 @@
-// The two ways of handing work to a subagent: the Agent tool, and a skill with `context: fork`.
+// The ways of handing work to a subagent: the Agent tool, SendMessage, and a skill with `context: fork`.
+import { setMaxListeners } from 'node:events'
 import { isOn } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { headAndTail } from '../../base/text.ts'
@@ -19,18 +20,43 @@ interface Delegation {
   isolation?: 'worktree'
 }
 
+export interface Assignment extends SubagentTask {
+  description: string
+  inBackground: boolean
+}
+
 const MAX_REPORT_CHARS = 32_000
 
 export async function delegate(parent: Agent, input: Delegation, { callId, signal }: ToolContext): Promise<ToolResult> {
   const { description, prompt, model } = input
-  if (!prompt.trim()) throw new UserError('The prompt is empty.')
-  const definition = agentNamed(parent.runtime.setup, input.subagent_type)
-  const task = { definition, prompt, model, callId, isolated: (input.isolation ?? definition.isolation) === 'worktree' }
-  const mayDetach = !isOn(parent.runtime.setup.env, 'CLAUDE_CODE_DISABLE_BACKGROUND_TASKS')
-  if (mayDetach && (definition.background || input.run_in_background !== false))
-    return inBackground(parent, task, description)
+  const { setup } = parent.runtime
+  const definition = agentNamed(setup, input.subagent_type)
+  const isolated = (input.isolation ?? definition.isolation) === 'worktree'
+  const mayDetach = !isOn(setup.env, 'CLAUDE_CODE_DISABLE_BACKGROUND_TASKS')
+  const inBackground = mayDetach && (definition.background || input.run_in_background !== false)
+  return assign(parent, { definition, prompt, model, callId, isolated, description, inBackground }, signal)
+}
 
-  const { id, report } = startSubagent(parent, task, signal)
+/** It goes on as it ran before: with the same definition, model and worktree, and in the background if it was. */
+export async function resumeSubagent(
+  parent: Agent,
+  { to, message }: { to: string; message: string },
+  { callId, signal }: ToolContext,
+): Promise<ToolResult> {
+  const earlier = parent.finished.get(to)
+  if (!earlier) {
+    const ids = [...parent.finished.keys()].join(', ') || 'none'
+    throw new UserError(`No subagent with the id "${to}" has finished in this run. Those that have: ${ids}.`)
+  }
+  return assign(parent, { ...earlier, prompt: message, callId, resumedId: to }, signal)
+}
+
+async function assign(parent: Agent, task: Assignment, signal: AbortSignal): Promise<ToolResult> {
+  const { definition, prompt } = task
+  if (!prompt.trim()) throw new UserError('The prompt is empty.')
+  if (task.inBackground) return runInBackground(parent, task)
+
+  const { id, report } = start(parent, task, signal)
   const finished = await report
   const { agent, durationMs, worktree } = finished
   const details = {
@@ -47,7 +73,20 @@ export async function delegate(parent: Agent, input: Delegation, { callId, signa
     worktreePath: worktree?.path,
     worktreeBranch: worktree?.branch,
   }
-  return { content: describe(finished), details, isError: hasFailed(finished) }
+  const mayResume = parent.history.prefix?.tools.some(({ name }) => name === 'SendMessage')
+  const content = `${describe(finished)}${mayResume ? `\n\n(Subagent id: ${id})` : ''}`
+  return { content, details, isError: hasFailed(finished) }
+}
+
+/** It is in `finished` only while it does not run, so that two runs never write to one transcript. */
+function start(parent: Agent, task: Assignment, signal: AbortSignal): ReturnType<typeof startSubagent> {
+  const { id, report } = startSubagent(parent, task, signal)
+  parent.finished.delete(id)
+  report.then(
+    ({ worktree }) => parent.finished.set(id, { ...task, worktree }),
+    () => parent.finished.set(id, task),
+  )
+  return { id, report }
 }
 
 export async function runForked(
@@ -59,13 +98,20 @@ export async function runForked(
   const named = agentNamed(parent.runtime.setup, skill.forkAgent)
   const definition = { ...named, effort: skill.effort ?? named.effort }
   const isolated = definition.isolation === 'worktree'
-  const report = await startSubagent(parent, { ...task, definition, model: skill.model, isolated }, signal).report
+  const report = await startSubagent(
+    parent,
+    { ...task, definition, model: skill.model, isolated, hasMentions: true },
+    signal,
+  ).report
   return { kind: hasFailed(report) ? 'failed' : 'forked', text: describe(report) }
 }
 
-function inBackground(parent: Agent, task: SubagentTask, description: string): ToolResult {
+function runInBackground(parent: Agent, task: Assignment): ToolResult {
+  const { description } = task
   const controller = new AbortController()
-  const { id, report } = startSubagent(parent, task, controller.signal)
+  // Any number of calls, hooks and subagents may listen at once.
+  setMaxListeners(0, controller.signal)
+  const { id, report } = start(parent, task, controller.signal)
   const ending = report.then((finished) => ({
     status: hasFailed(finished) ? ('failed' as const) : ('completed' as const),
     summary: headAndTail(describe(finished), MAX_REPORT_CHARS),

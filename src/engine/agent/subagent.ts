@@ -1,5 +1,6 @@
 // Runs a subagent: it has its own history and the same loop, and leaves nothing running afterwards.
 import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import { positiveInteger } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
@@ -7,12 +8,14 @@ import { textBlock, textOf } from '../../models/blocks.ts'
 import type { AgentDefinition, Rule } from '../../setup/types.ts'
 import { brief } from '../context/briefing.ts'
 import { deliverNotes } from '../context/notes.ts'
+import type { Conversation } from '../conversation/conversation.ts'
 import { History } from '../conversation/history.ts'
 import type { Ending, SubagentTag } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
 import { runLoop } from '../loop.ts'
 import { openHub } from '../session/servers.ts'
 import { preloadSkills } from '../skills/use.ts'
+import { attachMentions } from '../turn/mentions.ts'
 import { type Agent, createAgent, modelNamed } from './agent.ts'
 import { type Isolation, isolate } from './worktree.ts'
 
@@ -20,8 +23,14 @@ export interface SubagentTask {
   definition: AgentDefinition
   prompt: string
   callId: string
+  /** The id of an earlier subagent, whose history this one continues. */
+  resumedId?: string
+  /** The prompt is a skill's text, so the files that it names with `@` are attached. */
+  hasMentions?: boolean
   model?: string
   isolated?: boolean
+  /** Where the earlier subagent left its work. */
+  worktree?: Isolation
   /** Granted or forbidden by the skill that it runs. */
   rules?: Rule[]
   outputSchema?: JsonObject
@@ -52,7 +61,7 @@ export function startSubagent(
   if (conversation.runningSubagents + seats > limit)
     throw new UserError(`${limit} subagents are running, which is the limit. Wait for one to end.`)
   conversation.runningSubagents += seats
-  const tag = { id: `a${randomUUID().slice(0, 8)}`, type: task.definition.name, callId: task.callId }
+  const tag = { id: task.resumedId ?? `a${randomUUID().slice(0, 8)}`, type: task.definition.name, callId: task.callId }
   const report = runSubagent(parent, task, tag, signal).finally(() => {
     conversation.runningSubagents -= seats
   })
@@ -69,8 +78,10 @@ async function runSubagent(
   const { runtime, conversation, thinkingBudget } = parent
   const { definition, outputSchema, isJudge } = task
   const model = await modelNamed(parent, task.model ?? definition.model ?? runtime.setup.env.CLAUDE_CODE_SUBAGENT_MODEL)
-  const worktree = task.isolated ? await isolate(parent, `agent-${tag.id}`) : undefined
-  const history = new History(conversation.subagentTranscript(tag.id))
+  const history = task.resumedId
+    ? await storedHistory(conversation, tag.id)
+    : new History(conversation.subagentTranscript(tag.id))
+  const worktree = task.worktree ?? (task.isolated ? await isolate(parent, `agent-${tag.id}`) : undefined)
   const effort = definition.effort ?? parent.effort
   const seed = {
     runtime,
@@ -88,7 +99,12 @@ async function runSubagent(
   const agent = createAgent(seed, worktree?.path ?? parent.workspace.root)
   // In the background it may outlast the parent's turn, and what a skill forbade there must still hold.
   agent.turn.rules = [...parent.turn.rules.filter(({ behavior }) => behavior === 'deny'), ...(task.rules ?? [])]
-  const ending = await runTask(agent, task, signal).finally(() => release(agent))
+  const ending = await runTask(agent, task, signal)
+    .finally(() => release(agent))
+    .catch(async (error) => {
+      await worktree?.removeIfUntouched()
+      throw error
+    })
   const isKept = worktree && !(await worktree.removeIfUntouched())
   const lastWords = history.items.findLast(({ kind, message }) => kind === 'reply' && textOf(message.content))
   const text = ending.reason === 'completed' ? ending.text : textOf(lastWords?.message.content ?? '')
@@ -101,7 +117,19 @@ async function runSubagent(
   }
 }
 
-async function runTask(agent: Agent, { definition, prompt }: SubagentTask, signal: AbortSignal): Promise<Ending> {
+/** A finished subagent's history is kept on disk alone, as a long session may start hundreds of them. */
+async function storedHistory(conversation: Conversation, id: string): Promise<History> {
+  const path = conversation.subagentPath(id)
+  if (!existsSync(path)) throw new UserError(`The subagent ${id} has no stored transcript, so it cannot be resumed.`)
+  const { restore } = await import('../conversation/restore.ts')
+  const { prefix, items, leaf } = restore(path)
+  const history = new History(conversation.subagentTranscript(id, leaf))
+  history.adopt(prefix, items)
+  return history
+}
+
+async function runTask(agent: Agent, task: SubagentTask, signal: AbortSignal): Promise<Ending> {
+  const { definition, prompt } = task
   if (definition.mcpServers.length > 0) agent.servers = await openHub(agent.runtime, definition.mcpServers)
   await brief(agent)
   if (definition.tools?.length && agent.history.prefix?.tools.length === 0) {
@@ -111,6 +139,7 @@ async function runTask(agent: Agent, { definition, prompt }: SubagentTask, signa
   }
   await preloadSkills(agent, definition, signal)
   agent.inbox.addAll((await fire(agent, 'SubagentStart', { agent_type: definition.name }, signal)).context)
+  if (task.hasMentions) await attachMentions(agent, prompt, signal)
   deliverNotes(agent)
   agent.history.addPrompt([textBlock(prompt)])
   return runLoop(agent, { signal, maxTurns: definition.maxTurns })

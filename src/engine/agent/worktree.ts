@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { UserError } from '../../base/errors.ts'
 import { createWorktree, fingerprint } from '../../extensions/agents/worktree.ts'
@@ -19,11 +20,13 @@ export async function isolate(agent: Agent, name: string): Promise<Isolation> {
   if (block !== undefined) throw new UserError(`A WorktreeCreate hook failed: ${block}`)
   if (typeof output.worktreePath === 'string') {
     const path = resolve(agent.workspace.root, output.worktreePath)
+    if (!existsSync(path)) throw new UserError(`A WorktreeCreate hook printed ${path}, which does not exist.`)
     // A hook's folder may be under any version control, so only its files can say whether it holds work.
     const untouched = fingerprint(path)
     return {
       path,
-      removeIfUntouched: async () => untouched === fingerprint(path) && announceRemoval(agent, path),
+      removeIfUntouched: async () =>
+        existsSync(path) && untouched === fingerprint(path) && announceRemoval(agent, path),
     }
   }
   const { setup, childEnv } = agent.runtime

@@ -3,11 +3,13 @@
 import { availableAgents } from '../../extensions/agents/available.ts'
 import type { InstructionFile } from '../../extensions/instructions/types.ts'
 import { skillListing } from '../../extensions/skills/listing.ts'
-import { formatProblem } from '../../setup/problems.ts'
+import { decide } from '../../permissions/decide.ts'
+import type { Call } from '../../permissions/types.ts'
 import type { Skill } from '../../setup/types.ts'
 import { type Agent, modelOf } from '../agent/agent.ts'
 import type { Prefix } from '../conversation/history.ts'
-import { warn } from '../session/runtime.ts'
+import { policyOf } from '../gate/policy.ts'
+import { reportProblems } from '../session/runtime.ts'
 import { skillsOf } from '../skills/available.ts'
 import { offerTools } from '../tools/toolset.ts'
 import { addInstructions } from './notes.ts'
@@ -27,7 +29,7 @@ export async function brief(agent: Agent, loadReason?: InstructionFile['loadReas
         agent,
         skillsOf(agent).filter(({ paths }) => !paths),
       ),
-    agents: has('Agent') && listAgents(agent),
+    agents: has('Agent') && (await listAgents(agent)),
     servers: agent.offers.flatMap(({ notice }) => notice ?? []).join('\n'),
   }
   for (const [topic, text] of Object.entries(topics)) if (text) history.addNote({ topic, text })
@@ -38,8 +40,7 @@ export async function brief(agent: Agent, loadReason?: InstructionFile['loadReas
     agent,
     files.map((file) => ({ ...file, loadReason: loadReason ?? file.loadReason })),
   )
-  const problems = instructions.problems.filter(({ severity }) => severity !== 'note')
-  for (const problem of problems) warn(agent.runtime, formatProblem(problem), 'once')
+  reportProblems(agent.runtime, instructions.problems)
 }
 
 /** What the prefix would be for a conversation that began now. */
@@ -81,7 +82,16 @@ function environment({ workspace, runtime }: Agent): string {
   return `Working folder: ${workspace.root} (${describeRepository(workspace.root)})${folders}\nPlatform: ${process.platform}. Today is ${today}.`
 }
 
-function listAgents({ runtime }: Agent): string {
-  const lines = availableAgents(runtime.setup).map(({ name, description }) => `- ${name}: ${description}`)
+/** Leaves out the types that a rule or the agent's `tools` would refuse. */
+async function listAgents(agent: Agent): Promise<string> {
+  const policy = policyOf(agent)
+  const isNarrowed = [...policy.rules, ...policy.limits.flat()].some(
+    ({ tool, specifier }) => tool === 'Agent' && specifier,
+  )
+  const lines: string[] = []
+  for (const { name, description } of availableAgents(agent.runtime.setup)) {
+    const call: Call = { tool: 'Agent', input: { subagent_type: name }, access: { kind: 'internal', subject: name } }
+    if (!isNarrowed || (await decide(call, policy)).behavior !== 'deny') lines.push(`- ${name}: ${description}`)
+  }
   return `Agent types:\n${lines.join('\n')}`
 }

@@ -29,11 +29,12 @@ export async function compact(
   const { trigger, focus, overflows } = request
   if (isOn(runtime.setup.env, 'DISABLE_COMPACT')) return 'Compaction is turned off by DISABLE_COMPACT.'
   if (history.items.every(({ kind }) => kind === 'note')) return 'There is nothing to compact yet.'
-  const { block } = await fire(agent, 'PreCompact', { trigger, custom_instructions: focus ?? null }, signal)
+  const { block, context } = await fire(agent, 'PreCompact', { trigger, custom_instructions: focus ?? null }, signal)
   if (block !== undefined) return `A PreCompact hook stopped the compaction: ${block}`
 
   agent.emit({ type: 'compacting' })
-  const summary = await summarise(agent, { focus, fitsWindow: overflows === 0 }, signal)
+  const wishes = [focus, ...context].filter(Boolean).join('\n')
+  const summary = await summarise(agent, { focus: wishes, fitsWindow: overflows === 0 }, signal)
   if (!summary.ok) throw new UserError(`Compaction failed: ${summary.reason}`)
 
   const { items } = history
@@ -51,6 +52,7 @@ export async function compact(
   deliverNotes(agent)
   if (trigger === 'auto') restoreUnanswered(agent, items, room)
 
+  history.tokensAfterCompaction = history.tokens
   agent.emit({ type: 'compacted', trigger, tokensBefore })
   await fire(agent, 'PostCompact', { trigger, compact_summary: summary.text }, signal)
   return undefined

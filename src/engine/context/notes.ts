@@ -28,7 +28,8 @@ export function addInstructions(agent: Agent, files: readonly InstructionFile[])
     }
     if (agent.history.knows(note)) continue
     agent.inbox.add(note)
-    if (file.isMemory) continue
+    // Hooks have heard of the files at the start from the main agent.
+    if (file.isMemory || (agent.parent && !file.triggerPath)) continue
     void fire(agent, 'InstructionsLoaded', {
       file_path: file.path,
       memory_type: file.memoryType,

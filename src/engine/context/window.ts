@@ -6,6 +6,8 @@ import { type Agent, modelOf } from '../agent/agent.ts'
 /** Left free for one more step and for the summary. A small window keeps a share instead. */
 const HEADROOM_TOKENS = 33_000
 const SMALL_WINDOW_SHARE = 0.7
+/** Between two compactions. Without it, instructions that alone pass the threshold would cost a summary at each step. */
+const MIN_GROWTH_SHARE = 0.1
 
 export function mayCompact({ runtime }: Agent): boolean {
   const { env, settings } = runtime.setup
@@ -20,10 +22,11 @@ export function compactionThreshold(agent: Agent): number {
   return Math.min(Math.max(window - HEADROOM_TOKENS, window * SMALL_WINDOW_SHARE), (window * percent) / 100)
 }
 
-/** A history without a reply has nothing that a summary could shorten. */
 export function isNearlyFull(agent: Agent): boolean {
-  const { tokens, items } = agent.history
-  return tokens >= compactionThreshold(agent) && mayCompact(agent) && items.some(({ kind }) => kind === 'reply')
+  const { tokens, tokensAfterCompaction, items } = agent.history
+  const threshold = compactionThreshold(agent)
+  if (tokens < Math.max(threshold, tokensAfterCompaction + threshold * MIN_GROWTH_SHARE)) return false
+  return mayCompact(agent) && items.some(({ kind }) => kind === 'reply')
 }
 
 /** In characters. */

@@ -65,11 +65,12 @@ export class Conversation {
     return this.transcript(this.path, { isSidechain: false, agentSetting: this.runtime.options.agent }, leaf)
   }
 
-  subagentTranscript(agentId: string): Transcript {
-    return this.transcript(join(sideFolder(this.path), 'subagents', `agent-${agentId}.jsonl`), {
-      isSidechain: true,
-      agentId,
-    })
+  subagentPath(agentId: string): string {
+    return join(sideFolder(this.path), 'subagents', `agent-${agentId}.jsonl`)
+  }
+
+  subagentTranscript(agentId: string, leaf?: string): Transcript {
+    return this.transcript(this.subagentPath(agentId), { isSidechain: true, agentId }, leaf)
   }
 
   private transcript(path: string, fields: JsonObject, leaf?: string): Transcript {

@@ -40,6 +40,7 @@ export class History {
   messages: Message[] = []
   /** As the provider last counted them, plus an estimate for what came since. */
   tokens = 0
+  tokensAfterCompaction = 0
   /** A call that a hook has put off until the conversation is resumed. */
   deferred?: ToolUseBlock
   private topics = new Map<string, string>()

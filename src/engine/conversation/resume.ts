@@ -12,7 +12,7 @@ import { markSeenAt } from '../../tools/files/inspect.ts'
 import type { Todo } from '../../tools/workspace.ts'
 import type { Agent } from '../agent/agent.ts'
 import { type Runtime, warn } from '../session/runtime.ts'
-import { keepSkill, skillsOf } from '../skills/available.ts'
+import { keepSkill, loadSkillsAbove, skillsOf } from '../skills/available.ts'
 import { type Beginning, beginConversation, installMain } from './begin.ts'
 import { Conversation } from './conversation.ts'
 import { History } from './history.ts'
@@ -89,9 +89,11 @@ function mayKeepId({ reinsDir, launchDir }: Places, { id }: StoredConversation):
   return isConversationId(id) && !findConversation([reinsDir], launchDir, id)
 }
 
-/** Puts back the state that the history implies: skills' hooks and the to-do list. */
+/** Puts back the state that the history implies: the skills of subfolders, skills' hooks and the to-do list. */
 function recall(agent: Agent, calls: readonly ToolUseBlock[]): void {
   const { history, workspace } = agent
+  for (const { topic, trigger } of history.items)
+    if (trigger && topic?.startsWith('skills:')) loadSkillsAbove(agent, trigger)
   for (const skill of skillsOf(agent)) if (history.hasTopic(`skill:${skill.name}`)) keepSkill(agent, skill)
   const todos = calls.findLast(({ name }) => name === 'TodoWrite')?.input.todos
   if (Array.isArray(todos)) workspace.todos = todos as Todo[]

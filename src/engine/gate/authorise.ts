@@ -64,6 +64,8 @@ export async function judge(
   { permission, updatedInput }: Pick<HookVerdict, 'permission' | 'updatedInput'>,
 ): Promise<Decision> {
   const policy = policyOf(agent)
+  const stray = strayEdit(agent, call)
+  if (stray) return { behavior: 'deny', reason: stray, suggestions: [], readOnly: false }
   const asksNobody = policy.mode === 'dontAsk'
   // dontAsk turns each question into a denial. A hook may answer the question, so it is first asked in default mode.
   const ruled = await decide(call, asksNobody && permission ? { ...policy, mode: 'default' } : policy)
@@ -126,6 +128,15 @@ async function askHost(agent: Agent, question: Question, signal: AbortSignal): P
     .approve(request, signal)
     .catch((error): ApprovalAnswer => ({ behavior: 'deny', message: `The approval failed: ${messageOf(error)}` }))
   return (await waiting(agent, unlessAborted(answer, signal))) ?? { behavior: 'deny' }
+}
+
+/** Its task often names files by their paths in the main checkout, which an isolated subagent must leave alone. */
+function strayEdit(agent: Agent, { access }: Call): string | undefined {
+  const { parent, workspace, runtime, memory } = agent
+  if (access.kind !== 'edit' || !parent || workspace.root === runtime.main.workspace.root) return undefined
+  const isOwn = [workspace.root, memory?.directory].some((folder) => folder && isInside(folder, access.path))
+  if (isOwn || !isInside(runtime.setup.places.projectRoot, access.path)) return undefined
+  return `That file is in the main checkout. Work on its copy in your worktree, ${workspace.root}.`
 }
 
 /** A server may insist that a person approves each call of a tool. */

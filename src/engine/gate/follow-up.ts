@@ -29,7 +29,8 @@ export async function followUp(
   if (result.shownFile) await learnAround(agent, result.shownFile)
   if (!result.isError) await afterFileUse(agent, prepared.call, signal)
 
-  const replacement = verdict.output.updatedToolOutput ?? verdict.output.updatedMCPToolOutput
+  const { updatedToolOutput, updatedMCPToolOutput } = verdict.output
+  const replacement = updatedToolOutput ?? (prepared.call.tool.startsWith('mcp__') ? updatedMCPToolOutput : undefined)
   return {
     result: replacement === undefined ? result : replaced(prepared, result, replacement),
     halt: verdict.halt === undefined ? undefined : { reason: 'hook_stopped', text: verdict.halt },

@@ -13,7 +13,7 @@ const ALWAYS_ALLOWED = toolsNamed('StructuredOutput', 'ToolSearch')
 const MEMORY_TOOLS = toolsNamed('Read', 'Write', 'Edit')
 
 export function policyOf(agent: Agent): Policy {
-  const { runtime, workspace, conversation, memory } = agent
+  const { runtime, workspace, conversation, instructions, memory } = agent
   const { setup, grants } = runtime
   return {
     mode: modeOf(agent),
@@ -23,7 +23,7 @@ export function policyOf(agent: Agent): Policy {
     cwd: workspace.cwd,
     extraDirs: [...setup.extraDirs, ...grants.directories],
     ownDirs: {
-      readable: [conversation.outputPath, ...conversation.skillDirs],
+      readable: [conversation.outputPath, ...conversation.skillDirs, ...instructions.memoryFolders],
       writable: memory ? [memory.directory] : [],
     },
     places: setup.places,
@@ -57,7 +57,7 @@ function ownRules({ parent, definition, turn, workspace }: Agent): Rule[] {
 }
 
 function limitsOf({ parent, definition, memory }: Agent): ToolPattern[][] {
-  const inherited = parent && !(definition?.tools && coordinates(parent, definition.name)) ? limitsOf(parent) : []
+  const inherited = parent && !(definition && coordinates(parent, definition.name)) ? limitsOf(parent) : []
   if (!definition?.tools) return inherited
   const ownServers = toolsNamed(...definition.mcpServers.map(({ name }) => `mcp__${name}`))
   return [...inherited, [...definition.tools, ...ALWAYS_ALLOWED, ...ownServers, ...(memory ? MEMORY_TOOLS : [])]]

@@ -1,5 +1,6 @@
 // Fires hook events for an agent. An event that no hook listens to costs one scan of a short list.
 import type { JsonObject } from '../../base/schema.ts'
+import { headAndTail } from '../../base/text.ts'
 import type { HookRunner } from '../../extensions/hooks/runner.ts'
 import type { HookVerdict, Occasion } from '../../extensions/hooks/types.ts'
 import { conditionTest } from '../../permissions/condition.ts'
@@ -7,8 +8,10 @@ import type { Call } from '../../permissions/types.ts'
 import { HOOK_EVENTS, type HookEvent } from '../../setup/hooks/events.ts'
 import type { Hook } from '../../setup/types.ts'
 import { type Agent, lineage, modelOf } from '../agent/agent.ts'
+import { shareOfWindow } from '../context/window.ts'
 import { modeOf, policyOf } from '../gate/policy.ts'
 
+const MAX_LOG_CHARS = 60_000
 const SILENCE: HookVerdict = Object.freeze({ context: [], output: {} })
 
 export async function fire(
@@ -47,6 +50,7 @@ export async function occasionOf(
     subject,
     directory: agent.workspace.root,
     input: () => ({ ...commonFields(agent), hook_event_name: event, ...fields }),
+    log: () => shortLog(agent),
     fits: call && hooks.some((hook) => hook.if) ? await conditionTest(call, policyOf(agent)) : undefined,
   }
 }
@@ -82,6 +86,11 @@ function isToolHook({ event }: Hook): boolean {
 
 function isRunByModel({ handler }: Hook): boolean {
   return handler.type === 'prompt' || handler.type === 'agent'
+}
+
+async function shortLog(agent: Agent): Promise<string> {
+  const { logOf } = await import('../context/log.ts')
+  return headAndTail(logOf(agent.history), Math.min(MAX_LOG_CHARS, shareOfWindow(agent, 0.25)))
 }
 
 function commonFields(agent: Agent): JsonObject {

@@ -1,14 +1,14 @@
 // Asks the user before a project's own config may run code or grant access.
 import { UserError } from '../../base/errors.ts'
 import { saveServerChoice } from '../../setup/settings/save.ts'
-import { describeTrust, grantTrust } from '../../setup/trust/trust.ts'
+import { describeTrust, grantTrust, isWithheld } from '../../setup/trust/trust.ts'
 import type { Setup } from '../../setup/types.ts'
 import type { Host } from '../events.ts'
 
 /** Resolves to whether an answer was saved, so that the set-up must be loaded again. Throws if trust is withheld. */
 export async function seekConsent(setup: Setup, host: Host): Promise<boolean> {
   const { trust, places, mcpServers } = setup
-  if (trust.state === 'untrusted' || trust.state === 'changed') {
+  if (isWithheld(trust)) {
     if (!(await host.trust?.(trust, places.projectRoot))) throw new UserError(refusal(setup))
     await grantTrust(setup)
     return true

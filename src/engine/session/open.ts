@@ -7,9 +7,11 @@ import type { Agent } from '../agent/agent.ts'
 import { beginConversation, mainDefinition } from '../conversation/begin.ts'
 import type { Host, SessionOptions } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
+import { syncFileWatcher } from '../hooks/watch.ts'
 import { childEnvOf } from './child-env.ts'
-import { reportProblems, usableSetup } from './reload.ts'
+import { usableSetup } from './reload.ts'
 import type { Grants, Runtime } from './runtime.ts'
+import { reportProblems } from './runtime.ts'
 import { syncSandbox } from './sandbox.ts'
 import { syncServers } from './servers.ts'
 import { Session } from './session.ts'
@@ -65,7 +67,7 @@ export async function openRuntime(options: SessionOptions, host: Host): Promise<
     // Agents refer to their runtime, so the first one comes after it.
     main: undefined as unknown as Agent,
   }
-  reportProblems(runtime)
+  reportProblems(runtime, setup.problems)
   const model = await models.main()
   const fallbackNames = options.fallbackModels ?? [settings.fallbackModel ?? []].flat()
   for (const name of fallbackNames) runtime.fallbacks.push(await models.resolve(name, model))
@@ -74,16 +76,11 @@ export async function openRuntime(options: SessionOptions, host: Host): Promise<
 }
 
 async function startServices(runtime: Runtime): Promise<void> {
-  const { setup, options } = runtime
+  const { options } = runtime
   await syncServers(runtime)
   if (options.worktree) await (await import('../agent/worktree.ts')).moveToWorktree(runtime, options.worktree)
   await syncSandbox(runtime)
-  if (setup.hooks.some(({ event }) => event === 'FileChanged')) {
-    const { watchFiles } = await import('../../extensions/hooks/file-watcher.ts')
-    runtime.fileWatcher = watchFiles(setup.hooks, runtime.main.workspace.root, (file_path, event) => {
-      void fire(runtime.main, 'FileChanged', { file_path, event })
-    })
-  }
+  await syncFileWatcher(runtime)
 }
 
 function initialGrants(

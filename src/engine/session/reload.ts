@@ -2,13 +2,15 @@
 
 import { messageOf, UserError } from '../../base/errors.ts'
 import { loadSetup } from '../../setup/load.ts'
-import { formatProblem, throwIfFatal } from '../../setup/problems.ts'
+import { throwIfFatal } from '../../setup/problems.ts'
 import { changedStamps } from '../../setup/stamps.ts'
+import { isWithheld } from '../../setup/trust/trust.ts'
 import type { Setup, SetupOptions, Stamp } from '../../setup/types.ts'
 import type { Host } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
+import { syncFileWatcher } from '../hooks/watch.ts'
 import { childEnvOf } from './child-env.ts'
-import { type Runtime, warn } from './runtime.ts'
+import { type Runtime, reportProblems, warn } from './runtime.ts'
 import { syncSandbox } from './sandbox.ts'
 import { syncServers } from './servers.ts'
 
@@ -16,15 +18,9 @@ import { syncServers } from './servers.ts'
 export async function usableSetup(options: SetupOptions, host: Host): Promise<Setup> {
   const setup = await loadSetup(options)
   throwIfFatal(setup.problems)
-  const needsConsent = setup.trust.state === 'untrusted' || setup.trust.state === 'changed'
-  if (!needsConsent && setup.mcpServers.every(({ state }) => state !== 'unapproved')) return setup
+  if (!isWithheld(setup.trust) && setup.mcpServers.every(({ state }) => state !== 'unapproved')) return setup
   const { seekConsent } = await import('./consent.ts')
   return (await seekConsent(setup, host)) ? usableSetup(options, host) : setup
-}
-
-export function reportProblems(runtime: Runtime): void {
-  for (const problem of runtime.setup.problems)
-    if (problem.severity !== 'note') warn(runtime, formatProblem(problem), 'once')
 }
 
 /** Reloads only if a file has changed. `kind` narrows which files are looked at. */
@@ -43,9 +39,10 @@ export async function reloadSetup(runtime: Runtime, changes?: Partial<SetupOptio
   const before = runtime.setup
   runtime.setup = await usableSetup({ ...before.options, ...changes }, runtime.host)
   runtime.childEnv = childEnvOf(runtime.setup, runtime.models)
-  reportProblems(runtime)
+  reportProblems(runtime, runtime.setup.problems)
   await syncServers(runtime, before)
   await syncSandbox(runtime)
+  await syncFileWatcher(runtime)
   runtime.host.emit({ type: 'status' })
 }
 

@@ -6,7 +6,8 @@ import type { LanguageServers } from '../../extensions/lsp/language-servers.ts'
 import type { McpHub } from '../../extensions/mcp/types.ts'
 import type { Model, Models } from '../../models/types.ts'
 import type { Sandbox } from '../../permissions/sandbox/sandbox.ts'
-import type { McpServer, PermissionMode, Rule, Setup } from '../../setup/types.ts'
+import { formatProblem } from '../../setup/problems.ts'
+import type { McpServer, PermissionMode, Problem, Rule, Setup } from '../../setup/types.ts'
 import type { Agent } from '../agent/agent.ts'
 import type { Isolation } from '../agent/worktree.ts'
 import type { Host, SessionOptions } from '../events.ts'
@@ -55,4 +56,9 @@ export function warn({ host, warned }: Runtime, text: string, once?: 'once'): vo
   if (once && warned.has(text)) return
   if (once) warned.add(text)
   host.emit({ type: 'notice', level: 'warning', text })
+}
+
+/** Warns of each problem once in a session. Notes are for `doctor` alone. */
+export function reportProblems(runtime: Runtime, problems: readonly Problem[]): void {
+  for (const problem of problems) if (problem.severity !== 'note') warn(runtime, formatProblem(problem), 'once')
 }

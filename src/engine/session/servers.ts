@@ -6,10 +6,12 @@ import { fire } from '../hooks/fire.ts'
 import { commandEnvOf } from './child-env.ts'
 import { type Runtime, warn } from './runtime.ts'
 
-/** Brings the running servers into line with the set-up. */
+/** Brings the running servers into line with the set-up, and with the main agent's definition if it has one. */
 export async function syncServers(runtime: Runtime, before?: Setup): Promise<void> {
   const { mcpServers, lspServers, places } = runtime.setup
-  const wanted = mcpServers.map((server) => ({
+  const agentServers = runtime.main.definition?.mcpServers ?? []
+  const others = mcpServers.filter(({ name }) => !agentServers.some((own) => own.name === name))
+  const wanted = [...others, ...agentServers].map((server) => ({
     ...server,
     state: runtime.serverStates.get(server.name) ?? server.state,
   }))

@@ -21,6 +21,7 @@ import { setMode } from './grants.ts'
 import { type EndReason, enterConversation, leaveConversation, stopServices } from './lifecycle.ts'
 import { refreshSetup } from './reload.ts'
 import type { Runtime } from './runtime.ts'
+import { syncServers } from './servers.ts'
 import { type SessionStatus, statusOf } from './status.ts'
 
 export class Session {
@@ -98,10 +99,12 @@ export class Session {
     const before = runtime.main
     if (resume === before.conversation.id) return
     await beginConversation(runtime, { resume, model: before.model })
+    if (!resume) Object.assign(runtime.main, { effort: before.effort, thinkingBudget: before.thinkingBudget })
     // Stored at once, so that `--continue` does not bring back what was cleared.
     if (!resume) runtime.main.history.transcript.append({ type: 'system', subtype: 'clear' })
     await leaveConversation(before, resume ? 'resume' : 'clear')
     runtime.host.emit({ type: 'conversation_changed', cause: resume ? 'resume' : 'clear' })
+    await syncServers(runtime, runtime.setup)
     await this.announceStart(resume ? undefined : 'clear')
   }
 

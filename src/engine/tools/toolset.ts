@@ -9,6 +9,7 @@ import { type Agent, lineage, modelOf } from '../agent/agent.ts'
 import { deniesServer, modeOf, policyOf } from '../gate/policy.ts'
 import { skillsOf } from '../skills/available.ts'
 import { agentTool } from './agent.ts'
+import { sendMessageTool } from './send-message.ts'
 import { skillTool } from './skill.ts'
 import { structuredOutputTool } from './structured-output.ts'
 
@@ -23,7 +24,7 @@ export async function offerTools(agent: Agent): Promise<Tool[]> {
   const hubs = hubsOf(agent)
   await Promise.all(hubs.map((hub) => hub.ready()))
   const policy = policyOf(agent)
-  const isShown = (name: string): boolean => isVisible(name, policy)
+  const isShown = (name: string): boolean => isVisible(name, policy) && (name !== 'SendMessage' || isShown('Agent'))
   const isDenied = (server: string): boolean => deniesServer(agent, server)
   agent.offers = hubs.map((hub) =>
     hub.offer({ contextWindow: modelOf(agent).contextWindow, isVisible: isShown, isDenied }),
@@ -33,9 +34,9 @@ export async function offerTools(agent: Agent): Promise<Tool[]> {
   return all.filter((tool, index) => all.findIndex(({ name }) => name === tool.name) === index)
 }
 
-/** A tool that was not offered can still be called by name. Whether it may run is for the permission step. */
+/** A tool that was not offered can still be called by name. The permission step decides whether it runs. `Task` is Agent's old name. */
 export async function findTool(agent: Agent, name: string, signal: AbortSignal): Promise<Tool | undefined> {
-  const isNamed = (tool: Tool): boolean => tool.name === name
+  const isNamed = (tool: Tool): boolean => tool.name === (name === 'Task' ? 'Agent' : name)
   const listed = ownTools(agent).find(isNamed) ?? agent.offers.flatMap((offer) => offer.listed).find(isNamed)
   if (!name.startsWith('mcp__') || listed?.forward) return listed
   for (const hub of hubsOf(agent)) {
@@ -52,7 +53,7 @@ export function ownTools(agent: Agent): Tool[] {
   const chosen = options.tools?.map(canonicalToolName) ?? (options.bare ? bareTools(agent) : undefined)
   const tools = [
     ...BUILTIN_TOOLS.filter(({ name }) => !(parent && CONVERSATIONAL.includes(name))),
-    ...(lineage(agent).length <= maxDepth ? [agentTool(agent)] : []),
+    ...(lineage(agent).length <= maxDepth ? [agentTool(agent), sendMessageTool(agent)] : []),
     ...(options.disableSkills ? [] : [skillTool(agent)]),
     ...(languageServers ? [languageServers.tool] : []),
   ].filter(({ name }) => !chosen || chosen.includes(name) || chosen.includes('default'))

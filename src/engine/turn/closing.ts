@@ -1,14 +1,18 @@
 // Decides after each step whether the agent is done, or tells it why it must go on.
-import { positiveInteger } from '../../base/env.ts'
+
+import { NEVER_MS, within } from '../../base/async.ts'
+import { duration, positiveInteger } from '../../base/env.ts'
 import { callsOf, textOf } from '../../models/blocks.ts'
 import type { Reply } from '../../models/types.ts'
 import type { Agent } from '../agent/agent.ts'
 import type { Ending } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
+import { warn } from '../session/runtime.ts'
 
 const MAX_CONTINUATIONS = 3
 const DEFAULT_STOP_BLOCK_CAP = 8
 const DEFAULT_OUTPUT_ATTEMPTS = 5
+const DEFAULT_REPORT_WAIT_MS = 600_000
 
 export class Closing {
   /** The start of an answer that hit the output limit. */
@@ -38,7 +42,8 @@ export class Closing {
     if (reply.stopReason === 'max_tokens' || reply.stopReason === 'model_context_window_exceeded')
       return this.cutOff(reply, text)
     this.pieces = []
-    if (await this.hasNews()) return undefined
+    await awaitReports(this.agent, this.signal)
+    if (inbox.isUrgent) return undefined
     if (!outputSchema) return text === '' && !this.wasNudged ? this.nudge() : this.stop(text)
     turn.outputAttempts++
     inbox.add({ text: 'Hand over your answer now, by calling StructuredOutput.' })
@@ -71,16 +76,8 @@ export class Closing {
     return { reason: 'structured_output_retry_exhausted', text: `No answer fitted the schema in ${limit} attempts.` }
   }
 
-  /** Where no later turn could take a background agent's report, this one waits for it. */
-  private async hasNews(): Promise<boolean> {
-    const { inbox, tasks, parent, runtime } = this.agent
-    const isLastTurn = parent !== undefined || runtime.options.oneShot
-    const isAwaited = (): boolean => tasks.running().some(({ type }) => type !== 'local_bash')
-    while (isLastTurn && !inbox.isUrgent && isAwaited() && !this.signal.aborted) await inbox.nextNote(this.signal)
-    return inbox.isUrgent
-  }
-
-  private async stop(text: string): Promise<Ending | undefined> {
+  /** Fires the Stop hooks on an answer. `undefined` if one of them sends the agent back to work. */
+  async stop(text: string): Promise<Ending | undefined> {
     const { agent } = this
     const { tag, turn, tasks, history, inbox } = agent
     const fields = {
@@ -92,13 +89,8 @@ export class Closing {
     }
     const { halt, block, context } = await fire(agent, tag ? 'SubagentStop' : 'Stop', fields, this.signal)
     if (halt) agent.emit({ type: 'notice', level: 'warning', text: halt })
-    const demands =
-      halt !== undefined
-        ? []
-        : block !== undefined
-          ? [`A hook says that you are not done: ${block}`, ...context]
-          : context
-    if (demands.length === 0 || this.hasBlockedTooOften())
+    const demands = block === undefined ? context : [`A hook says that you are not done: ${block}`, ...context]
+    if (halt !== undefined || demands.length === 0 || this.hasBlockedTooOften())
       return { reason: 'completed', text, structuredOutput: turn.output?.value }
     this.stopBlocks++
     this.wasBlocked = true
@@ -119,4 +111,18 @@ export class Closing {
     })
     return true
   }
+}
+
+/** A subagent or a headless run has no later turn in which to hear from its background agents, so it waits for one. */
+async function awaitReports({ inbox, tasks, parent, runtime }: Agent, signal: AbortSignal): Promise<void> {
+  const isAwaited = (): boolean =>
+    !inbox.isUrgent && !signal.aborted && tasks.running().some(({ type }) => type !== 'local_bash')
+  if (!(parent || runtime.options.oneShot) || !isAwaited()) return
+  const name = 'CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS'
+  const limit = parent ? NEVER_MS : duration(runtime.setup.env, name, DEFAULT_REPORT_WAIT_MS)
+  const wait = async (): Promise<void> => {
+    while (isAwaited()) await inbox.nextNote(signal)
+  }
+  await within(wait(), limit)
+  if (isAwaited()) warn(runtime, `Background work has not ended within ${limit} ms (${name}), so it is stopped.`)
 }

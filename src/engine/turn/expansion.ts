@@ -17,6 +17,9 @@ import { commandsOf } from './commands.ts'
 import { type SlashCommand, slashCommandIn } from './prompt.ts'
 
 const MAX_STACKED = 6
+/** A model that was sent one of these would make up an answer. */
+const TERMINAL_COMMANDS = `agents doctor exit export hooks login memory permissions plugin resume rewind sandbox skills
+  status tasks`.split(/\s+/)
 const SOURCE_NAMES: Partial<Record<Scope, string>> = {
   user: 'userSettings',
   project: 'projectSettings',
@@ -39,6 +42,8 @@ export async function expand(agent: Agent, command: SlashCommand, signal: AbortS
   const serverPrompt = agent.runtime.servers?.prompts().find(({ name }) => name === command.name)
   if (serverPrompt)
     return (await askHooks(agent, command, 'mcp', signal)) ?? usePrompt(agent, serverPrompt, args, signal)
+  if (TERMINAL_COMMANDS.includes(command.name) && !agent.runtime.options.interactive)
+    return { reason: 'local', text: `/${command.name} works only in the terminal.` }
   // "/tmp is full" is a prompt.
   if (existsSync(`/${command.name}`)) return undefined
   const meant = likelyMeant(command.name, [

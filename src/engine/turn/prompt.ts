@@ -4,7 +4,7 @@ import type { InputBlock } from '../../models/types.ts'
 import type { Agent } from '../agent/agent.ts'
 import { brief } from '../context/briefing.ts'
 import { deliverNotes } from '../context/notes.ts'
-import type { Ending, Prompt } from '../events.ts'
+import { ABORTED, type Ending, type Prompt } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
 
 export interface SlashCommand {
@@ -42,8 +42,9 @@ export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSign
   const text = textOf(blocks)
   if (blocks.length === 0) return { reason: 'local', failed: true, text: 'The prompt is empty.' }
   const { block, halt, context, output } = await fire(agent, 'UserPromptSubmit', { prompt: text }, signal)
-  if ((block ?? halt) !== undefined)
-    return { reason: 'hook_stopped', text: `A hook blocked the prompt: ${block ?? halt}` }
+  const objection = block ?? halt
+  if (objection !== undefined)
+    return signal.aborted ? ABORTED : { reason: 'hook_stopped', text: `A hook blocked the prompt: ${objection}` }
   if (typeof output.sessionTitle === 'string') agent.conversation.rename(history.transcript, output.sessionTitle)
 
   await brief(agent)

@@ -12,6 +12,7 @@ import { refreshSetup } from '../session/reload.ts'
 import { warn } from '../session/runtime.ts'
 import type { Session } from '../session/session.ts'
 import { afterChanges } from '../undo.ts'
+import { Closing } from './closing.ts'
 import { slashCommandIn, takePrompt } from './prompt.ts'
 
 const INTERRUPTED = 'The user interrupted you. Do not go on with that work unless they ask.'
@@ -60,7 +61,9 @@ async function conduct(session: Session, prompt: Prompt | undefined, signal: Abo
   const early =
     (await runDeferred(agent, signal)) ??
     (prompt && (await takePrompt(agent, await withShellOutput(agent, prompt, signal), signal)))
-  if (early) return early
+  // Only a forked skill completes this early. Its report is the turn's answer, so Stop hooks have their say on it.
+  const ending = early?.reason === 'completed' ? await new Closing(agent, signal).stop(early.text) : early
+  if (ending) return ending
   if (!agent.history.prefix) await brief(agent)
   const maxTurns =
     runtime.options.maxTurns ??

@@ -19,6 +19,8 @@ export function agentNamed(setup: Setup, name: string | undefined): AgentDefinit
   const found =
     definitions.find((each) => each.name === name) ??
     definitions.find((each) => each.name.toLowerCase() === wanted || each.name.endsWith(`:${name}`))
+  // Claude Code's catch-all type.
+  if (!found && wanted === 'claude') return agentNamed(setup, GENERAL.name)
   if (found) return found
   throw new UserError(
     `There is no agent type "${name}". Choose from: ${definitions.map((each) => each.name).join(', ')}.`,

@@ -3,7 +3,7 @@ import type { AgentDefinition, ToolPattern } from '../../setup/types.ts'
 const REPORT = 'Your last message is all that the caller sees, so make it complete and brief, with absolute paths.'
 /** Plan mode lets Bash run read-only commands alone, whatever the rules allow. */
 const READ_ONLY = {
-  tools: toolsNamed('Read', 'Glob', 'Grep', 'Bash', 'WebFetch', 'WebSearch'),
+  tools: toolsNamed('Read', 'Glob', 'Grep', 'Bash', 'WebFetch', 'WebSearch', 'LSP', 'mcp__*'),
   permissionMode: 'plan',
   omitInstructions: true,
 } as const

@@ -6,6 +6,8 @@ import type { Hook } from '../../setup/types.ts'
 export type FileEvent = 'add' | 'change' | 'unlink'
 
 export interface FileWatcher {
+  /** Watches the files that these hooks' `FileChanged` matchers name, in place of the earlier ones. */
+  setHooks(hooks: readonly Hook[]): void
   /** Replaces the paths that hooks asked for with `watchPaths`. Those that matchers name stay. */
   setPaths(paths: string[]): void
   close(): void
@@ -14,15 +16,9 @@ export interface FileWatcher {
 /** Polling also follows a file that does not exist yet, or that an editor replaces. */
 const POLL_MS = 200
 
-/** Watches the files that `FileChanged` matchers name. */
-export function watchFiles(
-  hooks: readonly Hook[],
-  directory: string,
-  onChange: (path: string, event: FileEvent) => void,
-): FileWatcher {
-  const named = hooks
-    .flatMap(({ event, matcher }) => (event === 'FileChanged' && matcher ? matcher.split('|') : []))
-    .map((name) => name.trim())
+export function watchFiles(directory: string, onChange: (path: string, event: FileEvent) => void): FileWatcher {
+  let named: string[] = []
+  let asked: string[] = []
   const listeners = new Map<string, (now: Stats) => void>()
 
   const watchOnly = (paths: readonly string[]): void => {
@@ -44,6 +40,17 @@ export function watchFiles(
     }
   }
 
-  watchOnly(named)
-  return { setPaths: (paths) => watchOnly([...named, ...paths]), close: () => watchOnly([]) }
+  return {
+    setHooks(hooks) {
+      named = hooks
+        .flatMap(({ event, matcher }) => (event === 'FileChanged' && matcher ? matcher.split('|') : []))
+        .map((name) => name.trim())
+      watchOnly([...named, ...asked])
+    },
+    setPaths(paths) {
+      asked = paths
+      watchOnly([...named, ...asked])
+    },
+    close: () => watchOnly([]),
+  }
 }

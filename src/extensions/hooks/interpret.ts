@@ -24,7 +24,7 @@ export function interpret(reply: Reply, subject: Subject): Answer {
   const { hook, timeoutMs } = subject
   switch (reply.ending) {
     case 'cancelled':
-      return { ...silence(), block: hook.event === 'PreToolUse' ? 'The call was interrupted.' : undefined }
+      return { ...silence(), block: isGuard(hook) ? 'It was interrupted.' : undefined }
     case 'timeout':
       return withoutVerdict(hook, `gave no answer within ${timeoutMs / 1000} s and was ended`)
     case 'unavailable': {
@@ -76,7 +76,7 @@ function failureOf(code: number, stderr: string, { handler }: Hook): string | un
 function withoutVerdict(hook: Hook, cause: string): Answer {
   const failure = `${describeHook(hook)} ${cause}`
   const answer = { ...silence(), failure }
-  const hostGuards = hook.handler.type === 'callback' && ['PreToolUse', 'UserPromptSubmit'].includes(hook.event)
+  const hostGuards = hook.handler.type === 'callback' && isGuard(hook)
   if (failsClosed(hook) || hostGuards) return { ...answer, block: failure }
   const asks = hook.event === 'PreToolUse' && hook.onFailure !== 'continue'
   return asks ? { ...answer, permission: { behavior: 'ask', reason: failure } } : answer
@@ -109,6 +109,11 @@ function verdictsAmidText(text: string, input: JsonObject): FoundJson[] {
 /** Only the letters, so that two texts compare equal however they were quoted or laid out. */
 function lettersOf(text: string): string {
   return text.replace(/\\[nrt]|[^A-Za-z]/g, '')
+}
+
+/** It decides whether a call may run, or whether a prompt may reach the model. */
+function isGuard({ event }: Hook): boolean {
+  return event === 'PreToolUse' || event === 'UserPromptSubmit'
 }
 
 function blocksByExit({ event }: Hook): boolean {

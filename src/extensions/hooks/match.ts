@@ -1,4 +1,5 @@
 // Which hooks an occasion is for. Nothing here starts a process.
+import { basename } from 'node:path'
 import { HOOK_EVENTS } from '../../setup/hooks/events.ts'
 import type { Hook } from '../../setup/types.ts'
 import type { Occasion } from './types.ts'
@@ -9,7 +10,8 @@ export function matchingHooks({ event, hooks, subject = '', fits }: Occasion): H
   const seen = new Set<unknown>()
   return hooks.filter((hook) => {
     if (hook.event !== event) return false
-    if (HOOK_EVENTS[event].subject && !matcherFits(hook.matcher, subject)) return false
+    const fitsSubject = event === 'FileChanged' ? namesFile : matcherFits
+    if (HOOK_EVENTS[event].subject && !fitsSubject(hook.matcher, subject)) return false
     if (hook.if && !fits?.(hook.if)) return false
     const identity = identityOf(hook)
     return !seen.has(identity) && seen.add(identity)
@@ -26,6 +28,11 @@ export function matcherFits(matcher: string | undefined, subject: string): boole
   } catch {
     return false
   }
+}
+
+/** A FileChanged matcher lists file names, and the event holds a whole path. */
+function namesFile(matcher: string | undefined, path: string): boolean {
+  return matcherFits(matcher, path) || matcherFits(matcher, basename(path))
 }
 
 /** Names one hook, and is the same after the set-up has been read again. */

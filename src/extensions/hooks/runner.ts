@@ -3,6 +3,7 @@
 import { setMaxListeners } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { within } from '../../base/async.ts'
 import { messageOf } from '../../base/errors.ts'
 import { headAndTail } from '../../base/text.ts'
 import { HOOK_EVENTS } from '../../setup/hooks/events.ts'
@@ -22,6 +23,8 @@ type Result = NonNullable<HookRun['result']>
 
 const MAX_TEXT = 10_000
 const PREVIEW = 2000
+/** An async Stop hook starts as a headless run ends. This is long enough for one that logs or notifies. */
+const CLOSING_GRACE_MS = 500
 
 export class HookRunner {
   private readonly history = new Map<unknown, { runs: number; last?: HookRun }>()
@@ -47,7 +50,7 @@ export class HookRunner {
     const hooks = this.matching(occasion)
     if (hooks.length === 0) return merge([])
     const { services } = this
-    const { directory, signal, subject } = occasion
+    const { directory, log, signal, subject } = occasion
     const input = occasion.input()
     if (signal) setMaxListeners(0, signal)
     let updatedInput: HookVerdict['updatedInput']
@@ -56,6 +59,7 @@ export class HookRunner {
         hook,
         input,
         directory,
+        log,
         signal,
         services,
         timeoutMs: timeoutMsOf(hook, hooks, services.env()),
@@ -79,8 +83,9 @@ export class HookRunner {
     return this.envFiles.combined
   }
 
-  /** Ends the hooks that are still running in the background. */
+  /** Gives the hooks that still run in the background a moment, and then ends them. */
   async close(): Promise<void> {
+    await within(Promise.all(this.background), CLOSING_GRACE_MS)
     this.closing.abort()
     await Promise.all(this.background)
   }

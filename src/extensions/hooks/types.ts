@@ -38,6 +38,8 @@ export interface Occasion {
   hooks: readonly Hook[]
   /** Where commands start: the launch folder, or the agent's worktree. */
   directory: string
+  /** The conversation so far as text, cut to a length that a small model can read. */
+  log(): Promise<string>
   /** Tests a hook's `if`. Present on tool events alone. */
   fits?(pattern: ToolPattern): boolean
   signal?: AbortSignal
@@ -90,6 +92,7 @@ export interface Invocation {
   hook: Hook
   input: JsonObject
   directory: string
+  log: Occasion['log']
   timeoutMs: number
   signal?: AbortSignal
   /** The hook's `CLAUDE_ENV_FILE`, on events that have one. */

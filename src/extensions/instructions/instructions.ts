@@ -22,6 +22,8 @@ const LABELS: Record<MemoryType, string> = {
 export class Instructions {
   /** Grows as files are met. Each problem is here once. */
   readonly problems: Problem[] = []
+  /** Holds the auto-memory folder once its index has loaded: the model may read the notes that the index names. */
+  memoryFolders: string[] = []
   private readonly reader: Reader
   private locations?: Locations
   /** By real path. */
@@ -44,7 +46,7 @@ export class Instructions {
     if (this.isOff()) return []
     this.loaded.clear()
     const files = await this.load(await this.survey(), 'session_start')
-    return [...this.managedSetting(), ...files, ...this.autoMemory()]
+    return [...this.managedSetting(), ...withoutCopies(files), ...this.autoMemory()]
   }
 
   /** What a file brings in that the model does not have yet. */
@@ -76,9 +78,7 @@ export class Instructions {
     this.waitingRules = []
     const candidates = this.locations.atStart()
     for (const problem of problems) this.report(problem)
-    // A worktree lies inside its checkout, and so meets a copy of each file.
-    const found = await this.find(candidates)
-    return found.filter(({ text }, index) => found.findIndex((other) => other.text === text) === index)
+    return this.find(candidates)
   }
 
   /** Returns the files that apply at once. Rules with `paths` are kept waiting. */
@@ -121,6 +121,7 @@ export class Instructions {
     const path = autoMemoryPath(this.setup())
     const text = isMemoryOn(this.setup()) ? readMemoryIndex(path) : undefined
     if (!text || !this.checks.mayRead(path)) return []
+    this.memoryFolders = [dirname(path)]
     return [{ path, text, memoryType: 'User', loadReason: 'session_start', isMemory: true }]
   }
 
@@ -139,6 +140,12 @@ export class Instructions {
     const isKnown = this.problems.some(({ file, message }) => file === problem.file && message === problem.message)
     if (!isKnown) this.problems.push(problem)
   }
+}
+
+/** A worktree lies inside its checkout, so it finds each file twice. Copies go only now, as their imports may differ. */
+function withoutCopies(files: readonly InstructionFile[]): InstructionFile[] {
+  const seen = new Set<string>()
+  return files.filter(({ text }) => !seen.has(text) && seen.add(text))
 }
 
 export function renderInstructions(file: InstructionFile): string {

@@ -1,8 +1,9 @@
 // A call that takes minutes should not hold up the conversation: it goes on by itself, and its result arrives later.
+
+import { NEVER_MS, within } from '../../base/async.ts'
 import type { ToolContext, ToolResult } from '../../tools/types.ts'
 import type { Connection } from './connection.ts'
-import { backgroundAfterMs, NEVER_MS } from './limits.ts'
-import { within } from './waiting.ts'
+import { backgroundAfterMs } from './limits.ts'
 
 export async function runOrBackground(
   connection: Connection,

@@ -1,5 +1,5 @@
 // One server for the length of a conversation: its state and lists, across any number of sessions with it.
-import { unlessAborted } from '../../base/async.ts'
+import { unlessAborted, within } from '../../base/async.ts'
 import { messageOf, UserError } from '../../base/errors.ts'
 import { clip, printable } from '../../base/text.ts'
 import type { McpServer } from '../../setup/types.ts'
@@ -10,7 +10,6 @@ import { kindOf, NOT_RESENT } from './failure.ts'
 import { blocksStart, firstRequestWaitMs } from './limits.ts'
 import { Secrets } from './secrets.ts'
 import type { Elicitation, ElicitationAnswer, McpServices, McpStatus } from './types.ts'
-import { within } from './waiting.ts'
 
 /** A server whose lists are remembered starts this late, so that it does not slow the first request to the model. */
 const HEAD_START_MS = 200

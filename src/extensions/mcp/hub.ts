@@ -1,5 +1,6 @@
 // All the MCP servers of a session, behind one object: their connections, tools, prompts and resources.
 import { isDeepStrictEqual } from 'node:util'
+import { within } from '../../base/async.ts'
 import { UserError } from '../../base/errors.ts'
 import type { JsonObject } from '../../base/schema.ts'
 import { textOf } from '../../models/blocks.ts'
@@ -13,7 +14,6 @@ import { serverPrompt } from './prompts.ts'
 import { listResources } from './resources.ts'
 import { type ServerTool, serverTool, unreachableTool } from './tools.ts'
 import type { Audience, McpHub, McpOffer, McpPrompt, McpServices, McpStatus } from './types.ts'
-import { within } from './waiting.ts'
 
 const SETTLE_MS = 2000
 

@@ -1,4 +1,5 @@
-import { type Env, positiveInteger } from '../../base/env.ts'
+import { NEVER_MS } from '../../base/async.ts'
+import { duration, type Env, positiveInteger } from '../../base/env.ts'
 import { charactersIn } from '../../base/text.ts'
 import type { McpServer } from '../../setup/types.ts'
 
@@ -6,13 +7,6 @@ export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 export const MESSAGE_TOO_LARGE = 'The server sent a message of more than 32 MB'
 /** How long a server is given to shut down. */
 export const FAREWELL_MS = 300
-/** The longest that a timer can wait. */
-export const NEVER_MS = 2 ** 31 - 1
-
-/** `0` turns a limit off. */
-function duration(env: Env, name: string, fallback: number): number {
-  return env[name] === '0' ? NEVER_MS : Math.min(positiveInteger(env, name) ?? fallback, NEVER_MS)
-}
 
 export function startupMs(env: Env): number {
   return duration(env, 'MCP_TIMEOUT', 30_000)

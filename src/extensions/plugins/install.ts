@@ -9,7 +9,7 @@ import { findInstalled, installedPlugins, isNamed } from './installed.ts'
 import { stageWithDependencies } from './installing/dependencies.ts'
 import { type Staged, stage } from './installing/stage.ts'
 import { isCurrent, Transaction } from './installing/transaction.ts'
-import { refreshMarketplace } from './marketplaces.ts'
+import { type Marketplace, refreshMarketplace } from './marketplaces.ts'
 import { findOffer, requireOffer } from './offers.ts'
 import { type Preview, previewPlugin } from './preview.ts'
 
@@ -48,10 +48,17 @@ export async function installPlugin(
   })
 }
 
+interface UpdateRequest {
+  scope?: InstallRecord['scope']
+  approve: Approve
+  /** Shared by several updates, it makes them fetch each marketplace only once. */
+  refreshed?: Map<string, Marketplace>
+}
+
 /** Goes by content, so files that changed under the same version number are picked up too. */
 export async function updatePlugin(
   reference: string,
-  { scope, approve }: { scope?: InstallRecord['scope']; approve: Approve },
+  { scope, approve, refreshed }: UpdateRequest,
   context: PluginContext,
 ): Promise<Outcome> {
   const { setup } = context
@@ -63,7 +70,9 @@ export async function updatePlugin(
       `${id} ${scope ? `is not installed at ${scope} scope` : 'runs in place and has no copy to update'}.`,
     )
   const { name, marketplace = '' } = splitId(id)
-  const offer = { ...requireOffer(await refreshMarketplace(marketplace, context), name), id }
+  const current = refreshed?.get(marketplace) ?? (await refreshMarketplace(marketplace, context))
+  refreshed?.set(marketplace, current)
+  const offer = { ...requireOffer(current, name), id }
   return withStaging(setup, async (staging) => {
     const [plugin, ...dependencies] = (await stageWithDependencies(offer, staging, context)) as [Staged, ...Staged[]]
     const { version } = plugin

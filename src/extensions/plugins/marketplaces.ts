@@ -14,6 +14,7 @@ import {
 } from '../../setup/plugins/state.ts'
 import { didYouMean } from '../../setup/problems.ts'
 import { saveSetting } from '../../setup/settings/save.ts'
+import { isWithheld } from '../../setup/trust/trust.ts'
 import type { Places, Setup } from '../../setup/types.ts'
 import { updateJsonFile } from '../../store/json-file.ts'
 import { filesOf, type PluginContext, removeTree, strictly, withoutSecrets, withStaging } from './context.ts'
@@ -80,8 +81,7 @@ export function unknownMarketplace(name: string, setup: Setup): UserError {
 }
 
 export function howToAdd({ trust }: Setup): string {
-  const isWithheld = trust.state === 'untrusted' || trust.state === 'changed'
-  return `Add one with \`reins plugin marketplace add\`.${isWithheld ? ' Any that this project declares need `reins trust`.' : ''}`
+  return `Add one with \`reins plugin marketplace add\`.${isWithheld(trust) ? ' Any that this project declares need `reins trust`.' : ''}`
 }
 
 /** Deletes only what was fetched. A marketplace in the user's own folder stays. */

@@ -113,6 +113,7 @@ function checkManifest(manifest: Checked<Manifest>, entry: JsonPart | undefined,
 
 /** A plugin is validated in order to be shared, and those who install it may use either program. */
 function* unportableFields(fields: Manifest): Generator<[key: string, fix: string]> {
+  if (typeof fields.author === 'string') yield ['author', 'Write {"name": "…"}.']
   for (const key of COMPONENT_KEYS) {
     for (const path of [fields[key]].flat().filter((item) => typeof item === 'string')) {
       if (!/^\.(\/|$)|^https?:/.test(path)) yield [key, `Begin "${path}" with "./".`]

@@ -45,7 +45,7 @@ const EVENTS = {
   FileChanged: { subject: 'file_path', refusal: 'warn', handlers: 'plain', setsEnv: true },
   WorktreeCreate: { refusal: 'stop', handlers: 'plain', cannotHalt: true },
   WorktreeRemove: { refusal: 'ignored', handlers: 'plain', cannotHalt: true },
-  PreCompact: { subject: 'trigger', refusal: 'stop', handlers: 'plain', cannotHalt: true },
+  PreCompact: { subject: 'trigger', refusal: 'stop', handlers: 'plain', cannotHalt: true, stdoutIsContext: true },
   PostCompact: { subject: 'trigger', refusal: 'warn', handlers: 'plain', cannotHalt: true },
   PreModelSwitch: { refusal: 'stop', handlers: 'plain', cannotHalt: true },
   PostModelSwitch: { refusal: 'warn', handlers: 'plain', cannotHalt: true },

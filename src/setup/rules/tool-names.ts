@@ -1,12 +1,12 @@
 /** The tools that Reins has, besides those of MCP servers. */
 export const TOOL_NAMES = `Agent AskUserQuestion Bash Edit EnterPlanMode ExitPlanMode Glob Grep ListMcpResourcesTool LSP
-  NotebookEdit Read ReadMcpResourceTool Skill StructuredOutput TaskStop TodoWrite ToolSearch WebFetch WebSearch
-  Write`.split(/\s+/)
+  NotebookEdit Read ReadMcpResourceTool SendMessage Skill StructuredOutput TaskStop TodoWrite ToolSearch WebFetch
+  WebSearch Write`.split(/\s+/)
 
 /** Tools that Claude Code has or once had. To name one is no mistake, though it has no effect here. */
 export const FOREIGN_TOOL_NAMES = `Artifact BashOutput Cd CronCreate CronDelete CronList EndConversation EnterWorktree
   ExitWorktree KillBash KillShell ListAgents LS Monitor MultiEdit NotebookRead PowerShell PushNotification RemoteTrigger
-  ScheduleWakeup SendMessage SendUserFile SlashCommand TaskCreate TaskGet TaskList TaskOutput TaskUpdate TeamCreate
+  ScheduleWakeup SendUserFile SlashCommand TaskCreate TaskGet TaskList TaskOutput TaskUpdate TeamCreate
   TeamDelete TodoRead WaitForMcpServers Workflow`.split(/\s+/)
 
 const SPELLINGS = new Map([...TOOL_NAMES, ...FOREIGN_TOOL_NAMES, 'Task'].map((name) => [name.toLowerCase(), name]))

@@ -103,3 +103,8 @@ export function digestOf(content: string | Buffer): string {
   const { createHash }: typeof import('node:crypto') = require('node:crypto')
   return createHash('sha256').update(content).digest('base64url')
 }
+
+/** Whether the project's config is left out of the set-up until the user trusts it. */
+export function isWithheld({ state }: Trust): boolean {
+  return state === 'untrusted' || state === 'changed'
+}

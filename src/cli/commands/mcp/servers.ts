@@ -8,6 +8,7 @@ import { closeOnSignals } from '../../../frontends/shared/signals.ts'
 import { createModels } from '../../../models/models.ts'
 import { loadSetup } from '../../../setup/load.ts'
 import { formatProblem, throwIfFatal } from '../../../setup/problems.ts'
+import { isWithheld } from '../../../setup/trust/trust.ts'
 import type { McpServer, Setup } from '../../../setup/types.ts'
 
 /** With `needsApproval`, a project's servers stay off until the user has approved them. */
@@ -19,8 +20,7 @@ export async function readSetup(needsApproval: boolean): Promise<Setup> {
 }
 
 export function untrustedServers({ trust }: Setup): string[] {
-  const isWithheld = trust.state === 'untrusted' || trust.state === 'changed'
-  return isWithheld ? trust.items.flatMap(({ summary }) => /^MCP server (.*)/s.exec(summary)?.[1] ?? []) : []
+  return isWithheld(trust) ? trust.items.flatMap(({ summary }) => /^MCP server (.*)/s.exec(summary)?.[1] ?? []) : []
 }
 
 export function serverNamed(name: string, setup: Setup): McpServer {

@@ -88,7 +88,7 @@ function update(plugin: string | undefined, { scope, yes }: Flags): Promise<void
     )
     const names = plugin === undefined ? copied.map(({ id }) => id) : [plugin]
     if (names.length === 0) say('No plugin is installed.')
-    const request = { scope, approve: approval('Update?', yes) }
+    const request = { scope, approve: approval('Update?', yes), refreshed: new Map() }
     return forEachOf(names, async (name) => sayOutcome(await updatePlugin(name, request, context)), context.signal)
   })
 }

@@ -1,8 +1,8 @@
 // Opens a session. Nothing here imports the SDK statically, so a server's process starts while the SDK loads.
 import { setTimeout as sleep } from 'node:timers/promises'
+import { within } from '../../../base/async.ts'
 import { McpFailure } from '../failure.ts'
 import { startupMs } from '../limits.ts'
-import { within } from '../waiting.ts'
 import type { Link, RemoteConfig } from './link.ts'
 import { ServerProcess } from './server-process.ts'
 import type { Session } from './session.ts'

@@ -6,10 +6,10 @@ import {
   type Transport,
   type TransportSendOptions,
 } from '@modelcontextprotocol/client'
+import { within } from '../../../base/async.ts'
 import { McpFailure, NOT_RESENT } from '../failure.ts'
 import { FAREWELL_MS } from '../limits.ts'
 import { storedTokens } from '../oauth/tokens.ts'
-import { within } from '../waiting.ts'
 import { createFetch } from './fetch.ts'
 import { headersFor } from './headers.ts'
 import type { Link, RemoteConfig } from './link.ts'

@@ -1,11 +1,11 @@
 import type { ChildProcess } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
+import { within } from '../../../base/async.ts'
 import { type Env, isOn } from '../../../base/env.ts'
 import { codeOf } from '../../../base/errors.ts'
 import { endGroup, startGroup } from '../../../base/process.ts'
 import type { McpTransport } from '../../../setup/types.ts'
 import { FAREWELL_MS } from '../limits.ts'
-import { within } from '../waiting.ts'
 import type { Link } from './link.ts'
 
 const BASELINE_VARIABLES = ['HOME', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'USER', 'CLAUDE_CODE_SESSION_ID']
