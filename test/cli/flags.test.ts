@@ -63,3 +63,17 @@ test.for([
   expect(world.read('said')).toMention(warning)
   expect(run.first.includes('LATE')).toBe(line.includes('LATE'))
 })
+
+test('CLAUDE_CODE_SCRIPT_CAPS limits the runs of a script, and a faulty value lets none through', async ({ world }) => {
+  world.files({ 'label.sh': 'echo x >> log' })
+  const script = [
+    bash('./label.sh; ./label.sh; ./label.sh'),
+    bash('./label.sh'),
+    bash('./label.sh'),
+    bash('./label.sh'),
+  ]
+  const run = (caps: string) => world.run(script, { allow: 'Bash', env: { CLAUDE_CODE_SCRIPT_CAPS: caps } })
+  expect((await run('{"label.sh": 2}')).results.map(({ error }) => error)).toEqual([true, false, false, true])
+  expect((await run('label.sh=2')).results[1].text).toMention('JSON object')
+  expect(world.read('log')).toBe('x\nx\n')
+})

@@ -13,6 +13,7 @@ import { capped } from './cap.ts'
 import { followUp } from './follow-up.ts'
 import { failed, type Outcome } from './outcome.ts'
 import { hookFields, type PreparedCall, prepareCall, withInput } from './prepare.ts'
+import { chargeScriptCaps } from './script-caps.ts'
 
 /** `mayDefer`: a hook may put this call off until the conversation is resumed. Only a reply's sole call can be. */
 export async function passGate(
@@ -40,8 +41,11 @@ export async function passGate(
   if (signal.aborted) return failed('Not run: the user interrupted.')
   if (!permit.allowed) return refused(agent, proposed, permit.reason, permit.halt)
   const { prepared } = permit
+  const { access } = prepared.call
+  const overCap = access.kind === 'shell' && chargeScriptCaps(agent.runtime, access.command)
+  if (overCap) return refused(agent, prepared, overCap)
 
-  if (!permit.readOnly) await beforeChange(agent, prepared.call.access)
+  if (!permit.readOnly) await beforeChange(agent, access)
   const before = { at: performance.now(), cwd: agent.workspace.cwd }
   const finish = async (result: ToolResult, stop: AbortSignal): Promise<Outcome> => {
     const outcome = await followUp(agent, prepared, result, before, stop)

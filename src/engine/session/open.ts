@@ -64,6 +64,7 @@ export async function openRuntime(options: SessionOptions, host: Host): Promise<
     fallbacks: [],
     warned: new Set(),
     serverStates: new Map(),
+    scriptRuns: new Map(),
     // Agents refer to their runtime, so the first one comes after it.
     main: undefined as unknown as Agent,
   }

@@ -25,6 +25,8 @@ export interface Runtime {
   readonly warned: Set<string>
   /** Servers that the user has switched on or off for this session. */
   readonly serverStates: Map<string, McpServer['state']>
+  /** By script name, for `CLAUDE_CODE_SCRIPT_CAPS`. */
+  readonly scriptRuns: Map<string, number>
   /** Set while the set-up is being loaded again. */
   reloading?: Promise<void>
   /** The agent that the user is talking to. */

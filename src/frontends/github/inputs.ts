@@ -50,8 +50,6 @@ const REFUSED: Record<string, string> = {
 export function readInputs(env: Env, warn: (text: string) => void): Inputs {
   const given = parseJson(env[INPUTS_VARIABLE] ?? '')
   if (!isObject(given)) throw new UserError(`${INPUTS_VARIABLE} must hold the action's inputs, as a JSON object.`)
-  if (env.CLAUDE_CODE_SCRIPT_CAPS)
-    warn('Reins does not count calls of scripts, so CLAUDE_CODE_SCRIPT_CAPS limits nothing.')
   const inputs: Record<string, string | boolean> = { ...DEFAULTS }
   for (const [name, raw] of Object.entries(given)) {
     const value = String(raw ?? '').trim()
