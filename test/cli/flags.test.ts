@@ -77,3 +77,11 @@ test('CLAUDE_CODE_SCRIPT_CAPS limits the runs of a script, and a faulty value le
   expect((await run('label.sh=2')).results[1].text).toMention('JSON object')
   expect(world.read('log')).toBe('x\nx\n')
 })
+
+test('text output says why a call was refused, and a log of both streams has a failure once', async ({ world }) => {
+  world.settings(hook('PreToolUse', 'Bash', 'echo NOT_ON_FRIDAYS >&2; exit 2'))
+  world.cli = ['sh', '-c', '"$@" 2>&1', 'sh', ...world.cli]
+  const { stdout } = await world.run([bash('ls')], { format: 'text', args: ['--max-turns', '1'] })
+  expect(stdout).toMatch(/^Refused: Bash\..*NOT_ON_FRIDAYS/)
+  expect(stdout.match(/max turns/g)).toHaveLength(1)
+})

@@ -1,11 +1,9 @@
 // What `reins -p` writes on standard output, for each `--output-format`.
-import { printable } from '../../base/text.ts'
 import type { EngineEvent, TurnResult } from '../../engine/events.ts'
 import type { Session } from '../../engine/session/session.ts'
-import { complain } from '../shared/diagnostics.ts'
-import { isFailure } from '../shared/ending.ts'
 import type { StreamOptions } from '../stream-json/messages.ts'
 import { resultMessage } from '../stream-json/result.ts'
+import { printAnswer, reportRefusal } from './text.ts'
 
 export interface PrintOptions extends StreamOptions {
   outputFormat: 'text' | 'json' | 'stream-json'
@@ -23,7 +21,7 @@ interface Printer {
 
 export async function printerFor(options: PrintOptions): Promise<Printer> {
   const begin: Printer['begin'] = (_, send) => send()
-  if (options.outputFormat === 'text') return { begin, end: (_, result) => printText(result) }
+  if (options.outputFormat === 'text') return { begin, event: reportRefusal, end: (_, result) => printAnswer(result) }
   if (options.outputFormat === 'stream-json') return messagePrinter(options, printJson)
   if (!options.verbose) return { begin, end: (session, result) => printJson(resultMessage(session, result)) }
   const messages: object[] = []
@@ -49,18 +47,4 @@ async function messagePrinter(options: StreamOptions, write: (message: object) =
     begin: (session, send) => stream.begin(session, send),
     end: (_, result) => stream.report({ type: 'turn_end', result }),
   }
-}
-
-function printText({ ending, denials }: TurnResult): void {
-  const refused = [...new Set(denials.map(({ name }) => name))]
-  if (refused.length > 0) complain(`Refused: ${refused.join(', ')}. --allowedTools grants tools; --debug shows why.`)
-  // Advice on a missing key must not end up in the file that the answer is sent to.
-  if (ending.reason === 'api_error' && ending.failure.kind === 'authentication_failed') {
-    complain(ending.text)
-    return
-  }
-  // Other failures go to stdout, as in Claude Code. If that is redirected, they are shown on stderr too.
-  if (isFailure(ending) && !process.stdout.isTTY) complain(ending.text)
-  const text = ending.text.split('\r\n').map(printable).join('\r\n')
-  process.stdout.write(text.endsWith('\n') ? text : `${text}\n`)
 }
