@@ -300,6 +300,13 @@ for (const { name, load, isThere } of SDKS)
         expect(await running.readFile(path)).toBeNull()
     })
 
+    test('a background command that is nearly done may finish', async ({ world }) => {
+      const late = bash('sleep 0.5; touch late', { run_in_background: true })
+      const { query } = await start(world, [late], { fallback: say('done') })
+      await collect(query('go', { allowedTools: ['Bash'] }))
+      expect(world.exists('late')).toBe(true)
+    })
+
     test('only the listed skills are offered', async ({ world }) => {
       for (const skill of ['wanted', 'other'])
         world.files({ [`.claude/skills/${skill}/SKILL.md`]: markdown({ description: `ABOUT_${skill}` }, 'Steps.') })

@@ -40,7 +40,8 @@ class Server {
     let number = 0
     for await (const line of readLines(process.stdin)) this.receiveLine(line, ++number)
     this.channel.inputEnded()
-    await this.hosted?.finish()
+    await this.hosted?.drain()
+    await this.hosted?.close()
     return isEnding() ? exitBySignal() : Number(this.hasFailed)
   }
 

@@ -75,8 +75,21 @@ export class HostedSession {
     return reply
   }
 
-  /** Resolves when all the work that was asked for is done. */
-  async idle(): Promise<void> {
+  /** For when the input has ended. Resolves once all the work is done, and background commands have had their time. */
+  async drain(): Promise<void> {
+    await this.idle()
+    await letCommandsFinish((await this.opened).session, () => this.isClosed)
+    // A command that has ended meanwhile starts a turn.
+    await this.idle()
+  }
+
+  /** Does not wait for a session that is still starting. That one closes as soon as it has opened. */
+  async close(): Promise<void> {
+    this.isClosed = true
+    await this.session?.close()
+  }
+
+  private async idle(): Promise<void> {
     const { feed } = await this.opened
     let awaited: Promise<unknown>
     do {
@@ -84,20 +97,6 @@ export class HostedSession {
       await awaited
       await feed.idle()
     } while (awaited !== this.allArrivals)
-  }
-
-  /** Call this when no more input will come. The model is still told of a background command that ends meanwhile. */
-  async finish(): Promise<void> {
-    await this.idle()
-    await letCommandsFinish((await this.opened).session, () => this.isClosed)
-    await this.idle()
-    await this.close()
-  }
-
-  /** Does not wait for a session that is still starting. That one closes as soon as it has opened. */
-  async close(): Promise<void> {
-    this.isClosed = true
-    await this.session?.close()
   }
 
   private async open(base: SessionOptions, declaration: unknown): HostedSession['opened'] {

@@ -96,7 +96,7 @@ export class Run {
 
   private async endWhenDone(): Promise<void> {
     try {
-      await this.hosted.idle()
+      await this.hosted.drain()
       if (this.openStreams === 0) await this.end()
     } catch (error) {
       await this.end(error)
