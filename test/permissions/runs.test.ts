@@ -77,3 +77,14 @@ test('a deny rule holds for its flags in another order or spelling, and behind a
   expect(run.result.permission_denials.map(({ tool_input }) => tool_input.command)).toEqual(denied)
   expect(['keep', 'spare', 'made'].filter(world.exists)).toEqual(['keep'])
 })
+
+test('an allow rule that names a folder opens that folder alone', async ({ world }) => {
+  world.home({ 'notes/a': 'NOTE', private: 'SECRET_VALUE' })
+  world.files({ 'scripts/ok.sh': '#!/bin/sh\necho fine', 'other.sh': '#!/bin/sh\ntouch ran' })
+  const commands = ['cat ~/notes/a', './scripts/ok.sh']
+  const strays = ['cat ~/notes/a ~/private', 'cat ~/notes/../private', './scripts/../other.sh']
+  const script = [...commands, ...strays].map((command) => bash(command))
+  const run = await world.run(script, { allow: 'Bash(cat ~/notes/*) Bash(./scripts/*)' })
+  expect(run.result.permission_denials.map(({ tool_input }) => tool_input.command)).toEqual(strays)
+  expect(run.last).toMention('NOTE', 'fine')
+})

@@ -3,7 +3,7 @@ import { clip } from '../../base/text.ts'
 import type { Rule, ToolPattern } from '../../setup/types.ts'
 import { guardsOf } from '../paths/judge.ts'
 import { scopeOf } from '../paths/pattern.ts'
-import { isBare, namesTool, objectingRule } from '../patterns.ts'
+import { isBare, matchesWildcard, namesTool, objectingRule, wordPattern } from '../patterns.ts'
 import type { Policy } from '../types.ts'
 import {
   allow,
@@ -21,7 +21,7 @@ import { isCriticalRemoval } from './files/removals.ts'
 import { approvalOfTouch, objectionToTouch } from './files/touches.ts'
 import { approves, catches, isOpenEnded, mightCatch, suggestRule } from './matching.ts'
 import type { Part } from './part.ts'
-import { programOf, type Step } from './step.ts'
+import { type Arg, list, programOf, type Step } from './step.ts'
 
 export interface Hearing {
   tool: string
@@ -129,12 +129,15 @@ function approvalOfProgram(part: Part, subject: string, { tool, rules, policy }:
   return strictest([own, ...touches.map((touch) => approvalOfTouch(touch, policy))]) ?? own
 }
 
-/** `Bash(cat *)` approves the program, but does not open the rest of the disk to it. A rule that names a path does. */
+/** `Bash(cat *)` approves the program, but does not open the rest of the disk to it. `Bash(cat ~/notes/*)` opens those. */
 function straysOutside({ step, effects, touches }: Part, { specifier = '' }: Rule, policy: Policy): Verdict[] {
-  if (!specifier.includes('*') || specifier.includes('/') || programOf(step.args) === 'git') return []
+  if (!specifier.includes('*') || programOf(step.args) === 'git') return []
+  const namedPaths = list(wordPattern(specifier)).filter((word) => word.includes('/'))
+  const isNamed = ({ raw, text }: Arg): boolean =>
+    namedPaths.some((path) => matchesWildcard(path, raw) || matchesWildcard(path, text))
   const editing: Policy = { ...policy, mode: 'acceptEdits' }
   return touches
-    .filter(({ paths, use }) => paths && (use === 'edit' || effects.kind !== 'runs'))
+    .filter(({ paths, use, arg }) => paths && !isNamed(arg) && (use === 'edit' || effects.kind !== 'runs'))
     .map((touch) => approvalOfTouch(touch, editing))
     .filter(({ behavior }) => behavior !== 'allow')
 }

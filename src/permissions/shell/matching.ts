@@ -1,4 +1,5 @@
-// How `Bash(…)` patterns meet a step. An approval must match what is written; an objection, whatever it comes to.
+// Matches `Bash(…)` patterns against a step. An allow rule must match the command as it is written. A deny or ask
+// rule also matches its other spellings: without wrappers, variables or the program's folder.
 import type { ToolPattern } from '../../setup/types.ts'
 import { matchesWildcard, matchesWords, wordPattern } from '../patterns.ts'
 import { toolPattern } from '../verdict.ts'
@@ -36,12 +37,17 @@ export function isHarmlessVariable(name: string): boolean {
   return HARMLESS_VARIABLES.has(name)
 }
 
+/** Whether an allow rule covers the step. */
 export function approves({ specifier = '' }: ToolPattern, step: Step, needsExactRule = false): boolean {
+  // `./scripts/*` is about that folder, which `./scripts/../x` has left.
+  const namesFolder = /\/\S*\*/.test(specifier) && !specifier.includes('..')
+  if (namesFolder && step.args.some(({ text }) => /\/\.\.(\/|$)/.test(text))) return false
   return spellingsOf(step).approvable.some((text) =>
     needsExactRule ? text === specifier : matchesWords(specifier, text),
   )
 }
 
+/** Whether a deny or ask rule certainly covers the step. */
 export function catches({ specifier = '' }: ToolPattern, step: Step): boolean {
   const { catchable, forms } = spellingsOf(step)
   const matches = (text: string | undefined): boolean => text !== undefined && matchesWords(specifier, text)
