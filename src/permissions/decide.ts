@@ -1,4 +1,4 @@
-// Rules and a call go in; allow, ask or deny comes out. Objections are heard first (deny rules, limits, plan mode,
+// Rules and a call go in; allow, ask or deny comes out. Objections are checked first (deny rules, limits, plan mode,
 // ask rules, protected paths), and only then approvals (allow rules, the mode, being harmless).
 import type { ToolPattern } from '../setup/types.ts'
 import { approvalOfFile, isOwn, MAX_PATH_LENGTH, namesOf, objectionToFile } from './paths/judge.ts'

@@ -1,4 +1,4 @@
-// How a pattern meets a tool's name, a command, a host or an input. Paths are in paths/pattern.ts.
+// Matches patterns against a tool's name, a command, a host or an input. Paths are in paths/pattern.ts.
 import type { JsonObject } from '../base/schema.ts'
 import type { Behavior, Rule, ToolPattern } from '../setup/types.ts'
 

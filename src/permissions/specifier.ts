@@ -23,7 +23,7 @@ export function matchesSpecifier(pattern: ToolPattern, access: Access, policy: P
   }
 }
 
-/** `Agent(a, b)` lists names. A skill's name covers it with any arguments, lest one be added to dodge a rule. */
+/** `Agent(a, b)` lists names. A skill's name covers it with any arguments, so adding one dodges no rule. */
 function matchesSubject({ specifier = '' }: ToolPattern, subject: string | undefined): boolean {
   if (subject === undefined) return false
   const text = subject.toLowerCase()

@@ -1,3 +1,4 @@
+import { locationOf } from '../setup/problems.ts'
 import type { Rule, ToolPattern } from '../setup/types.ts'
 import type { Decision } from './types.ts'
 
@@ -30,7 +31,7 @@ export function byRule(subject: string, rule: Rule): Verdict {
 }
 
 export function nameRule({ text, origin }: Rule): string {
-  return `the rule ${text} (${origin.file}${origin.line ? `:${origin.line}` : ''})`
+  return `the rule ${text} (${locationOf(origin)})`
 }
 
 export function refusedInPlanMode(subject: string): Verdict {
@@ -41,7 +42,7 @@ export function outsideLimits(subject: string, patterns: readonly ToolPattern[])
   return deny(`${subject} is outside this agent's tools (${patterns.map(({ text }) => text).join(', ')}).`)
 }
 
-/** The first of the strictest. Among approvals, one that names a rule tells the most. */
+/** On a tie the first wins. Among approvals, one that names a rule is preferred, as it explains the most. */
 export function strictest(verdicts: readonly (Verdict | undefined)[]): Verdict | undefined {
   return verdicts.reduce((worst, verdict) => (severity(verdict) > severity(worst) ? verdict : worst), undefined)
 }

@@ -8,7 +8,7 @@ import { readSource } from './definitions/source.ts'
 import type { Loading } from './loading.ts'
 import { discoverPlugins } from './plugins/discover.ts'
 import { hookPolicyOf, isPermitted, mayGrant, mayRunHooks, skillsUnderPolicy } from './policy.ts'
-import { statOf } from './reading/files.ts'
+import { isFolder } from './reading/files.ts'
 import { valuePart } from './reading/json-part.ts'
 import { admits } from './reading/reader.ts'
 import { gatherServers, passesPolicy } from './servers/mcp-scopes.ts'
@@ -106,7 +106,7 @@ function withPluginPrograms(env: Env, sources: readonly Source[]): Env {
 function addedDirectories(loading: Loading): string[] {
   return (loading.options.addDirs ?? []).flatMap((path) => {
     const folder = folderAt(path, loading)
-    if (statOf(folder)?.isDirectory()) return folder
+    if (isFolder(folder)) return folder
     loading.problems.push({ severity: 'fatal', file: '--add-dir', message: `${folder} is not a folder.` })
     return []
   })

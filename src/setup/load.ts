@@ -1,3 +1,5 @@
+// The one loader. Every source is read into a `Setup`, first as if the project were trusted, to learn what it would
+// run or grant. If it turns out not to be, everything is read again with those entries left out.
 import { assemble } from './assemble.ts'
 import { readClaudeState } from './claude-state.ts'
 import { Loading } from './loading.ts'

@@ -10,7 +10,7 @@ const MACHINE_POLICY_DIRS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 }
 
-/** `env` is the caller's own. No settings file has a say in where settings are kept. */
+/** `env` is the caller's own, without the settings' `env`: no settings file can move the config folders. */
 export function findPlaces(cwd: string, env: Env): Places {
   const launchDir = realPath(resolve(cwd))
   const home = realPath(resolve(env.HOME || env.USERPROFILE || userInfo().homedir))

@@ -16,7 +16,7 @@ export function projectFolders({ launchDir, projectRoot }: Places): string[] {
   return ancestors(launchDir, projectRoot)
 }
 
-/** For a git worktree, the checkout that it was made from, provided that this one knows of it. */
+/** For a git worktree, the checkout that it was made from, provided that the checkout links back to it. */
 export function mainCheckout({ projectRoot }: Places): string {
   const pointer = join(projectRoot, '.git')
   const target = statOf(pointer)?.isFile()

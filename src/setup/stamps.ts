@@ -1,3 +1,4 @@
+// A stamp is a file's version at loading time. Comparing stamps shows whether the set-up must be loaded again.
 import type { Stats } from 'node:fs'
 import { statOf } from './reading/files.ts'
 import type { Setup, Stamp } from './types.ts'

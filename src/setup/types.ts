@@ -248,9 +248,9 @@ export interface TrustItem {
   line?: number
   /** Whether it differs from what the user last trusted. */
   isNew: boolean
-  /** Of the entry's content. It is what trust is recorded by. */
+  /** A hash of the entry's content. Trust is recorded as a list of these. */
   digest: string
-  /** Of a script, when its digest was taken. */
+  /** For a script: its inode, size and time when it was hashed. */
   version?: string
 }
 

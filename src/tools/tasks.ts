@@ -34,7 +34,6 @@ export class Tasks {
   /** One for each command that a call is waiting for. Calling it makes that command a background task. */
   readonly detachers = new Set<() => void>()
   private readonly entries = new Map<string, { task: Task; stop(): void; ended: Promise<void> }>()
-
   private leftovers = 0
 
   /** `onChange` is called when a task starts and when it ends. */
@@ -53,7 +52,7 @@ export class Tasks {
     return task
   }
 
-  /** For what a command left running with `&`, which is no task. */
+  /** Counts processes that a command left running with `&`. They are not tasks, but they may still change files. */
   noteLeftovers(ended: Promise<void>): void {
     this.leftovers++
     ended.then(() => this.leftovers--)

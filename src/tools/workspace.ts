@@ -4,6 +4,7 @@ export interface Todo {
   activeForm?: string
 }
 
+/** A file as the model last saw it. */
 export interface Sighting {
   /** Changes whenever the file does. */
   version: string

@@ -10,8 +10,9 @@ import {
   readInstalls,
   splitId,
 } from '../../setup/plugins/state.ts'
+import { settingsFile } from '../../setup/project.ts'
 import { readJsonPart } from '../../setup/reading/json-part.ts'
-import { saveSetting, settingsFile } from '../../setup/settings/save.ts'
+import { saveSetting } from '../../setup/settings/save.ts'
 import type { Setup } from '../../setup/types.ts'
 import { updateJsonFile } from '../../store/json-file.ts'
 import { checkNotNeeded } from './choices.ts'

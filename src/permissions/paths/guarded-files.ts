@@ -1,3 +1,4 @@
+// Searches a folder for the files that deny and ask rules cover.
 import { join } from 'node:path'
 import { isInside, realPath } from '../../base/paths.ts'
 import { entriesOf } from '../../setup/reading/files.ts'
@@ -10,7 +11,7 @@ export type Skips = (name: string, isFolder: boolean) => boolean
 
 const MAX_SEARCHED = 100_000
 
-/** The files under a folder that the rules match, nearest first. A find without a path says that the search gave up. */
+/** The files under a folder that the rules match, nearest first. A result without a path means that the search gave up. */
 export function* guardedUnder(
   folder: string,
   guards: readonly Rule[],

@@ -1,8 +1,7 @@
 // Verdicts on reading and changing a file, whichever tool or command does it.
-
 import { dirname } from 'node:path'
 import { isInside, realPath } from '../../base/paths.ts'
-import { statOf } from '../../setup/reading/files.ts'
+import { isFolder } from '../../setup/reading/files.ts'
 import type { Rule, ToolPattern } from '../../setup/types.ts'
 import { bareRule, isBare, objectingRule } from '../patterns.ts'
 import type { Policy } from '../types.ts'
@@ -27,7 +26,7 @@ export function isPathPattern(pattern: ToolPattern, use: FileUse): boolean {
   return RULE_TOOLS[use].has(pattern.tool) && !isBare(pattern)
 }
 
-/** The path rules that can object to this use. A file that may not be read may not be changed either. */
+/** Guards are the deny and ask rules on paths. A file that may not be read may not be changed either. */
 export function guardsOf(use: FileUse, policy: Policy): Rule[] {
   let guards = guardsByPolicy.get(policy)
   if (!guards) {
@@ -40,8 +39,8 @@ export function guardsOf(use: FileUse, policy: Policy): Rule[] {
   return guards[use]
 }
 
-/** The rules for whose sake a file that cannot be named is worth a question: the user's own, on this very use. */
-export function waryGuards(use: FileUse, policy: Policy): Rule[] {
+/** The guards that the user wrote for this very use. Only these justify asking about a file whose name is unknown. */
+export function usersGuards(use: FileUse, policy: Policy): Rule[] {
   return guardsOf(use, policy).filter((rule) => rule.origin.scope !== 'builtin' && isPathPattern(rule, use))
 }
 
@@ -120,7 +119,7 @@ function leadsInto(folders: readonly string[], names: readonly string[]): boolea
   return folders.some((folder) => isInside(folder, target) || isInside(realPath(folder), target))
 }
 
-/** Both the link and its target must be allowed. Leave to edit a path is leave to read it. */
+/** Both the link and its target must be allowed. A rule that allows editing allows reading too. */
 function grantOf(use: FileUse, names: readonly string[], policy: Policy): Rule | undefined {
   const grants = policy.rules.filter(
     (rule) =>
@@ -131,14 +130,10 @@ function grantOf(use: FileUse, names: readonly string[], policy: Policy): Rule |
   return use === 'read' ? bareRule(policy.rules, 'allow', 'Read') : undefined
 }
 
-/** For reading, the file's folder, but never all of home or more. */
+/** The rule to offer for "always allow". For reading it covers the file's folder, but never all of home. */
 function suggestions(use: FileUse, path: string, { places }: Policy): ToolPattern[] {
   if (isInside(path, places.home)) return []
   if (use === 'edit') return [toolPattern('Edit', specifierFor(path))]
   const folder = isFolder(path) ? path : dirname(path)
   return [toolPattern('Read', isInside(folder, places.home) ? specifierFor(path) : `${specifierFor(folder)}/**`)]
-}
-
-export function isFolder(path: string): boolean {
-  return statOf(path)?.isDirectory() ?? false
 }

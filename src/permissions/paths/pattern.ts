@@ -47,13 +47,13 @@ export function specifierFor(path: string): string {
   return `/${path.replace(/[*?[\]\\]/g, '\\$&')}`
 }
 
-/** An objection holds at any depth, and in any letter case or Unicode form, as the file system may not tell them apart. */
-function objects({ behavior }: PathPattern): boolean {
+/** Such rules match at any depth, and in any letter case or Unicode form, which a file system may not tell apart. */
+function isDenyOrAsk({ behavior }: PathPattern): boolean {
   return behavior === 'deny' || behavior === 'ask'
 }
 
 function folded(path: string, pattern: PathPattern): string {
-  return objects(pattern) ? path.normalize().toLowerCase() : path
+  return isDenyOrAsk(pattern) ? path.normalize().toLowerCase() : path
 }
 
 function compile(pattern: PathPattern, policy: Policy): Compiled {
@@ -61,10 +61,10 @@ function compile(pattern: PathPattern, policy: Policy): Compiled {
   const folders = policy.extraDirs.length > 0 ? [policy.root, ...policy.extraDirs].join('\0') : policy.root
   if (known?.folders === folders) return known
 
-  const scope = findScope(pattern, objects(pattern), policy)
+  const scope = findScope(pattern, isDenyOrAsk(pattern), policy)
   const matcher = scope.glob
-    ? ignore({ ignorecase: objects(pattern), allowRelativePaths: true }).add([
-        objects(pattern) ? scope.glob.normalize() : scope.glob,
+    ? ignore({ ignorecase: isDenyOrAsk(pattern), allowRelativePaths: true }).add([
+        isDenyOrAsk(pattern) ? scope.glob.normalize() : scope.glob,
       ])
     : undefined
   const entry = { ...scope, foldedBases: scope.bases.map((base) => folded(base, pattern)), matcher, folders }
@@ -95,7 +95,7 @@ function findScope(pattern: PathPattern, isObjection: boolean, policy: Policy): 
   return { bases, glob: segments.length > 0 ? `/${segments.join('/')}${suffix}` : undefined }
 }
 
-/** In a worktree, the project's rules are about the copy, and its objections about the original too. */
+/** In a worktree, the project's rules apply to the copy. Its deny and ask rules apply to the original too. */
 function anchorsOf(start: string, { anchor }: PathPattern, isObjection: boolean, { root, places }: Policy): string[] {
   if (start === '//') return ['/']
   if (start.startsWith('~')) return [places.home]

@@ -1,4 +1,4 @@
-// Our end of the channel to the warden.
+// Starts the warden, the process that holds the sandbox runtime, and sends it requests.
 import type { ChildProcess } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'

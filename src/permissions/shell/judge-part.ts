@@ -23,32 +23,34 @@ import { approves, catches, isOpenEnded, mightCatch, suggestRule } from './match
 import type { Part } from './part.ts'
 import { type Arg, list, programOf, type Step } from './step.ts'
 
-export interface Hearing {
+/** What is the same for every part of one command line. */
+export interface CommandContext {
   tool: string
   policy: Policy
   /** The rules on this tool that have a pattern. */
   rules: Rule[]
   steps: readonly Step[]
+  /** Whether it runs in the sandbox. */
   isConfined: boolean
-  /** What approves every step that nothing objects to, if anything does. */
-  blanket?: (subject: string) => Verdict
+  /** Set when every step that nothing objects to is approved. */
+  approveAll?: (subject: string) => Verdict
 }
 
-export async function judgePart(part: Part, hearing: Hearing): Promise<Verdict> {
-  const { policy, blanket } = hearing
+export async function judgePart(part: Part, context: CommandContext): Promise<Verdict> {
+  const { policy, approveAll } = context
   const subject = quote(part.step.text)
   const objection = strictest([
-    objectionByRule(part.step, subject, hearing.rules),
-    ...(await objectionsToTouches(part, hearing)),
-    breachOfLimits(part, subject, hearing),
-    policy.mode === 'plan' ? objectionInPlanMode(part, subject, hearing.rules) : undefined,
+    objectionByRule(part.step, subject, context.rules),
+    ...(await objectionsToTouches(part, context)),
+    breachOfLimits(part, subject, context),
+    policy.mode === 'plan' ? objectionInPlanMode(part, subject, context.rules) : undefined,
     criticalRemoval(part, subject, policy),
-    await objectionToGit(part.step, hearing.steps, policy),
+    await objectionToGit(part.step, context.steps, policy),
   ])
   if (objection) return objection
   if (part.step.launched) return allow(`Nothing objects to ${subject}, which another part starts.`)
-  if (blanket) return blanket(subject)
-  const program = approvalOfProgram(part, subject, hearing)
+  if (approveAll) return approveAll(subject)
+  const program = approvalOfProgram(part, subject, context)
   const verdicts = [program, ...part.redirects.map((touch) => approvalOfTouch(touch, policy))]
   return { ...(strictest(verdicts) ?? program), suggestions: verdicts.flatMap(({ suggestions = [] }) => suggestions) }
 }
@@ -56,7 +58,7 @@ export async function judgePart(part: Part, hearing: Hearing): Promise<Verdict> 
 /** The sandbox hides denied files, so there a search or an unknown name cannot reach one. */
 function objectionsToTouches(
   { touches, redirects }: Part,
-  { policy, isConfined }: Hearing,
+  { policy, isConfined }: CommandContext,
 ): Promise<(Verdict | undefined)[]> {
   const verdicts = [...touches, ...redirects].map(async (touch) => {
     const verdict = await objectionToTouch(touch, policy)
@@ -94,7 +96,7 @@ function objectionInPlanMode(
   return insist(`${subject} could change something, so in plan mode it needs approval.`)
 }
 
-function breachOfLimits(part: Part, subject: string, { tool, policy }: Hearing): Verdict | undefined {
+function breachOfLimits(part: Part, subject: string, { tool, policy }: CommandContext): Verdict | undefined {
   const { step, effects, redirects } = part
   if (step.launched) return undefined
   const isPlain = !step.intricate && !step.undetermined && redirects.every(({ use }) => use !== 'edit')
@@ -113,11 +115,12 @@ function criticalRemoval({ step, effects }: Part, subject: string, policy: Polic
   )
 }
 
-function approvalOfProgram(part: Part, subject: string, { tool, rules, policy }: Hearing): Verdict {
+function approvalOfProgram(part: Part, subject: string, { tool, rules, policy }: CommandContext): Verdict {
   const { step, effects, touches } = part
   if (step.undetermined || step.intricate) return ask(`It is unclear what ${subject} would do, so it needs approval.`)
   const rule = rules.find((each) => each.behavior === 'allow' && approves(each, step, effects.needsExactRule))
-  if (rule) return strictest([byRule(subject, rule), ...straysOutside(part, rule, policy)]) ?? byRule(subject, rule)
+  if (rule)
+    return strictest([byRule(subject, rule), ...questionsAboutPaths(part, rule, policy)]) ?? byRule(subject, rule)
   const isCovered = effects.kind === 'reads' || (effects.kind === 'edits' && policy.mode === 'acceptEdits')
   if (!isCovered || part.concern) {
     const cause = isCovered ? `, because ${part.concern}` : ''
@@ -130,7 +133,7 @@ function approvalOfProgram(part: Part, subject: string, { tool, rules, policy }:
 }
 
 /** `Bash(cat *)` approves the program, but does not open the rest of the disk to it. `Bash(cat ~/notes/*)` opens those. */
-function straysOutside({ step, effects, touches }: Part, { specifier = '' }: Rule, policy: Policy): Verdict[] {
+function questionsAboutPaths({ step, effects, touches }: Part, { specifier = '' }: Rule, policy: Policy): Verdict[] {
   if (!specifier.includes('*') || programOf(step.args) === 'git') return []
   const namedPaths = list(wordPattern(specifier)).filter((word) => word.includes('/'))
   const isNamed = ({ raw, text }: Arg): boolean =>

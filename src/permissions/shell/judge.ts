@@ -1,8 +1,13 @@
+// The verdict on a shell command line, in four stages:
+//   syntax/    parses it into steps, the simple commands that it may run
+//   programs/  says what each well-known program does with its arguments
+//   files/     finds the files that those arguments stand for
+//   judge-part.ts then holds each step to the rules, and the strictest verdict wins.
 import type { Rule, ToolPattern } from '../../setup/types.ts'
 import { bareRule, isBare, objectingRule, ruleNamesTool } from '../patterns.ts'
 import type { Access, Decision, Policy } from '../types.ts'
 import { allow, byRule, deny, strictest, toolPattern, type Verdict } from '../verdict.ts'
-import { type Hearing, judgePart, quote } from './judge-part.ts'
+import { type CommandContext, judgePart, quote } from './judge-part.ts'
 import { approves, catches, catchesWhole, mightCatch } from './matching.ts'
 import { examine } from './part.ts'
 import type { Step } from './step.ts'
@@ -27,21 +32,21 @@ export async function judgeShell(
   const parts = await examine(analysis.steps, policy)
   const rules = policy.rules.filter((rule) => !isBare(rule) && ruleNamesTool(rule, tool))
   const isConfined = confines(access, analysis.steps, policy)
-  const isVouchedFor = isConfined && policy.settings.sandbox?.autoAllowBashIfSandboxed !== false
-  const hearing = {
+  const sandboxApproves = isConfined && policy.settings.sandbox?.autoAllowBashIfSandboxed !== false
+  const context = {
     tool,
     policy,
     rules,
     steps: analysis.steps,
     isConfined,
-    blanket: blanketOf(tool, access.command, rules, isVouchedFor, policy),
+    approveAll: wholesaleApproval(tool, access.command, rules, sandboxApproves, policy),
   }
   const judged = []
-  for (const part of parts) judged.push({ text: part.step.text, ...(await judgePart(part, hearing)) })
+  for (const part of parts) judged.push({ text: part.step.text, ...(await judgePart(part, context)) })
 
   const wholeRule =
     objectingRule(rules, (rule) => catchesWhole(rule, access.command)) ??
-    (isVouchedFor ? undefined : bareRule(policy.rules, 'ask', tool))
+    (sandboxApproves ? undefined : bareRule(policy.rules, 'ask', tool))
   const verdict = strictest([...judged, wholeRule && byRule(quote(access.command), wholeRule)])
   return {
     ...(verdict ?? allow('The command does nothing.')),
@@ -85,22 +90,25 @@ function confines(access: ShellAccess, steps: readonly Step[], { sandboxed, sett
   return !steps.some((step) => !step.launched && excluded.some((pattern) => approves(pattern, step)))
 }
 
-function blanketOf(
+/** A rule for all of Bash or for this exact command line, bypass mode, or the sandbox. */
+function wholesaleApproval(
   tool: string,
   command: string,
   rules: readonly Rule[],
-  isVouchedFor: boolean,
+  sandboxApproves: boolean,
   policy: Policy,
-): Hearing['blanket'] {
+): CommandContext['approveAll'] {
   const rule =
     bareRule(policy.rules, 'allow', tool) ??
     rules.find(({ behavior, specifier }) => behavior === 'allow' && specifier === command.trim())
   if (rule) return (subject) => byRule(subject, rule)
   if (policy.mode === 'bypassPermissions') return (subject) => allow(`${subject} is allowed in bypassPermissions mode.`)
-  return isVouchedFor && policy.mode !== 'plan' ? (subject) => allow(`${subject} runs inside the sandbox.`) : undefined
+  return sandboxApproves && policy.mode !== 'plan'
+    ? (subject) => allow(`${subject} runs inside the sandbox.`)
+    : undefined
 }
 
-/** A rule for each part that asks. Where that will not do, one for this very command line. */
+/** A rule for each part that asks. If a part has none, or there are too many, one for the exact command line. */
 function suggestionsFor(tool: string, command: string, verdicts: readonly Verdict[]): ToolPattern[] {
   const each = verdicts.filter(({ behavior }) => behavior === 'ask').map(({ suggestions = [] }) => suggestions)
   const unique = [...new Map(each.flat().map((pattern) => [pattern.text, pattern])).values()]

@@ -1,9 +1,8 @@
 // Puts together what is known of each step: its effects, its files, and whether it changes anything.
-
 import type { Policy } from '../types.ts'
 import { Arrivals } from './files/arrivals.ts'
 import { entersOtherRepository, hasUntrustedConfig, trackedPaths } from './files/repository.ts'
-import { isFreeDevice, type Located, locateTouch } from './files/touches.ts'
+import { isHarmlessDevice, type Located, locateTouch } from './files/touches.ts'
 import { isHarmlessVariable } from './matching.ts'
 import { type Effects, effectsOf, type Touch } from './programs/effects.ts'
 import { list, programOf, type Step } from './step.ts'
@@ -27,19 +26,19 @@ const PUBLIC_VARIABLES = new Set(list('HOME PWD OLDPWD PATH USER LOGNAME SHELL T
 export async function examine(steps: readonly Step[], policy: Policy): Promise<Part[]> {
   const arrivals = new Arrivals()
   const parts: Part[] = []
-  let isIndexAsNow = true
+  let isIndexUnchanged = true
   for (const step of steps.filter(hasEffect)) {
-    const part = await examineStep(step, arrivals, isIndexAsNow, policy)
-    isIndexAsNow &&= part.readOnly || programOf(step.args) !== 'git'
+    const part = await examineStep(step, arrivals, isIndexUnchanged, policy)
+    isIndexUnchanged &&= part.readOnly || programOf(step.args) !== 'git'
     parts.push(part)
   }
   return parts
 }
 
-async function examineStep(step: Step, arrivals: Arrivals, isIndexAsNow: boolean, policy: Policy): Promise<Part> {
+async function examineStep(step: Step, arrivals: Arrivals, isIndexUnchanged: boolean, policy: Policy): Promise<Part> {
   const effects = effectsOf(step)
   const find = async (touch: Touch): Promise<Located> => {
-    const tracked = isIndexAsNow && touch.arg.search?.tracked
+    const tracked = isIndexUnchanged && touch.arg.search?.tracked
     const located = tracked
       ? { ...touch, paths: await trackedPaths(tracked, step.folders, policy) }
       : locateTouch(touch, step.folders)
@@ -47,11 +46,11 @@ async function examineStep(step: Step, arrivals: Arrivals, isIndexAsNow: boolean
       ? { ...located, paths: undefined, deep: true }
       : located
   }
-  const redirects = await Promise.all(step.redirects.filter((touch) => !isFreeDevice(touch)).map(find))
+  const redirects = await Promise.all(step.redirects.filter((touch) => !isHarmlessDevice(touch)).map(find))
   // Writing to a device is harmless, but a program that edits its operand may remove or replace the device itself.
   const mayReplace = ({ use }: Touch): boolean => use === 'edit' && programOf(step.args) !== 'tee'
   const touches = await Promise.all(
-    effects.touches.filter((touch) => mayReplace(touch) || !isFreeDevice(touch)).map(find),
+    effects.touches.filter((touch) => mayReplace(touch) || !isHarmlessDevice(touch)).map(find),
   )
   for (const { arrivals: placed = [] } of touches) arrivals.add(placed, programOf(step.args) === 'ln')
 

@@ -1,3 +1,5 @@
+// The vocabulary of the shell check: a command line becomes steps, and a step's words become args.
+
 /** One word of a command, as the program will receive it. */
 export interface Arg {
   /** The value if it is known, or else the word as written, without quotes. */
@@ -43,7 +45,7 @@ export interface Step {
   launched: boolean
   /** It runs something that cannot be named. */
   undetermined?: boolean
-  /** It can change what other steps mean, so no pattern can vouch for it. */
+  /** It can change what other steps mean, as a function or `${a:=b}` does, so no pattern can approve it. */
   intricate?: boolean
 }
 
@@ -61,6 +63,11 @@ export function searched(search: Search): Arg {
 
 export function isFixed(arg: Arg): boolean {
   return arg.known && !arg.glob && !arg.search
+}
+
+/** A glob such as `*` would match a file named `--delete`. */
+export function mayExpandToFlag({ glob = '' }: Arg): boolean {
+  return /^[*?-]/.test(glob)
 }
 
 /** Whether every expansion in it is quoted, so that the shell does not split it. */

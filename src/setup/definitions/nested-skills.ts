@@ -7,7 +7,7 @@ import type { Problem, Setup, Skill } from '../types.ts'
 import { readSkills } from './skills.ts'
 
 /**
- * The skills of one folder below the launch folder. These were not on show when the user gave trust, so one that
+ * The skills of one folder below the launch folder. These were not shown when the user gave trust, so one that
  * runs code or grants access is left out whole, and named in `problems`, until it is trusted too.
  */
 export function skillsBelow(folder: string, setup: Setup, problems: Problem[] = setup.problems): Skill[] {

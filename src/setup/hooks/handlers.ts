@@ -47,7 +47,7 @@ export function readHandler(part: JsonPart, what: string, reader: Reader): HookH
   if (entry.shell === 'powershell') return skip('Reins does not support PowerShell.')
   const schema = HANDLERS[type as keyof typeof HANDLERS]
   if (!checked(part, schema, what, reader)) return undefined
-  // In one order, so that equal handlers look the same to the runner.
+  // Keys go in the schema's order, so that the runner can tell equal handlers by their JSON.
   const fields = Object.keys(schema.properties).flatMap((key) => (key in entry ? [[key, entry[key]]] : []))
   const handler = { type, ...Object.fromEntries(fields) } as HookHandler
   if (handler.type === 'command' && !handler.args && usesOption(handler.command)) {

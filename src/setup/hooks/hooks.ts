@@ -1,5 +1,5 @@
 // Reads a `hooks` object, wherever it stands: in settings, in a plugin or in frontmatter.
-// Repairs are reported from the inside out, so that each still finds its place after those before it.
+// Repairs are applied in the order reported. Inner ones come first, since an outer one changes the path to them.
 import { isObject, type JsonObject } from '../../base/schema.ts'
 import { jsonNode, jsonValue, renameJsonKey, setJsonValue } from '../../store/json-edit.ts'
 import { didYouMean } from '../problems.ts'

@@ -16,9 +16,13 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() ?? false
+}
+
 /** In order of name, so that every machine loads the same set-up. */
 export function entriesOf(folder: string, problems: Problem[]): Dirent[] {
-  if (!statOf(folder)?.isDirectory()) return []
+  if (!isFolder(folder)) return []
   try {
     return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))
   } catch (error) {
@@ -43,7 +47,7 @@ export function readText(
     if (bytes.includes(0)) return refuse('The file is not UTF-8 text (UTF-16, perhaps). Save it as UTF-8.')
     const text = bytes.toString()
     if (isUtf8(bytes)) return text
-    // A rule with a misread letter would never match. Elsewhere, one letter is not worth the whole file.
+    // In settings, a deny rule with a misread letter would never match. Other files are used with a warning.
     const isFatal = severity === 'fatal'
     const line = lineAt(text, text.indexOf('\uFFFD'))
     const message = 'A character here is not UTF-8, so it cannot be read. Save the file as UTF-8.'

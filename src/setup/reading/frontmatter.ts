@@ -126,7 +126,7 @@ function meantValue({ key, head, rest }: Entry): string | string[] | undefined {
 function readYaml(text: string): YamlReading {
   const { load, YAMLException }: typeof import('js-yaml') = require('js-yaml')
   try {
-    // The copy refuses an alias that holds itself.
+    // The round trip through JSON throws for an alias that contains itself.
     return { value: JSON.parse(JSON.stringify(load(text, { maxAliases: MAX_ALIASES }) ?? null)) }
   } catch (error) {
     if (error instanceof YAMLException) return { cause: error.reason, lineOffset: error.mark?.line ?? 0 }

@@ -1,5 +1,4 @@
 // JSON values that know where they stand in their file. Lines are worked out only when someone asks.
-
 import type { Node } from 'jsonc-parser'
 import { isObject, parseJson } from '../../base/schema.ts'
 import { type JsonPath, jsonc, jsonNode } from '../../store/json-edit.ts'
@@ -97,7 +96,7 @@ export function problemAt(
     },
     message,
     fix,
-    // A path into JSON means nothing to frontmatter or a flag.
+    // These repairs edit JSON, so they cannot be applied to frontmatter or a flag.
     repair: part.file.endsWith('.json') ? repair : undefined,
   }
 }
@@ -121,7 +120,7 @@ function repeatedKeyProblem({ key, line }: { key: string; line: number }, file: 
   return { severity: 'error', file, line, message, fix: 'Merge the two.' }
 }
 
-/** Never too low, so that equal counts prove that parsing lost no key. */
+/** A quick count that may be too high but never too low. If parsing lowers it, a key may be repeated. */
 function keyCount(text: string): number {
   return text.match(/"\s*[:/]/g)?.length ?? 0
 }

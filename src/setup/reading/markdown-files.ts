@@ -40,7 +40,7 @@ export class Finder {
 
   read(file: string, stats = this.visit(file)): string | undefined {
     const { scope, problems } = this.#reader
-    if (!stats || scope !== 'project' || !leadsToOtherKind(file))
+    if (!stats || scope !== 'project' || !linksToNonMarkdown(file))
       return stats && readText(file, problems, 'error', stats)
     problems.push({ severity: 'warning', file, message: 'This link leads to no Markdown file, so it is not loaded.' })
     return undefined
@@ -58,6 +58,6 @@ export class Finder {
 }
 
 /** A cloned project's link to `.env` or to a key would put that file's text before the model. */
-function leadsToOtherKind(file: string): boolean {
+function linksToNonMarkdown(file: string): boolean {
   return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() === true && !MARKDOWN.test(realPath(file))
 }

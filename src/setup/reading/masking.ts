@@ -1,4 +1,4 @@
-// Keeps credentials out of what is shown. Only bare tokens are hidden, so no command can hide behind a mask.
+// Keeps credentials out of what is shown. Only single tokens are masked, so a mask never conceals a command.
 const SECRET_NAME =
   /(?:^|[_-])(?:token|secret|password|passwd|passphrase|(?:api)?key|auth|authorization|cookie|pat|credentials?)$/i
 const BARE_TOKEN = /^(?:(?:Bearer|Basic|token) )?[\w+/=.~-]+$/i

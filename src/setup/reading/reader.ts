@@ -10,7 +10,7 @@ export interface Grant {
   /** What trust is given to, where the summary does not say it all. */
   content?: unknown
   runsCode?: boolean
-  /** Of a script, taken before it was read. */
+  /** For a script: its inode, size and time, taken before it was read. */
   version?: string
   part: JsonPart
 }
@@ -22,7 +22,7 @@ export interface SourceContext {
   problems: Problem[]
   /** Whether a grant may apply. Absent for sources that need no trust. */
   admit?(grant: Grant): boolean
-  /** Hears of each file and folder that was looked at. */
+  /** Called for each file and folder that is looked at, so that a later change can be noticed. */
   stamp?(path: string, stats: Stats | undefined): void
 }
 
@@ -35,6 +35,7 @@ export interface Reader extends SourceContext {
   server?: string
 }
 
+/** Records the grant for the trust check, and says whether it may apply. */
 export function admits(reader: Reader, grant: Grant): boolean {
   return reader.admit?.(grant) ?? true
 }

@@ -1,4 +1,4 @@
-// What the loader has to say about one pattern, in a rule or in a list of tools.
+// Reports a malformed or misspelt pattern, in a rule or in a list of tools.
 import { replaceWith } from '../reading/checks.ts'
 import { problemAt } from '../reading/json-part.ts'
 import { type Reader, report } from '../reading/reader.ts'
@@ -9,7 +9,7 @@ import { properCase } from './tool-names.ts'
 export function reviewPattern(pattern: ToolPattern, part: JsonPart, reader: Reader): void {
   const { text } = pattern
   if (isMalformed(pattern)) {
-    report(reader, part, 'error', `"${text}" is not a valid rule, so it is skipped.`, cureFor(text))
+    report(reader, part, 'error', `"${text}" is not a valid rule, so it is skipped.`, fixFor(text))
     return
   }
   const proper = text.replace(/^([^(\s]+)\s*/, (_, name: string) => properCase(name))
@@ -20,7 +20,7 @@ export function reviewPattern(pattern: ToolPattern, part: JsonPart, reader: Read
   reader.problems.push(note)
 }
 
-function cureFor(malformed: string): string {
+function fixFor(malformed: string): string {
   if (malformed.includes('(') && !malformed.endsWith(')')) return 'End it with ")".'
   const [, tool, specifier] = /^(\w+): ?(.+)$/.exec(malformed) ?? []
   if (!tool) return 'Write Tool or Tool(specifier).'

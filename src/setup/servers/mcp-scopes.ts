@@ -110,7 +110,7 @@ function isChosen(choice: 'enabled' | 'disabled', name: string, settings: Settin
   return [...(settings[key] ?? []), ...remembered(state, key)].includes(name)
 }
 
-/** A plugin's server gives way to one that the user has set up with the same command or address. */
+/** A plugin's server is dropped in favour of one that the user has set up with the same command or address. */
 function withoutPluginTwins(servers: McpServer[], { shadowed }: Loading): McpServer[] {
   const own = servers.filter(({ origin, state }) => !origin.plugin && state === 'enabled')
   return servers.filter((server) => {

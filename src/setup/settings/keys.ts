@@ -51,7 +51,7 @@ export const KEY_ALIASES: Readonly<Record<string, string>> = {
   allowedMarketplaces: 'strictKnownMarketplaces',
 }
 
-/** Keys that are at home elsewhere, and where that is. */
+/** Keys that people put in the wrong place, and where they belong. */
 export const MISPLACED_KEYS: Readonly<Record<string, string>> = {
   allow: '"permissions"',
   ask: '"permissions"',
@@ -69,7 +69,7 @@ export const MISPLACED_KEYS: Readonly<Record<string, string>> = {
   'permissions.env': 'the top level of the file',
 }
 
-/** A run warns of a missing feature or guard. Of a missing preference, only `doctor` speaks. */
+/** A missing feature or guard is a warning in every run. A missing preference is a note, shown only by `doctor`. */
 export const UNSUPPORTED_KEYS: readonly { keys: string; feature: string; severity: Problem['severity'] }[] = [
   { keys: 'autoMode useAutoModeDuringPlan', feature: 'auto mode', severity: 'warning' },
   { keys: 'teammateMode teammateDefaultModel', feature: 'agent teams', severity: 'warning' },

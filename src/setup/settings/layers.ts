@@ -71,7 +71,7 @@ export function readManagedSettings(places: Places, problems: Problem[]): JsonPa
   return managedFiles(places, problems).flatMap((file) => readJsonPart(file, problems, 'fatal') ?? [])
 }
 
-/** Tutorials put this key beside `enabledPlugins` in `plugins/settings.json`, whose faults the plugins report. */
+/** Tutorials put this key in `plugins/settings.json`. Faults in that file are reported when plugins load. */
 function tutorialSettings({ claudeDir }: Places): JsonPart | undefined {
   const part = readJsonPart(join(claudeDir, 'plugins', 'settings.json'), [])
   const alwaysThinkingEnabled = part && childPart(part, 'alwaysThinkingEnabled').value

@@ -12,7 +12,7 @@ function readKnownMode(part: JsonPart, reader: Reader): PermissionMode | undefin
   return mode ?? report(reader, part, 'error', `"${written}" is not a permission mode, so it is skipped.`, fix)
 }
 
-/** Claude Code never takes bypassPermissions from a project, so the trust given there was no consent to it. */
+/** Claude Code ignores a project's bypassPermissions, so trust that the user gave there does not cover it. */
 export function readMode(part: JsonPart, reader: Reader): PermissionMode | undefined {
   if (part.value !== 'bypassPermissions' || !reader.hasBorrowedTrust) return readKnownMode(part, reader)
   const message = 'A project cannot turn on bypassPermissions by itself, so this is ignored.'

@@ -13,8 +13,6 @@ import type { Behavior, Places } from '../types.ts'
 import { readLayer } from './layer.ts'
 import type { LayerReader } from './values.ts'
 
-export { settingsFile }
-
 type SettingsScope = 'user' | 'project' | 'local'
 type ListChange = 'add' | 'remove' | 'replace'
 

@@ -1,4 +1,4 @@
-// Takes settings apart along their schema, so that a bad or untrusted value costs nothing but itself.
+// Reads settings value by value along their schema, so that a bad or untrusted one is dropped alone.
 import { absolutePath } from '../../base/paths.ts'
 import type { JsonObject } from '../../base/schema.ts'
 import { likelyMeant } from '../../base/text.ts'

@@ -10,7 +10,7 @@ import type { Setup } from '../types.ts'
 import { digestOf, itemOf } from './trust.ts'
 
 export const SCRIPT_NAME = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|php)$/
-/** What hooks write or install beside themselves. Were it covered, each run would undo the trust. */
+/** What hooks write or install beside themselves. If trust covered these, every run would invalidate it. */
 const BY_PRODUCTS = /^(node_modules|__pycache__|\.venv|\.git|\.DS_Store|.*\.log|.*\.jsonl)$/
 
 /** The files in `.claude/hooks/`, and in the `hooks/` and `bin/` of plugins that live in the project. */

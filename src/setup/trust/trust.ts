@@ -1,3 +1,4 @@
+// Trust in a project: a record of the entries that the user has agreed to let it run or grant.
 import { join, relative } from 'node:path'
 import { isOn } from '../../base/env.ts'
 import { ancestors, isInside } from '../../base/paths.ts'
@@ -20,6 +21,7 @@ export function isTrustedOutright(options: SetupOptions, state: ClaudeState): bo
   return isTrustedForRun(options) || hasBorrowedTrust(options, state)
 }
 
+/** Whether the project is trusted only because `~/.claude.json` says so. */
 export function hasBorrowedTrust(options: SetupOptions, state: ClaudeState): boolean {
   return !isTrustedForRun(options) && remembered(state, 'hasTrustDialogAccepted').includes(true)
 }
@@ -58,7 +60,7 @@ export function judgeTrust(
   return { state: known.size > 0 ? 'changed' : 'untrusted', items }
 }
 
-/** Records what the set-up showed, not what the files may have come to hold since. */
+/** Records the entries that the user was shown, even if the files have changed since. */
 export function grantTrust(setup: Setup): Promise<void> {
   return recordTrust(setup.places, setup.trust.items)
 }

@@ -2,7 +2,7 @@ import { closeSync, openSync, writeFileSync } from 'node:fs'
 import { messageOf } from '../../base/errors.ts'
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024
-/** Of each end. It holds the longest output that may be shown whole. */
+/** Kept in memory of each end. It is enough for the longest output that may be shown whole. */
 const KEPT_BYTES = 512 * 1024
 
 /** What a command prints. Memory holds its start and its end; a file holds the first 64 MiB once it is long. */

@@ -25,7 +25,7 @@ const DEFAULT_BACKGROUND_MS = 30 * MINUTE
 const MAX_BACKGROUND_MS = 120 * MINUTE
 const MAX_TIMER_MS = 2 ** 31 - 1
 const MAX_PRINTED_GB = 5
-/** Waiting has no result to collect, and git would hold its locks unseen. */
+/** Killed on a time-out instead of backgrounded: `sleep` has no result, and git would keep its locks. */
 const NOT_WORTH_FINISHING = /^\s*sleep\b|\bgit\b/
 
 export async function runCommand(input: BashInput, access: Access, context: ToolContext): Promise<ToolResult> {
@@ -41,7 +41,12 @@ export async function runCommand(input: BashInput, access: Access, context: Tool
   if (input.run_in_background && mayBackground && !signal.aborted) return sendToBackground(job, context)
 
   const timeoutMs = timeoutOf(input, env)
-  const exit = await within(timeoutMs, job.shell.exited, signal, mayBackground ? context.tasks.detachers : undefined)
+  const exit = await waitForExit(
+    timeoutMs,
+    job.shell.exited,
+    signal,
+    mayBackground ? context.tasks.detachers : undefined,
+  )
   if (exit === 'detached') return sendToBackground(job, context)
   if (exit) return resultOf(job, exit, context)
   if (!signal.aborted && mayBackground && !NOT_WORTH_FINISHING.test(input.command)) {
@@ -103,7 +108,7 @@ function timeoutOf({ timeout = 0 }: BashInput, env: Env): number {
 }
 
 /** Resolves to `undefined` if the time runs out or the signal fires first. */
-function within(
+function waitForExit(
   ms: number,
   exited: Promise<Exit>,
   signal: AbortSignal,

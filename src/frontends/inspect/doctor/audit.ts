@@ -1,4 +1,4 @@
-// The audit of one instruction file: what it says of the project that is no longer so.
+// Finds what is out of date in one instruction file: missing paths and scripts, and stale TODOs.
 import { dirname } from 'node:path'
 import { didYouMean } from '../../../setup/problems.ts'
 import { type Finding, warning } from './finding.ts'

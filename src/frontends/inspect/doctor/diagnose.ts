@@ -22,7 +22,7 @@ export interface Diagnosis extends Inventory {
 
 export async function diagnose(given: Setup): Promise<Diagnosis> {
   const { state } = given.trust
-  // What waits for trust is just what its reader most wants examined.
+  // Entries that wait for trust are left out of the set-up, yet they are what the user most needs checked.
   const setup =
     state === 'untrusted' || state === 'changed' ? await loadSetup({ ...given.options, trust: true }) : given
   const instructions = await surveyInstructions(setup)
@@ -37,7 +37,7 @@ export async function diagnose(given: Setup): Promise<Diagnosis> {
   }
 }
 
-/** Not of an installed plugin's or an administrator's file, nor of one that a link in the project leads out to. */
+/** Drops the repair of a file that is not the user's to edit: a plugin's, an administrator's, or one linked from outside. */
 function withOwnRepairs(finding: Finding, { projectRoot, claudeDir, claudeStateFile }: Places): Finding {
   const { repair, needsRunBit, ...plain } = finding
   if (!repair && !needsRunBit) return finding

@@ -76,7 +76,7 @@ function diffOf(before: string, after: string): string {
   return createPatch('', before, after).replace(/^[\s\S]*?(?=^@@|(?![\s\S]))/m, '')
 }
 
-/** For those who may read it. */
+/** Adds the run bit wherever the read bit is set. */
 function makeExecutable(file: string): void {
   const { mode } = statSync(file)
   chmodSync(file, mode | ((mode & 0o444) >> 2))

@@ -40,7 +40,7 @@ const INTERPRETERS = /^(node|python[\d.]*|(ba|z|da)?sh|source|\.|ruby|perl|php|b
 const LAUNCHES_FROM_PATH = /^((ba|z|da)?sh|eval|env|xargs|find)$/
 const FOLDER_VARIABLE =
   /\$(?:\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)(?::-[^{}]*)?\}|(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\b)/g
-/** A line in a branch, or with a way out. */
+/** A line inside a branch, or one with a fallback. */
 const MAY_BE_SKIPPED = /^\s|\|\||&&|;;|\bthen\s+\S/
 const MAX_SCRIPT_BYTES = 500_000
 
@@ -61,7 +61,7 @@ export function examineLaunch(launch: Launch, setup: Setup): LaunchReport {
   return report
 }
 
-/** The folders' variables pass through the parser as plain marks, whatever characters their paths hold. */
+/** `$CLAUDE_PROJECT_DIR` and its kin are parsed as plain markers and filled in afterwards, as a path may hold spaces. */
 function callsOf({ command, args, plugin }: Launch, { places }: Setup): Call[] {
   const marked = (text: string): string => text.replace(FOLDER_VARIABLE, '/%$1$2%')
   const filled = (text: string): string =>

@@ -41,7 +41,7 @@ export class Repository {
     return inside.length > 0 ? ask(this.#setup, ['check-ignore', '-z', '--stdin'], inside.join('\0')) : []
   }
 
-  /** Of every package. `undefined` when the project has none. */
+  /** The script names in every package.json. `undefined` when the project has none. */
   packageScripts(): Set<string> | undefined {
     if (this.#scripts) return this.#scripts
     const files = new Set([join(this.#setup.places.launchDir, 'package.json'), ...this.filesNamed('package.json')])

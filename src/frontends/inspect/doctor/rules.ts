@@ -9,6 +9,7 @@ import {
   ruleNamesTool,
   wordPattern,
 } from '../../../permissions/patterns.ts'
+import { locationOf } from '../../../setup/problems.ts'
 import { statOf } from '../../../setup/reading/files.ts'
 import { isKnownTool, TOOL_NAMES } from '../../../setup/rules/tool-names.ts'
 import type { Rule, Setup } from '../../../setup/types.ts'
@@ -68,8 +69,7 @@ function specifierFault(rule: Rule): string | undefined {
 function outranked(rule: Rule, { rules }: Setup): Finding | undefined {
   const winner = rules.find((other) => STRENGTH[other.behavior] > STRENGTH[rule.behavior] && covers(other, rule))
   if (!winner) return undefined
-  const { file, line } = winner.origin
-  const message = `The ${rule.behavior} rule "${rule.text}" never decides: it is shadowed by the ${winner.behavior} rule "${winner.text}" (${file}${line ? `:${line}` : ''}).`
+  const message = `The ${rule.behavior} rule "${rule.text}" never decides: it is shadowed by the ${winner.behavior} rule "${winner.text}" (${locationOf(winner.origin)}).`
   return warning(rule.origin, message, `Remove it, or narrow the ${winner.behavior} rule.`)
 }
 

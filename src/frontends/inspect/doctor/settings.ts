@@ -63,14 +63,14 @@ function checkChoices(setup: Setup): Finding[] {
   })
 }
 
-/** In the highest file that sets it. */
+/** The key's place in the highest-ranking file that sets it. */
 function placeOfSetting(key: string, { stamps }: Setup): Place {
   const files = stamps.flatMap(({ kind, path }) => (kind === 'settings' && readJsonPart(path, [])) || [])
   const part = files.map((file) => childPart(file, key)).find(({ value }) => value !== undefined)
   return part ? { file: part.file, line: part.lineOf([]) } : { file: '--settings' }
 }
 
-/** In the files that a team shares through git. */
+/** Looks only in the files that a team shares through git. */
 function checkSecrets({ places }: Setup): Finding[] {
   const claudeFolder = join(places.launchDir, '.claude')
   const settings = isUsersFolder(claudeFolder, places)

@@ -1,7 +1,7 @@
-// A link that an earlier step makes, moves or copies is not in its new place yet, so where it leads cannot be looked up.
+// Tracks what earlier steps of a command line copy, move or link. The check runs before any of them, so a link among
+// those is not on the disk yet, and a later path through it cannot be looked up.
 import { ancestors, realPath } from '../../../base/paths.ts'
-
-import { isFolder } from '../../paths/judge.ts'
+import { isFolder } from '../../../setup/reading/files.ts'
 
 export interface Arrival {
   from: string

@@ -1,6 +1,6 @@
 // Keeps git from printing guarded files, by asking it first which files a command would print.
 import { join, resolve } from 'node:path'
-import { describeUse, guardOf, guardsOf, waryGuards } from '../../paths/judge.ts'
+import { describeUse, guardOf, guardsOf, usersGuards } from '../../paths/judge.ts'
 import type { Policy } from '../../types.ts'
 import { byRule, insist, nameRule, strictest, type Verdict } from '../../verdict.ts'
 import { type GitCommand, gitOptions, parseGit } from '../programs/git.ts'
@@ -12,7 +12,7 @@ const PATCH_FLAGS = list(
   '-p -u -U -L -c --patch --unified --cc --word-diff --patch-with-stat --patch-with-raw --binary',
 )
 const SUMMARY_FLAGS = list('--stat --numstat --shortstat --name-only --name-status --no-patch -s --quiet --raw')
-/** Flags that choose which changes are shown, and so belong in our own question to git. */
+/** Flags that choose which changes are shown, and so belong in our own query to git. */
 const CHOOSING = /^(--(cached|staged|all|branches|tags|remotes|reflog|merge-base|root|follow|not)|-g|-\d+)$/
 
 const NAMES_ONLY = list('--name-only -z --no-ext-diff --no-textconv --no-renames --no-relative')
@@ -23,7 +23,7 @@ const EVER_TRACKED = [
 
 /** `steps` are those of the whole command line. */
 export async function objectionToGit(step: Step, steps: readonly Step[], policy: Policy): Promise<Verdict | undefined> {
-  const [guard] = programOf(step.args) === 'git' ? waryGuards('read', policy) : []
+  const [guard] = programOf(step.args) === 'git' ? usersGuards('read', policy) : []
   if (!guard) return undefined
   const command = parseGit(step.args.slice(1))
   if (!printsFiles(command)) return undefined
@@ -36,7 +36,7 @@ export async function objectionToGit(step: Step, steps: readonly Step[], policy:
     return rule && byRule(`${describeUse('read', path, policy)} through git`, rule)
   }
   const verdicts = [folder, ...others].map(async (cwd) => {
-    const staged = await pathsFrom(steps.slice(0, steps.indexOf(step)).flatMap(stagingQuestion), cwd, policy)
+    const staged = await pathsFrom(steps.slice(0, steps.indexOf(step)).flatMap(stagingQueries), cwd, policy)
     const shown = await filesShown(command, cwd, policy)
     if (shown && staged) return strictest([...shown, ...staged].map(objectionTo))
     // A repository cannot print a file that it has never held.
@@ -48,10 +48,10 @@ export async function objectionToGit(step: Step, steps: readonly Step[], policy:
 }
 
 /** The files that git names in answer to all of these, or `undefined` if it fails. */
-async function pathsFrom(questions: readonly string[][], cwd: string, policy: Policy): Promise<string[] | undefined> {
-  if (questions.length === 0) return []
+async function pathsFrom(queries: readonly string[][], cwd: string, policy: Policy): Promise<string[] | undefined> {
+  if (queries.length === 0) return []
   const top = await topOf(cwd, policy)
-  const answers = await Promise.all(questions.map((question) => askGitForNames(question, cwd, policy)))
+  const answers = await Promise.all(queries.map((query) => askGitForNames(query, cwd, policy)))
   return top && answers.every((names) => names !== undefined)
     ? answers.flat().map((name) => join(top, name))
     : undefined
@@ -61,8 +61,8 @@ async function topOf(cwd: string, policy: Policy): Promise<string | undefined> {
   return (await askGit(['rev-parse', '--show-toplevel'], cwd, policy))?.trimEnd()
 }
 
-/** Asks what an earlier step would put into the index or a commit, where a later one finds it. */
-function stagingQuestion({ args }: Step): string[][] {
+/** The git calls that list what this step would stage or commit, since a later step could print that. */
+function stagingQueries({ args }: Step): string[][] {
   if (programOf(args) !== 'git') return []
   const command = parseGit(args.slice(1))
   const options = gitOptions(command)
@@ -104,12 +104,12 @@ async function filesShown(command: GitCommand, cwd: string, policy: Policy): Pro
   const blobs = operands.filter(namesBlob).map(({ text }) => text.replace(/^(:\d)?[^:]*:/, ''))
   const named = blobs.map((path) => resolve(/^\.\.?\//.test(path) ? cwd : top, path))
   if (/^(show|cat-file)$/.test(command.subcommand) && blobs.length === operands.length && blobs.length > 0) return named
-  const question = namesQuestion(command)
-  return question && (await askGitForNames(question, cwd, policy))?.map((name) => join(top, name)).concat(named)
+  const query = namesQuery(command)
+  return query && (await askGitForNames(query, cwd, policy))?.map((name) => join(top, name)).concat(named)
 }
 
-/** The command's own revisions and paths, asked for as names alone. None of its other flags is passed on. */
-function namesQuestion(command: GitCommand): string[] | undefined {
+/** A git call that lists the files which the command would print. It gets only the command's revisions and paths. */
+function namesQuery(command: GitCommand): string[] | undefined {
   const { subcommand, args } = command
   const options = gitOptions(command)
   const operands = options.operands.map(({ text }) => text)

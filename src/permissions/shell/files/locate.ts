@@ -1,15 +1,15 @@
 // From the words of a command to the files that they stand for.
 import { basename, isAbsolute, join, resolve } from 'node:path'
 import { realPath } from '../../../base/paths.ts'
-import { entriesOf } from '../../../setup/reading/files.ts'
-import { isFolder, MAX_PATH_LENGTH } from '../../paths/judge.ts'
+import { entriesOf, isFolder } from '../../../setup/reading/files.ts'
+import { MAX_PATH_LENGTH } from '../../paths/judge.ts'
 import { type Arg, type Folders, isOneWord, type Search } from '../step.ts'
 
 const MAX_MATCHES = 5000
 const MAX_SEARCHED = 100_000
 /** Matching backtracks, so the stars in one name are limited. */
 const MAX_STARS = 4
-/** These lead somewhere else for the shell than for us. */
+/** These lead to a different place in each process, so we cannot look them up for the shell. */
 const PER_PROCESS = /\/proc\/+(\.\/+)*(thread-)?self\/+(cwd|fd|root|task)|\/dev\/+fd\b/
 
 /** Every path that a word may name, or `undefined` if that cannot be told. */

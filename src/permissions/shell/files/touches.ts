@@ -1,9 +1,9 @@
 // Holds the files that a command reads and writes to the same rules as the file tools.
 import { basename, join } from 'node:path'
 import { realPath } from '../../../base/paths.ts'
-import { entriesOf } from '../../../setup/reading/files.ts'
+import { entriesOf, isFolder } from '../../../setup/reading/files.ts'
 import { guardedUnder } from '../../paths/guarded-files.ts'
-import { approvalOfFile, describeUse, type FileUse, guardsOf, isFolder, objectionToFile } from '../../paths/judge.ts'
+import { approvalOfFile, describeUse, type FileUse, guardsOf, objectionToFile } from '../../paths/judge.ts'
 import type { Policy } from '../../types.ts'
 import { allow, ask, byRule, insist, nameRule, strictest, type Verdict } from '../../verdict.ts'
 import type { Touch } from '../programs/effects.ts'
@@ -11,17 +11,17 @@ import { type Folders, isFixed } from '../step.ts'
 import type { Arrival } from './arrivals.ts'
 import { linksUnder, locate } from './locate.ts'
 import { ignoredUnder } from './repository.ts'
-import { doubtAbout } from './unnamed.ts'
+import { objectionToUnnamed } from './unnamed.ts'
 
 /** A touch with the paths that it stands for, or without if they cannot be told. */
 export type Located = Touch & { paths: string[] | undefined; arrivals?: Arrival[] }
 
 const MAX_IGNORED = 200
-const FREE_DEVICE = /^\/dev\/(null|stdout|stderr|zero|u?random|fd\/(1|2|63))$/
+const HARMLESS_DEVICE = /^\/dev\/(null|stdout|stderr|zero|u?random|fd\/(1|2|63))$/
 
-/** Standard input is not free to write, since a redirect may have made it a file. */
-export function isFreeDevice({ arg, use }: Touch): boolean {
-  return arg.known && (FREE_DEVICE.test(arg.text) || (use !== 'edit' && /^\/dev\/(stdin|fd\/0)$/.test(arg.text)))
+/** Writing to standard input is not harmless, since a redirect may have made it a file. */
+export function isHarmlessDevice({ arg, use }: Touch): boolean {
+  return arg.known && (HARMLESS_DEVICE.test(arg.text) || (use !== 'edit' && /^\/dev\/(stdin|fd\/0)$/.test(arg.text)))
 }
 
 export function locateTouch(touch: Touch, folders: Folders): Located {
@@ -48,7 +48,7 @@ export async function objectionToTouch(touch: Located, policy: Policy): Promise<
   // Names are not secret, but a command that is aimed at a guarded file is refused all the same.
   if (use === 'list' && !(paths && isFixed(arg) && arg.text !== '.')) return undefined
   const fileUse = use === 'edit' ? use : 'read'
-  if (!paths) return doubtAbout(touch, fileUse, policy)
+  if (!paths) return objectionToUnnamed(touch, fileUse, policy)
   const verdicts = []
   for (const path of paths) {
     verdicts.push(

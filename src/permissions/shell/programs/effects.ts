@@ -1,7 +1,7 @@
 // What one command does to files, by the table of well-known programs.
 
 import { isHarmlessVariable } from '../matching.ts'
-import { type Arg, isFixed, joinArgs, list, literal, programOf, type Step, unknown } from '../step.ts'
+import { type Arg, isFixed, joinArgs, list, literal, mayExpandToFlag, programOf, type Step, unknown } from '../step.ts'
 import { findEffects } from './find.ts'
 import { gitEffects } from './git.ts'
 import { hasAbbreviation, hasFlag, type Options, parseOptions, valuesOf } from './options.ts'
@@ -9,6 +9,7 @@ import { filesIn } from './scripts.ts'
 import type { Omissions } from './searches.ts'
 import { PROGRAMS, type Program, VERSION_QUERY } from './table.ts'
 
+/** One argument that names files, and what the command does to them. */
 export interface Touch extends Omissions {
   arg: Arg
   /** `list` shows names and sizes, but no text. */
@@ -39,12 +40,12 @@ const HARMLESS: Effects = { kind: 'reads', touches: [] }
 export function effectsOf({ args, hasInput = false }: Step): Effects {
   const [name, ...rest] = args
   if (!name) return HARMLESS
-  // A list of files that stands where no file is expected is as good as unknown.
+  // Names from `find` or the like count as unknown words, unless they stand where the program expects files.
   const { touches } = effectsByName(programOf(args), rest, hasInput)
   const isLoose = (arg: Arg): boolean => arg.search !== undefined && !touches.some((touch) => touch.arg === arg)
   const words = rest.map((arg) => (isLoose(arg) ? unknown(arg.raw, 'input') : arg))
   const effects = effectsByName(programOf(args), words, hasInput)
-  // `./cat` need not be cat, though it is safest to assume that it reads as much.
+  // `./cat` could be any program, so it needs approval. Its operands are still checked as if it were cat.
   return isFixed(name) && SYSTEM_PROGRAM.test(name.text) ? effects : { ...effects, kind: 'runs' }
 }
 
@@ -96,7 +97,7 @@ function tabledEffects(program: Program, args: readonly Arg[]): Effects {
   const hasPlainScript = !script?.isPlain || (scriptFiles.length === 0 && intricate.length === 0)
   const isUnderstood = hasPlainScript && hasSafeFlags(program, options, valued) && isSpeltOut(program, args)
   const kind = program.kind ?? (written.length > 0 ? 'runs' : inPlace ? 'edits' : 'reads')
-  // Without `-r`, rm can do such harm only by a glob.
+  // Without `-r`, rm can empty a folder only through a glob.
   const removes = role === 'remove' ? operands.filter(({ glob }) => deep || glob) : []
   return { kind: isUnderstood ? kind : 'runs', touches, removes }
 }
@@ -168,12 +169,11 @@ function hasSafeFlags(program: Program, options: Options, valued: readonly strin
 function isSpeltOut(program: Program, args: readonly Arg[]): boolean {
   if (program.maxOperands !== undefined) return args.every(isFixed)
   if (!program.unsafe && !program.writing && !program.reading) return true
-  const fearsNames =
+  const hasRiskyFlags =
     program.operands !== 'list' && Boolean(program.writing ?? program.script?.isPlain ?? program.deep === true)
+  const distrustsGlobs = hasRiskyFlags || program.operands === 'text'
   const checked = program.flagsFirst ? args.slice(0, 1) : args
-  return checked.every(
-    ({ known, glob = '' }) => known && !((fearsNames || program.operands === 'text') && /^[*?-]/.test(glob)),
-  )
+  return checked.every((arg) => arg.known && !(distrustsGlobs && mayExpandToFlag(arg)))
 }
 
 /** The files that curl would send. */
@@ -194,7 +194,7 @@ function ddEffects(args: readonly Arg[]): Effects {
   return { kind: 'runs', touches }
 }
 
-/** A shell quotes its script's lines in its errors. */
+/** Running a file counts as reading it, since the shell's errors quote its lines. */
 function shellEffects(args: readonly Arg[]): Effects {
   const options = parseOptions(args, ['-o'], true)
   const scripts = hasFlag(options, ['-c', '-s']) ? [] : options.operands.slice(0, 1)

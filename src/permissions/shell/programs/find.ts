@@ -1,6 +1,6 @@
 // find has a language of its own: starting points, then tests and actions.
 import { matchesWildcard } from '../../patterns.ts'
-import { type Arg, isFixed, isOneWord, literal, type Search, searched, unknown } from '../step.ts'
+import { type Arg, isFixed, isOneWord, literal, mayExpandToFlag, type Search, searched, unknown } from '../step.ts'
 import type { Effects } from './effects.ts'
 import type { Launch } from './launchers.ts'
 
@@ -39,7 +39,7 @@ export function findEffects(args: readonly Arg[]): Effects {
   const after = (flag: RegExp): Arg[] => args.filter((_, index) => flag.test(args[index - 1]?.text ?? ''))
   const deletes = has(/^-delete$/)
   const acts = deletes || has(RUNS)
-  const isSpeltOut = args.every(({ known, glob = '' }) => known && !/^[*?-]/.test(glob))
+  const isSpeltOut = args.every((arg) => arg.known && !mayExpandToFlag(arg))
   const found = foundBy(args)
   return {
     kind: isSpeltOut && !acts && !has(WRITES) && !has(REACHES_FURTHER) ? 'reads' : 'runs',

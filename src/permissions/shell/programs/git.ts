@@ -1,6 +1,6 @@
 // Which uses of git only look at the repository.
 
-import { type Arg, isFixed, list, literal } from '../step.ts'
+import { type Arg, isFixed, list, literal, mayExpandToFlag } from '../step.ts'
 import type { Effects, Touch } from './effects.ts'
 import { hasFlag, type Options, parseOptions, valuesOf } from './options.ts'
 
@@ -69,7 +69,7 @@ export function gitEffects(args: readonly Arg[]): Effects {
   const options = gitOptions(command)
   const folders = valuesOf(command.globals, ['-C'])
   const isPlain =
-    args.every(({ known, glob = '' }) => known && !/^[*?-]/.test(glob)) &&
+    args.every((arg) => arg.known && !mayExpandToFlag(arg)) &&
     folders.length <= 1 &&
     command.globals.flags.every(({ name }) => SAFE_GLOBALS.has(name))
   const touches: Touch[] = [

@@ -160,6 +160,7 @@ function wrapperLaunches(args: readonly Arg[], wrapper: Wrapper, input: Arg | un
   return start < 0 ? scripts : [...scripts, { args: command.slice(start), elsewhere }]
 }
 
+/** The command that xargs would run, with its input in place. */
 function fedArgs(command: readonly Arg[], options: Options, input: Arg | undefined): Arg[] {
   if (command.length === 0) return []
   const [placeholder] = valuesOf(options, ['-I', '-J', '-i', '--replace'])

@@ -30,7 +30,7 @@ export function valuesOf({ flags }: Options, names: readonly string[]): Arg[] {
   return flags.flatMap(({ name, value }) => (value && names.includes(name) ? [value] : []))
 }
 
-/** Whether an abbreviation takes the next word as its value is beyond our tables. */
+/** An abbreviated flag that may take a value leaves it unclear which words are operands. */
 export function hasAbbreviation({ flags }: Options, valued: readonly string[]): boolean {
   return flags.some(({ name }) => !valued.includes(name) && valued.some((full) => abbreviates(name, full)))
 }

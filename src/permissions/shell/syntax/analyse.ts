@@ -1,6 +1,6 @@
 // Turns a command line into the steps that it may take, following `cd` and simple assignments through it.
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash'
-import { isFolder } from '../../paths/judge.ts'
+import { isFolder } from '../../../setup/reading/files.ts'
 import { type Launch, launchesOf, unwrap } from '../programs/launchers.ts'
 import { type Arg, isFixed, isOneWord, joinArgs, programOf, type Step, unknown } from '../step.ts'
 import { evaluatesArguments, hidesCommand, holdsCommand, isIntricate, runsUnseenCode } from './evaluation.ts'
@@ -23,6 +23,7 @@ import { assignedValue, expandArguments } from './words.ts'
 /** `tooMuch` names the limit that the command line is past. */
 export type Analysis = { steps: Step[] } | { tooMuch: string }
 
+/** Where a node stands in the command line. */
 interface Place {
   /** The text that the nodes' positions refer to. */
   source: string
@@ -221,7 +222,7 @@ class Walk {
     return settled(isHere ? ends.reduce(either, scope) : scope)
   }
 
-  /** The first command meets the disk as it is now, so a move into a folder that can be entered does not fail. */
+  /** A `cd` may fail, unless it is the very first command and its folder exists now. */
   private move({ text, args, redirects }: Step, scope: Scope): Outcome {
     const ok = afterMove(args, scope)
     const isPlain = this.steps.length === 1 && redirects.length === 0 && /^cd (?!.*\.\.)\S+$/.test(text)
@@ -236,7 +237,6 @@ class Walk {
       return afterwards(this.run(launch.args, this.begin(joinArgs(launch.args), scope, place), scope, place))
     }
     const { text } = launch.script
-
     const after = afterwards(this.visit(parseWithinLimits(text), scope, { ...place, source: text }))
     if (isFixed(launch.script)) return after
     parent.undetermined = true
