@@ -3,7 +3,14 @@ import { randomUUID } from 'node:crypto'
 import * as acp from '@agentclientprotocol/sdk'
 import { unlessAborted } from '../../base/async.ts'
 import { UserError } from '../../base/errors.ts'
-import type { EngineEvent, Host, Prompt, SessionOptions, TurnResult } from '../../engine/events.ts'
+import {
+  type EngineEvent,
+  type Host,
+  isFailure,
+  type Prompt,
+  type SessionOptions,
+  type TurnResult,
+} from '../../engine/events.ts'
 import { policyOf } from '../../engine/gate/policy.ts'
 import { openSession } from '../../engine/session/open.ts'
 import type { Session } from '../../engine/session/session.ts'
@@ -11,7 +18,6 @@ import { slashCommandIn } from '../../engine/turn/prompt.ts'
 import { mayRead } from '../../permissions/read-check.ts'
 import { loadSetup } from '../../setup/load.ts'
 import type { PermissionMode } from '../../setup/types.ts'
-import { isFailure } from '../shared/ending.ts'
 import { promptFrom } from './content.ts'
 import { type Ask, approve, askTrust, confirm } from './questions.ts'
 import { CLEARING_COMMANDS, editorCommands, modesOf, stateUpdates } from './state.ts'

@@ -3,11 +3,10 @@
 import { resolve } from 'node:path'
 import type { SessionUpdate } from '@agentclientprotocol/sdk'
 import type { Item } from '../../engine/conversation/history.ts'
-import type { EngineEvent } from '../../engine/events.ts'
+import { type EngineEvent, isFailure } from '../../engine/events.ts'
 import type { Block, StreamEvent, ToolUseBlock } from '../../models/types.ts'
 import type { ToolResult } from '../../tools/types.ts'
 import { warningOf } from '../shared/diagnostics.ts'
-import { isFailure } from '../shared/ending.ts'
 import { describeCall, resultContent } from './calls.ts'
 
 type Speaker = 'user_message_chunk' | 'agent_message_chunk' | 'agent_thought_chunk'

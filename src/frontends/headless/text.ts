@@ -1,9 +1,8 @@
 // `--output-format text`: the answer on stdout, and on stderr what went wrong.
 import { fstatSync } from 'node:fs'
 import { clip, printable } from '../../base/text.ts'
-import type { EngineEvent, TurnResult } from '../../engine/events.ts'
+import { type EngineEvent, isFailure, type TurnResult } from '../../engine/events.ts'
 import { complain } from '../shared/diagnostics.ts'
-import { isFailure } from '../shared/ending.ts'
 
 const MAX_REASON_CHARS = 300
 

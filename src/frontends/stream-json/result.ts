@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { messageOf } from '../../base/errors.ts'
 import { type Ledger, noUsage } from '../../engine/conversation/ledger.ts'
-import type { Ending, TurnResult } from '../../engine/events.ts'
+import { type Ending, isFailure, type TurnResult } from '../../engine/events.ts'
 import type { Session } from '../../engine/session/session.ts'
 import type { Usage } from '../../models/types.ts'
 import type {
@@ -13,7 +13,6 @@ import type {
   SDKResultMessage,
   SDKResultSuccess,
 } from '../sdk/types/messages.ts'
-import { isFailure } from '../shared/ending.ts'
 
 /** Endings that are not listed have the subtype `success`, even those that are errors. */
 const ERROR_SUBTYPES: Partial<Record<Ending['reason'], SDKResultError['subtype']>> = {
