@@ -2,6 +2,7 @@
 import { isOn } from '../base/env.ts'
 import type { Access } from '../permissions/types.ts'
 import type { Checkpoints } from '../store/checkpoints/checkpoints.ts'
+import type { HasStopped } from '../store/checkpoints/waits.ts'
 import type { Agent } from './agent/agent.ts'
 import { warn } from './session/runtime.ts'
 
@@ -29,25 +30,31 @@ export function checkpointsOf({ runtime, conversation }: Agent): Promise<Checkpo
 /** A subagent's change counts towards the main agent's turn. */
 export async function beforeChange(agent: Agent, access: Access): Promise<void> {
   if (!isUndoOn(agent)) return
-  const { id, label } = agent.runtime.main.turn
-  await (await checkpointsOf(agent)).beforeChange(id, label, access.kind === 'edit' ? access.path : undefined)
+  const { turn } = agent.runtime.main
+  await (await checkpointsOf(agent)).beforeChange(turn, agent, access.kind === 'edit' ? access.path : undefined)
 }
 
 export async function afterChanges({ conversation }: Agent): Promise<void> {
   await (await conversation.checkpoints)?.endTurn()
 }
 
-/** While the main agent waits and nothing of its own runs, files change only by another's hand. */
+/** Whether this is the main agent, with nothing running in the background. */
 export function worksAlone({ parent, tasks }: Agent): boolean {
   return !parent && tasks.isQuiet
 }
 
-/** Notes the time of the wait, so that undo spares what others write during it. */
-export async function waiting<Result>(agent: Agent, pending: Promise<Result>): Promise<Result> {
-  const from = Date.now()
-  const checkpoints = worksAlone(agent) ? await agent.conversation.checkpoints : undefined
-  checkpoints?.beforeWait()
-  const result = await pending
-  checkpoints?.waitedSince(from)
-  return result
+/** For a wait for the model or the user. Undo spares what others write during it. */
+export function waiting<Result>(agent: Agent, pending: Promise<Result>): Promise<Result> {
+  // A hook's agent thinks while other hooks may be writing.
+  if (agent.isJudge) return pending
+  const hasStopped: HasStopped = (worker, since) =>
+    worksAlone(agent) || (worker === agent && !hasLeftRunning(agent, since))
+  return agent.conversation.checkpoints?.then((checkpoints) => checkpoints.waitFor(pending, hasStopped)) ?? pending
+}
+
+/** A subagent accounts for its own work, and a server that an earlier turn started is no part of this one. */
+function hasLeftRunning({ tasks }: Agent, since: number): boolean {
+  const running = tasks.running()
+  if (running.length === 0) return !tasks.isQuiet
+  return running.some(({ type, startedAt }) => type !== 'local_agent' && startedAt >= since)
 }

@@ -1,15 +1,15 @@
 import fs from 'node:fs'
 import fc from 'fast-check'
 import { Checkpoints } from '../../src/store/checkpoints/checkpoints.ts'
-import { expect, test, World } from '../support/index.ts'
+import { expect, sleep, test, World } from '../support/index.ts'
 import { stateOf, untilSaved } from './support.ts'
 
-function open(world: World) {
+function open(world: World, env = {}) {
   const warn = (text) => expect.fail(text)
   const places = { root: world.dir, home: world.homeDir, reinsDir: world.homePath('.reins') }
-  const checkpoints = new Checkpoints({ ...places, env: world.env(), conversationId: 'one', warn })
+  const checkpoints = new Checkpoints({ ...places, env: world.env(env), conversationId: 'one', warn })
   const turn = async (id: string, change: () => unknown, path?: string) => {
-    await checkpoints.beforeChange(id, id, path)
+    await checkpoints.beforeChange({ id, label: id }, world, path)
     change()
     await checkpoints.endTurn()
   }
@@ -84,4 +84,25 @@ test('old turns and their content are dropped, and the rest can still be undone'
   expect(world.sh(`git --git-dir ${store} cat-file --batch-all-objects --batch`).split('\n')).not.toContain('25')
   await rewind('27')
   expect([world.read('a'), fs.statSync(store).mode & 0o777]).toEqual(['26', 0o700])
+})
+
+test('a file that changes just after a slow snapshot has read it is read again', async ({ world }) => {
+  // Git knows a file by its size and by its time in whole seconds. This one ends its work in a later second.
+  const pause = 'case "$*" in *--add*) { cat; until [ -e ~/changed ]; do touch ~/read; sleep 0.05; done; } | @ "$@" ;;'
+  const real = world.sh('command -v git').trim()
+  world.home({ 'git.sh': `#!/bin/sh\n${pause} *) exec @ "$@" ;; esac\n`.replaceAll(' @ ', ` ${real} `) })
+  world.sh(`mkdir ~/bin; sed "s|~|$HOME|g" ~/git.sh > ~/bin/git; chmod +x ~/bin/git`)
+  const { turn, rewind } = open(world, { PATH: `${world.homePath('bin')}:${process.env.PATH}` })
+  await sleep(1020 - (Date.now() % 1000))
+  world.files({ a: 'one' })
+  const first = turn('first', () => {})
+  await expect.poll(() => world.exists(world.homePath('read')), { timeout: 30_000, interval: 10 }).toBe(true)
+  await sleep(100)
+  world.files({ a: 'two' })
+  await sleep(1100 - (Date.now() % 1000))
+  world.home({ changed: '' })
+  await first
+  await turn('second', () => fs.rmSync(world.path('a')))
+  await rewind('second')
+  expect(world.read('a')).toBe('two')
 })

@@ -1,8 +1,6 @@
 import fs from 'node:fs'
 import { bash, edit, expect, hook, read, say, sleep, stall, test, together } from '../support/index.ts'
-import { ANYTHING, undo, untilSaved } from './support.ts'
-
-const slowly = (step, pace = 100) => ({ ...step, pace })
+import { ANYTHING, slowly, undo, untilSaved } from './support.ts'
 
 test('the first snapshot is taken while the reply is still coming', async ({ world }) => {
   world.files({ a: 'old' })

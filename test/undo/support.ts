@@ -4,6 +4,8 @@ import { bash, expect, type World } from '../support/index.ts'
 
 export const ANYTHING = { allow: 'Bash,Edit,Write,Agent' }
 
+export const slowly = (step, pace = 100) => ({ ...step, pace })
+
 /** One turn of the agent, which runs these commands. Removals are spelt so that no guard asks. */
 export const turn = (world: World, ...commands: string[]) => {
   world.home({ 'turn.sh': `set -e\n${commands.join('\n')}\n` })

@@ -198,24 +198,6 @@ test('a file comes back where only empty folders have taken its place', async ({
   expect(world.read('a')).toBe('old')
 })
 
-test('what the user writes while the model thinks is not taken for the work of the turn', async ({ world }) => {
-  world.files({ mine: 'old', theirs: 'old' })
-  const meanwhile = async () => {
-    await sleep(50)
-    world.files({ mine: 'typed', notes: 'typed' })
-    await sleep(50)
-    return bash('echo later > made')
-  }
-  await world.run([bash('echo new > theirs'), meanwhile], ANYTHING)
-  expect((await undo(world)).stdout).toMention('conflict  mine', 'conflict  notes')
-  expect([...['mine', 'notes', 'theirs'].map(world.read), world.exists('made')]).toEqual([
-    'typed',
-    'typed',
-    'old',
-    false,
-  ])
-})
-
 test('a turn that makes a repository further up can be undone from where it ran', async ({ world }) => {
   fs.rmSync(world.path('.git'), { recursive: true })
   world.files({ 'app/a': 'old' })
@@ -223,17 +205,3 @@ test('a turn that makes a repository further up can be undone from where it ran'
   await world.exec(['undo', '--yes'], { cwd: 'app' })
   expect(world.read('app/a')).toBe('old')
 })
-
-test.for([{ command: '(sleep 0.2; echo new > a) &' }, { command: 'sleep 0.2; echo new > a', run_in_background: true }])(
-  "what $command writes while the model thinks is the agent's work",
-  async ({ command, ...extra }, { world }) => {
-    world.files({ a: 'old' })
-    const onceWritten = async () => {
-      while (world.read('a') !== 'new\n') await sleep(20)
-      return say('done')
-    }
-    await world.run([bash(command, extra), onceWritten], { ...ANYTHING, fallback: say('done') })
-    await undo(world)
-    expect(world.read('a')).toBe('old')
-  },
-)

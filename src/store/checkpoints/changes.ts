@@ -3,8 +3,9 @@ import { join } from 'node:path'
 import { FACTS_FILE, Facts } from './facts.ts'
 import { takeSnapshot } from './snapshot.ts'
 import { itemsOf, type Store } from './store.ts'
-import { HEARTBEAT_MS, isRunning, lastAliveAt, type TurnRecord, type Wait } from './turns.ts'
+import { HEARTBEAT_MS, isRunning, lastAliveAt, type TurnRecord } from './turns.ts'
 import { isSame, look, type Version, versionAt } from './versions.ts'
+import { isDuring } from './waits.ts'
 
 export interface FileChange {
   path: string
@@ -34,21 +35,26 @@ export async function changesOf(store: Store, turn: TurnRecord): Promise<TurnCha
     ({ before, after }) => !isSame(before, after),
   )
   const unsaved = whole.unsaved.filter((path) => !turn.files[path])
-  const absences = absencesOf(store, turn)
-  const isForeign = ({ path, after }: FileChange): boolean => {
-    const writtenAt = after && absences.length > 0 ? (look(path)?.ctimeMs ?? 0) : 0
-    // A file system that keeps whole seconds cannot tell a wait from the work that follows it.
-    const isExact = writtenAt % 1000 !== 0 || !turn.ended
-    return isExact && absences.some(([from, to]) => from < writtenAt && writtenAt < to)
+  const isForeign = foreignTest(store, turn)
+  return {
+    changes: changes.map((change) =>
+      change.after && isForeign(change.path) ? { ...change, after: undefined } : change,
+    ),
+    unsaved,
   }
-  return { changes: changes.map((change) => (isForeign(change) ? { ...change, after: undefined } : change)), unsaved }
 }
 
-/** Times at which a file can only have been written by someone else. */
-function absencesOf(store: Store, turn: TurnRecord): Wait[] {
-  if (turn.ended || isRunning(store, turn)) return turn.waits ?? []
+/** Whether someone else wrote a file last. */
+function foreignTest(store: Store, turn: TurnRecord): (path: string) => boolean {
+  const changedAt = (path: string): number => look(path)?.ctimeMs ?? 0
+  if (turn.ended || isRunning(store, turn)) {
+    const known = new Set(turn.foreign)
+    // The list misses a file that only another process's snapshot has read.
+    return (path) => known.has(path) || isDuring(turn.waits ?? [], changedAt(path))
+  }
   // A killed turn took no last snapshot, so the present stands in, except for files written since it died.
-  return [[lastAliveAt(store, turn) + 1.5 * HEARTBEAT_MS, Infinity]]
+  const diedBy = lastAliveAt(store, turn) + 1.5 * HEARTBEAT_MS
+  return (path) => changedAt(path) > diedBy
 }
 
 async function betweenSnapshots(
@@ -83,7 +89,7 @@ async function betweenSnapshots(
     .map(({ name, path, before, after }) => ({
       path,
       before,
-      after: now.skippedPart(name) && !after ? leftOut(path) : after,
+      after: now.skippedPart(name) && !after ? versionLeftOut(path) : after,
     }))
   const wasTouched = (path: string): boolean => (look(path)?.ctimeMs ?? Infinity) >= turn.startedAt
   const unsaved = [...new Set([...old.skipped, ...now.skipped])]
@@ -92,6 +98,7 @@ async function betweenSnapshots(
   return { changes, unsaved }
 }
 
-function leftOut(path: string): null | undefined {
+/** Of a file that the last snapshot left out, we know only whether it is there. */
+function versionLeftOut(path: string): null | undefined {
   return look(path) ? undefined : null
 }

@@ -1,9 +1,7 @@
 // A snapshot taken ahead of need, while the model is still answering, so that nobody waits for it.
-import { type Snapshot, takeSnapshot } from './snapshot.ts'
-import type { Store } from './store.ts'
+import type { Snapshot } from './snapshot.ts'
 
 export interface TimedSnapshot extends Snapshot {
-  startedAt: number
   endedAt: number
 }
 
@@ -11,14 +9,13 @@ export class EarlySnapshot {
   private running: Promise<unknown> | undefined
   private current: Promise<TimedSnapshot | undefined> | undefined
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly snapshot: () => Promise<Snapshot>) {}
 
-  /** One runs at a time. A failure is left for the snapshot that then takes its place to report. */
+  /** One runs at a time. If it fails, an ordinary snapshot takes its place and reports the cause. */
   start(): void {
     if (this.running) return
-    const startedAt = Date.now()
-    this.current = takeSnapshot(this.store).then(
-      (snapshot) => ({ ...snapshot, startedAt, endedAt: Date.now() }),
+    this.current = this.snapshot().then(
+      (snapshot) => ({ ...snapshot, endedAt: Date.now() }),
       () => undefined,
     )
     this.running = this.current.then(() => {

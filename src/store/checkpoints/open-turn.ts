@@ -6,22 +6,21 @@ import type { TimedSnapshot } from './early-snapshot.ts'
 import type { Facts } from './facts.ts'
 import { type Snapshot, takeSnapshot } from './snapshot.ts'
 import { type Store, uniqueName } from './store.ts'
-import { HEARTBEAT_MS, saveTurn, type Turn, type TurnRecord, type Wait } from './turns.ts'
+import { HEARTBEAT_MS, saveTurn, type Turn, type TurnRecord } from './turns.ts'
 import { isSame, type Version, versionAt } from './versions.ts'
+import type { Waits } from './waits.ts'
 
-/** The clock that stamps files may be this far behind ours. */
-const FILE_CLOCK_LAG_MS = 12
 /** What the user saves after a turn's first snapshot cannot be brought back, so an older one is taken again. */
 const MAX_EARLY_MS = 1000
 
 export class OpenTurn {
   readonly record: TurnRecord
   private facts: Facts | undefined
-  private readonly waits: Wait[] = []
   private readonly heartbeat: NodeJS.Timeout
 
   constructor(
     private readonly store: Store,
+    private readonly waits: Waits,
     turn: Omit<Turn, 'startedAt'>,
   ) {
     store.create()
@@ -34,11 +33,7 @@ export class OpenTurn {
   /** Returns the files and folders that were left out. */
   async coverFolder(early?: TimedSnapshot): Promise<string[]> {
     const isRecent = early && Date.now() - early.endedAt < MAX_EARLY_MS
-    const { tree, facts } = isRecent ? early : await takeSnapshot(this.store)
-    if (isRecent) {
-      this.noteWait([early.startedAt, Date.now()])
-      this.noteWork()
-    }
+    const { tree, facts } = isRecent ? early : await this.snapshot()
     this.facts = facts
     this.record.before = tree
     saveTurn(this.store, this.record)
@@ -47,38 +42,36 @@ export class OpenTurn {
 
   /** Takes real paths. Returns those that cannot be saved. */
   coverFiles(paths: readonly string[]): string[] {
-    const uncovered = paths.filter((path) => !this.record.files[path] && !this.isInSnapshot(path))
-    for (const path of uncovered) {
+    const { files } = this.record
+    const isCovered = (path: string): boolean => !!files[path] || this.isInSnapshot(path)
+    // Where the user has saved the file since it was covered, undo must stop at their version.
+    const wanted = paths.filter((path) => !isCovered(path) || this.waits.isOthersWork(path))
+    for (const path of wanted) {
       const before = this.save(path)
-      if (before !== undefined) this.record.files[path] = { before }
+      if (before !== undefined) files[path] = isCovered(path) ? { before, isShared: true } : { before }
     }
-    if (uncovered.length > 0) saveTurn(this.store, this.record)
-    return uncovered.filter((path) => !this.record.files[path])
-  }
-
-  noteWait(wait: Wait): void {
-    this.waits.push(wait)
-  }
-
-  /** What the agent writes next must not seem to date from the wait that has just ended. */
-  noteWork(): void {
-    const last = this.waits.at(-1)
-    if (last) last[1] = Math.min(last[1], Date.now() - FILE_CLOCK_LAG_MS)
-    if (last && last[1] <= last[0]) this.waits.pop()
+    if (wanted.length > 0) saveTurn(this.store, this.record)
+    return wanted.filter((path) => !files[path])
   }
 
   /** A turn that changed nothing leaves no record. One that fails here stays as if it had been killed. */
   async end(early?: Promise<Snapshot | undefined>): Promise<void> {
-    const { record, store } = this
+    const { record, store, waits } = this
     try {
+      waits.beginIfIdle()
       for (const [path, file] of Object.entries(record.files)) file.after = this.save(path)
-      if (record.before) record.after = ((await early) ?? (await takeSnapshot(store))).tree
+      if (record.before) record.after = ((await early) ?? (await this.snapshot())).tree
+      const ended = { ...record, ...waits.finish(Object.keys(record.files)), ended: true }
       const changedFiles = Object.values(record.files).some(({ before, after }) => !isSame(before, after))
-      if (changedFiles || record.before !== record.after) saveTurn(store, { ...record, waits: this.waits, ended: true })
+      if (changedFiles || record.before !== record.after) saveTurn(store, ended)
       else rmSync(store.path('turns', record.file), { force: true })
     } finally {
       clearInterval(this.heartbeat)
     }
+  }
+
+  private snapshot(): Promise<Snapshot> {
+    return takeSnapshot(this.store, this.waits.noteFile)
   }
 
   private save(path: string): Version | undefined {

@@ -49,8 +49,7 @@ export async function planUndo(store: Store, turns: readonly TurnRecord[]): Prom
         conflicts.delete(path)
       }
     }
-    for (const path of unsaved) notes.add(`${store.nameOf(path)} was too large to save, so undo leaves it as it is.`)
-    if (!turn.ended) notes.add('The turn was cut off. Its changes are told from later ones by their times.')
+    for (const note of notesOn(store, turn, unsaved)) notes.add(note)
   }
   const changes = [...files].flatMap(([path, { from, to }]): PlannedChange[] =>
     from === undefined || to === undefined || isSame(from, to)
@@ -64,6 +63,17 @@ export async function planUndo(store: Store, turns: readonly TurnRecord[]): Prom
     conflicts: [...conflicts].map(([path, reason]) => ({ path: store.nameOf(path), reason })),
     notes: [...notes],
   }
+}
+
+function notesOn(store: Store, { files, ended }: TurnRecord, unsaved: readonly string[]): string[] {
+  const shared = Object.keys(files).filter((path) => files[path]?.isShared)
+  return [
+    ...unsaved.map((path) => `${store.nameOf(path)} was too large to save, so undo leaves it as it is.`),
+    ...shared.map(
+      (path) => `Someone else saved ${store.nameOf(path)} during the turn. Undo goes only as far as that save.`,
+    ),
+    ...(ended ? [] : ['The turn was cut off. Its changes are told from later ones by their times.']),
+  ]
 }
 
 function presentState(path: string): { from: Version | undefined; to: Version | undefined } {

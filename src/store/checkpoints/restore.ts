@@ -7,9 +7,7 @@ import { replaceFile } from '../replace-file.ts'
 import { CHANGED_SINCE, type PlannedChange, type RestorePlan } from './plan.ts'
 import { blobId, type Store } from './store.ts'
 import { isReachedDirectly, isSame, LINK_MODE, look, versionAt } from './versions.ts'
-
-/** File times come from a coarser clock than ours. */
-const CLOCK_TICK_MS = 10
+import { FILE_CLOCK_LAG_MS } from './waits.ts'
 
 /** Returns the plan as it turned out. */
 export function carryOut(store: Store, plan: RestorePlan): Promise<RestorePlan> {
@@ -74,6 +72,6 @@ function removeEmptyTree(folder: string): void {
 
 /** Snapshots hold no folders, so its age tells whether an emptied folder was the turn's. */
 function removeNewFolders(folder: string, since: number): void {
-  const isNew = (look(folder)?.birthtimeMs ?? 0) >= since - CLOCK_TICK_MS
+  const isNew = (look(folder)?.birthtimeMs ?? 0) >= since - FILE_CLOCK_LAG_MS
   if (isNew && attempt(() => rmdirSync(folder) ?? true)) removeNewFolders(dirname(folder), since)
 }

@@ -2,43 +2,48 @@
 // Each snapshot works on an index of its own and then renames it into place: there is no lock to wait for or to lose.
 import { copyFileSync, existsSync, linkSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
+import { attempt } from '../attempt.ts'
 import { FACTS_FILE, Facts } from './facts.ts'
 import { itemsOf, type Store, zeroEnded } from './store.ts'
-import { Survey } from './survey.ts'
+import { type OnFile, Survey } from './survey.ts'
 import { isReachedDirectly, look } from './versions.ts'
+import { FILE_CLOCK_LAG_MS } from './waits.ts'
 
 export interface Snapshot {
   tree: string
   facts: Facts
 }
 
-/** From here on, writing one pack is quicker than writing a file for each object. */
+/** From this many files on, writing one pack is quicker than writing a file for each object. */
 const FILES_WORTH_A_PACK = 50
-/** Git compares each new object with all others in the pack that it is writing. */
+/** Git compares each new object with all others in the pack that it is writing, so a huge pack is slow. */
 const FILES_PER_PACK = 8000
-/** An index of about 2,000 files. Below it, reading the files is as quick. */
+/** An index of about 2,000 files. Below that, reading the files is as quick as seeding from the repository. */
 const INDEX_BYTES_WORTH_SEEDING = 160_000
 
 export function hasSnapshot(store: Store): boolean {
   return existsSync(store.path('index'))
 }
 
-export async function takeSnapshot(store: Store): Promise<Snapshot> {
-  store.create()
+/** `onFile` hears of each file that is new or has changed since the last snapshot. */
+export async function takeSnapshot(store: Store, onFile?: OnFile): Promise<Snapshot> {
   try {
     // A first failure is most likely a file that changed while git was reading it.
-    return await updateIndex(store).catch(() => updateIndex(store))
+    return await trySnapshot(store, onFile).catch(() => trySnapshot(store, onFile))
   } catch (error) {
     // The index is only a cache, and a damaged one must not fail every snapshot from now on.
-    rmSync(store.path('index'), { force: true })
+    attempt(() => rmSync(store.path('index')))
     throw error
   }
 }
 
-function updateIndex(store: Store): Promise<Snapshot> {
+/** One attempt. A failure leaves the index as it was. */
+export async function trySnapshot(store: Store, onFile?: OnFile): Promise<Snapshot> {
+  const startedAt = Date.now()
+  store.create()
   return store.withDraft(async (index) => {
     const [facts, changed, untracked] = await compare(store, index)
-    const survey = new Survey(store)
+    const survey = new Survey(store, onFile)
     const candidates = changed.filter(({ status, name }) => status !== 'D' || isNowFolder(join(store.root, name)))
     await survey.visit([...new Set([...candidates.map(({ name }) => name), ...untracked])])
 
@@ -49,6 +54,7 @@ function updateIndex(store: Store): Promise<Snapshot> {
     await store.setEntries(index, [...dropped.map((name) => ({ name })), ...facts.save(store)])
     await addFiles(store, index, [...survey.kept.keys()])
     const tree = (await store.git(['write-tree'], { index })).trim()
+    backdate(index, startedAt - FILE_CLOCK_LAG_MS)
     renameSync(index, store.path('index'))
     return { tree, facts }
   })
@@ -97,6 +103,14 @@ function copyWithTime(from: string, to: string): void {
   const { mtime } = statSync(from)
   copyFileSync(from, to)
   utimesSync(to, mtime, mtime)
+}
+
+/**
+ * Git tells a change by size and by whole seconds, and trusts that only for files older than the index.
+ * A command may write a file again just after git has read it, so the index must date from before the reading.
+ */
+function backdate(index: string, time: number): void {
+  if (statSync(index).mtimeMs > time) utimesSync(index, new Date(time), new Date(time))
 }
 
 async function addFiles(store: Store, index: string, names: readonly string[]): Promise<void> {

@@ -9,6 +9,8 @@ import { FACTS_FILE } from './facts.ts'
 import { itemsOf, MIB, type Store, zeroEnded } from './store.ts'
 import { look, MAX_FILE_MIB } from './versions.ts'
 
+export type OnFile = (path: string, changedAt: number) => void
+
 interface Entry {
   name: string
   stats: Stats
@@ -30,7 +32,10 @@ export class Survey {
   private visited = 0
   private bytes = 0
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly onFile?: OnFile,
+  ) {}
 
   /** Goes down a level at a time, so that git is asked what is ignored once a level. */
   async visit(names: readonly string[]): Promise<void> {
@@ -56,8 +61,10 @@ export class Survey {
 
   private keep({ name, stats }: Entry): void {
     if (name === FACTS_FILE) return
+    const path = this.pathOf(name)
+    this.onFile?.(path, stats.ctimeMs)
     if (stats.isSymbolicLink()) this.kept.set(name, undefined)
-    else if (stats.isFile() && isReadable(this.pathOf(name))) this.kept.set(name, stats.mode)
+    else if (stats.isFile() && isReadable(path)) this.kept.set(name, stats.mode)
     else this.skipped.add(name)
     this.bytes += stats.size
     if (this.bytes > MAX_NEW_MIB * MIB) throw new UserError(`it has over ${MAX_NEW_MIB} MiB of new files`)

@@ -5,6 +5,7 @@ import { attempt } from '../attempt.ts'
 import { replaceFile } from '../replace-file.ts'
 import type { Store } from './store.ts'
 import type { Version } from './versions.ts'
+import type { Wait } from './waits.ts'
 
 export interface Turn {
   id: string
@@ -12,8 +13,6 @@ export interface Turn {
   conversationId: string
   startedAt: number
 }
-
-export type Wait = [from: number, to: number]
 
 export interface TurnRecord extends Turn {
   /** Its name in the store. */
@@ -26,8 +25,17 @@ export interface TurnRecord extends Turn {
   after?: string
   /** When the agent was only waiting, for its model or for the user. Whatever was written then is not its work. */
   waits?: Wait[]
+  /** Files that were last written in a wait, as the turn ended. Their times may have changed since. */
+  foreign?: string[]
   /** Files saved one by one, by absolute path. These outrank the snapshots. */
-  files: Record<string, { before: Version; after?: Version }>
+  files: Record<string, SavedFile>
+}
+
+interface SavedFile {
+  before: Version
+  after?: Version
+  /** `before` is what someone else saved in the middle of the turn. */
+  isShared?: boolean
 }
 
 export function saveTurn(store: Store, turn: TurnRecord): void {
