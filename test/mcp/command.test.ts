@@ -102,3 +102,9 @@ test('list starts an approved project server, until the choices are reset', asyn
   await mcp(world, 'reset-project-choices')
   expect(world.json('.claude/settings.local.json')).toEqual({ model: 'opus' })
 })
+
+test('a server that the user adds to the project needs no approval from that user', async ({ world }) => {
+  const { command, args } = mcpServer()
+  await world.exec(['mcp', 'add', '--scope', 'project', 'db', '--', command, ...args])
+  expect((await world.exec(['mcp', 'list'])).stdout).toMention('Connected')
+})

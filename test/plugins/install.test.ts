@@ -115,7 +115,7 @@ test('a failed install leaves nothing behind', async ({ world }) => {
       'needy',
       'kit',
       { name: 'escape', source: '../' },
-      { name: 'clash', source: './plugins/clash', strict: false },
+      { name: 'clash', source: './plugins/clash', strict: false, skills: './skills' },
       { name: 'lost', source: { source: 'url', url: `file://${world.root}/none.git` } },
     ],
     {
@@ -251,4 +251,22 @@ test('validate names the file, line and cause of each fault', async ({ world }) 
   )
   expect(await fails(world, 'validate', 'inner')).toMention('hooks.json:3')
   expect(await fails(world, 'validate', '.')).toMention('"owner"', 'Duplicate plugin name', '"package"')
+})
+
+test('"strict": false with no parts leaves them to the manifest, and an entry adds to the default folder', async ({
+  world,
+}) => {
+  const commands = { 'commands/usual.md': 'a', 'more/extra.md': 'b' }
+  const entries = [
+    { name: 'loose', source: './plugins/loose', strict: false },
+    { name: 'wide', source: './plugins/wide', commands: ['./more/extra.md', './commands/usual.md'] },
+  ]
+  await openShop(world, entries, {
+    ...under('loose', plugin('loose', { skills: ['./skills/'], repository: { type: 'git', url: 'x' } })),
+    ...under('wide', plugin('wide', {}, { ...commands, 'commands/other.md': 'c' })),
+  })
+  await ok(world, 'install', 'loose')
+  expect(await ok(world, 'install', 'wide', '--scope', 'project')).toMention('marketplace add', '--scope project')
+  const names = (await world.run()).init.slash_commands.filter((name) => name.includes(':'))
+  expect(names.sort()).toEqual(['loose:review', 'wide:extra', 'wide:other', 'wide:review', 'wide:usual'])
 })

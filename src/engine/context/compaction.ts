@@ -6,6 +6,7 @@ import { textBlock } from '../../models/blocks.ts'
 import type { Agent } from '../agent/agent.ts'
 import { type Item, tokensIn } from '../conversation/history.ts'
 import { fire } from '../hooks/fire.ts'
+import { waiting } from '../undo.ts'
 import { brief, currentPrefix } from './briefing.ts'
 import { learnAround } from './nearby.ts'
 import { deliverNotes } from './notes.ts'
@@ -34,7 +35,7 @@ export async function compact(
 
   agent.emit({ type: 'compacting' })
   const wishes = [focus, ...context].filter(Boolean).join('\n')
-  const summary = await summarise(agent, { focus: wishes, fitsWindow: overflows === 0 }, signal)
+  const summary = await waiting(agent, summarise(agent, { focus: wishes, fitsWindow: overflows === 0 }, signal))
   if (!summary.ok) throw new UserError(`Compaction failed: ${summary.reason}`)
 
   const { items } = history

@@ -1,7 +1,7 @@
 // Puts a skill to work, whether the user typed its name, the model chose it, or an agent preloads it.
 import { randomUUID } from 'node:crypto'
 import { findSkill } from '../../extensions/skills/listing.ts'
-import { type Rendering, renderSkill } from '../../extensions/skills/render.ts'
+import { type CommandResult, type Rendering, renderSkill } from '../../extensions/skills/render.ts'
 import { textOf } from '../../models/blocks.ts'
 import type { AgentDefinition, Skill } from '../../setup/types.ts'
 import { bashTool } from '../../tools/bash.ts'
@@ -82,19 +82,19 @@ function render(agent: Agent, skill: Skill, args: string, signal: AbortSignal): 
  * An inline command is part of the skill's text and no tool call, so it takes only the gate's checks: a hook may refuse
  * it, and the rules must allow it. Nobody is asked.
  */
-async function runInline(agent: Agent, command: string, signal: AbortSignal): Promise<{ ok: boolean; text: string }> {
+async function runInline(agent: Agent, command: string, signal: AbortSignal): Promise<CommandResult> {
   const id = `inline_${randomUUID()}`
   const prepared = withInput({ id, tool: bashTool, context: toolContext(agent, id, signal) }, { command })
-  if ('fault' in prepared) return { ok: false, text: prepared.fault }
+  if ('fault' in prepared) return { status: 'refused', text: prepared.fault }
   const { block } = await fire(agent, 'PreToolUse', hookFields(prepared), signal, prepared.call)
-  if (block !== undefined) return { ok: false, text: `A hook refused it: ${block}` }
+  if (block !== undefined) return { status: 'refused', text: `A hook refused it: ${block}` }
   const decision = await judge(agent, prepared, {})
   if (decision.behavior !== 'allow') {
     const rules = decision.suggestions.map(({ text }) => text).join(', ')
     const cure = rules && ` Nobody is asked about a skill's commands: add "allowed-tools: ${rules}" to it.`
-    return { ok: false, text: decision.reason + cure }
+    return { status: 'refused', text: decision.reason + cure }
   }
   if (!decision.readOnly) await beforeChange(agent, prepared.call.access)
   const { content, isError } = await bashTool.run(prepared.call.input, prepared.context)
-  return { ok: !isError, text: textOf(content) }
+  return { status: isError ? 'failed' : 'succeeded', text: textOf(content) }
 }

@@ -10,9 +10,12 @@ import {
   isLocal,
   type KnownMarketplace,
   type MarketplaceSource,
+  objectAt,
   readKnownMarketplaces,
 } from '../../setup/plugins/state.ts'
 import { didYouMean } from '../../setup/problems.ts'
+import { settingsFile } from '../../setup/project.ts'
+import { readJsonPart } from '../../setup/reading/json-part.ts'
 import { saveSetting } from '../../setup/settings/save.ts'
 import { isWithheld } from '../../setup/trust/trust.ts'
 import type { Places, Setup } from '../../setup/types.ts'
@@ -82,6 +85,14 @@ export function unknownMarketplace(name: string, setup: Setup): UserError {
 
 export function howToAdd({ trust }: Setup): string {
   return `Add one with \`reins plugin marketplace add\`.${isWithheld(trust) ? ' Any that this project declares need `reins trust`.' : ''}`
+}
+
+/** For a marketplace that a teammate's machine would not know, as the project's settings do not declare it. */
+export function howToShare(name: string, setup: Setup): string | undefined {
+  const shared = objectAt(readJsonPart(settingsFile(setup.places, 'project'), [])?.value, 'extraKnownMarketplaces')
+  const source = knownMarketplaces(setup).get(name)?.source
+  if (!source || name in shared || name === OFFICIAL_MARKETPLACE) return undefined
+  return `Teammates need its marketplace too. Share it with \`reins plugin marketplace add ${describeSource(source)} --scope project\`.`
 }
 
 /** Deletes only what was fetched. A marketplace in the user's own folder stays. */

@@ -8,8 +8,14 @@ import { fill, findTokens, type Token, type Values } from './arguments.ts'
 export interface RenderOptions {
   /** By name, such as `CLAUDE_SESSION_ID`. Those of the skill and its plugin are added here. */
   variables: Record<string, string>
-  runCommand(command: string): Promise<{ ok: boolean; text: string }>
+  runCommand(command: string): Promise<CommandResult>
   shellDisabled: boolean
+}
+
+export interface CommandResult {
+  status: 'succeeded' | 'failed' | 'refused'
+  /** Its output, or why it may not run. */
+  text: string
 }
 
 export type Rendering = { ok: true; text: string } | { ok: false; reason: string }
@@ -82,10 +88,12 @@ async function outputOf(
   options: RenderOptions,
 ): Promise<string> {
   if (options.shellDisabled && origin.scope !== 'managed' && origin.scope !== 'builtin') return NOT_RUN
-  const { ok, text } = await options.runCommand(command.trim())
-  if (!ok && isExample) return `!\`${template}\``
-  if (!ok) throw new UserError(`its command \`${command.trim()}\` did not succeed. ${text}`)
-  return text.trimEnd()
+  const { status, text } = await options.runCommand(command.trim())
+  if (status === 'succeeded') return text.trimEnd()
+  if (isExample) return `!\`${template}\``
+  const quoted = `\`${command.trim()}\``
+  if (status === 'failed') throw new UserError(`its command ${quoted} did not succeed. ${text}`)
+  throw new UserError(text.includes(quoted) ? text : `its command ${quoted} was not run. ${text}`)
 }
 
 function variablesOf({ directory, origin: { plugin } }: Skill): Record<string, string> {

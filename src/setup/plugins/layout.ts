@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { messageOf } from '../../base/errors.ts'
-import { isObject } from '../../base/schema.ts'
+import { isObject, type JsonObject } from '../../base/schema.ts'
 import { readText } from '../reading/files.ts'
 import { childPart, memberParts, readJsonPart } from '../reading/json-part.ts'
 import type { JsonPart, Problem, Source } from '../types.ts'
@@ -20,6 +20,8 @@ interface Reading {
   root: string
   /** The names in `root`. One listing costs less than a stat for each default. */
   present: Set<string>
+  manifest?: JsonPart
+  /** The manifest and the marketplace entry. */
   declarations: JsonPart[]
   problems: Problem[]
 }
@@ -34,9 +36,10 @@ export function readLayout(root: string, entry: JsonPart | undefined, problems: 
   const manifest = present?.has('.claude-plugin') ? readManifest(root, problems) : undefined
   if (!present || manifest === 'broken') return undefined
   const entryFields = objectAt(entry?.value)
-  if (manifest && entryFields.strict === false && conflicts(manifest, problems)) return undefined
+  if (manifest && conflicts(manifest, entryFields, problems)) return undefined
 
-  const reading = { root, present, problems, declarations: [manifest, entry].filter((part) => part !== undefined) }
+  const declarations = [manifest, entry].filter((part) => part !== undefined)
+  const reading = { root, present, problems, manifest, declarations }
   reportUnsupported(reading)
   const parts = {
     skills: skillFolders(reading, entryFields),
@@ -62,9 +65,11 @@ function listing(root: string, problems: Problem[]): Set<string> | undefined {
   }
 }
 
-function conflicts(manifest: JsonPart, problems: Problem[]): boolean {
-  const key = COMPONENT_KEYS.find((candidate) => candidate in objectAt(manifest.value))
-  const message = `The marketplace entry has "strict": false, so the manifest may not declare "${key}". The plugin is not loaded.`
+/** With `"strict": false`, an entry that lists the plugin's parts is its whole definition. Servers do not count. */
+function conflicts(manifest: JsonPart, entry: JsonObject, problems: Problem[]): boolean {
+  const isDefinition = entry.strict === false && COMPONENT_KEYS.some((key) => key in entry && !key.endsWith('Servers'))
+  const key = isDefinition ? COMPONENT_KEYS.find((candidate) => candidate in objectAt(manifest.value)) : undefined
+  const message = `The marketplace entry has "strict": false and lists the plugin's parts, so the manifest may not declare "${key}". The plugin is not loaded.`
   if (key) report(problems, 'error', manifest, [key], message)
   return key !== undefined
 }
@@ -73,7 +78,7 @@ function standard({ root, present }: Reading, name: string): string[] {
   return present.has(name) ? [join(root, name)] : []
 }
 
-function skillFolders(reading: Reading, entry: Record<string, unknown>): string[] {
+function skillFolders(reading: Reading, entry: JsonObject): string[] {
   const declared = declaredPaths(reading, 'skills')
   // Entries that share the marketplace's root each pick their own skills from it.
   const source = entry.relativeSource ?? entry.source
@@ -83,10 +88,10 @@ function skillFolders(reading: Reading, entry: Record<string, unknown>): string[
   return folders.length === 0 && reading.present.has('SKILL.md') ? [reading.root] : folders
 }
 
-/** Declaring any path replaces the default folder. */
+/** The manifest's paths replace the default folder. Those of the marketplace entry only add. */
 function replaceable(reading: Reading, key: ComponentKey, folder: string): string[] {
-  const isDeclared = reading.declarations.some(({ value }) => key in objectAt(value))
-  return isDeclared ? [...new Set(declaredPaths(reading, key))] : standard(reading, folder)
+  const defaults = key in objectAt(reading.manifest?.value) ? [] : standard(reading, folder)
+  return [...new Set([...defaults, ...declaredPaths(reading, key)])]
 }
 
 /** The default file, declared files and inline values all count. Each comes back without its `{ [key]: … }` wrapper. */

@@ -57,7 +57,8 @@ export const MANIFEST_SCHEMA = {
     version: text,
     author: { type: ['object', 'string'], properties: { name: text } },
     homepage: text,
-    repository: text,
+    // Often copied from package.json, where it may be an object.
+    repository: { type: ['string', 'object'] },
     license: text,
     keywords: { type: 'array', items: text },
     defaultEnabled: flag,

@@ -9,7 +9,7 @@ import { findPlaces } from '../../../setup/places.ts'
 import { settingsFile } from '../../../setup/project.ts'
 import { childPart, readJsonPart, valuePart } from '../../../setup/reading/json-part.ts'
 import { readMcpServers, serversPart } from '../../../setup/servers/mcp.ts'
-import { trustOwnServer } from '../../../setup/settings/save.ts'
+import { saveServerChoice, trustOwnServer } from '../../../setup/settings/save.ts'
 import type { JsonPart, McpServer, Places, Problem } from '../../../setup/types.ts'
 import { updateJsonFile } from '../../../store/json-file.ts'
 import { say } from '../../console.ts'
@@ -96,6 +96,7 @@ async function add(name: string, entry: JsonObject, { scope, clientSecret }: Add
     scope === 'project' ? {} : PRIVATE,
   )
   keepSecret?.()
+  if (scope === 'project') await saveServerChoice(places, name, true)
   say(`Added the MCP server "${name}" to ${file} (${scope} scope): ${server.display}`)
 }
 

@@ -4,9 +4,10 @@ import { type Choice, disablePlugin, enablePlugin } from '../../../extensions/pl
 import { configurePlugin } from '../../../extensions/plugins/configure.ts'
 import { type Approve, installPlugin, type Outcome, updatePlugin } from '../../../extensions/plugins/install.ts'
 import { installedPlugins } from '../../../extensions/plugins/installed.ts'
+import { howToShare } from '../../../extensions/plugins/marketplaces.ts'
 import { previewText } from '../../../extensions/plugins/preview.ts'
 import { prunePlugins, uninstallPlugin } from '../../../extensions/plugins/uninstall.ts'
-import { INSTALL_SCOPES, type InstallScope } from '../../../setup/plugins/state.ts'
+import { INSTALL_SCOPES, type InstallScope, splitId } from '../../../setup/plugins/state.ts'
 import { ask, say } from '../../console.ts'
 import { currentSetup, forEachOf, scopeOption, withContext } from './common.ts'
 
@@ -78,7 +79,10 @@ export function addChangeCommands(program: Command): void {
 
 async function install(plugin: string, { scope = 'user', config, yes }: Flags): Promise<void> {
   const request = { scope, options: config, approve: approval('Install?', yes) }
-  sayOutcome(await withContext(yes, (context) => installPlugin(plugin, request, context)))
+  const outcome = await withContext(yes, (context) => installPlugin(plugin, request, context))
+  sayOutcome(outcome)
+  const advice = scope === 'project' && howToShare(splitId(outcome.id).marketplace ?? '', await currentSetup())
+  if (advice) say(advice)
 }
 
 function update(plugin: string | undefined, { scope, yes }: Flags): Promise<void> {
