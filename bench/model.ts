@@ -1,6 +1,7 @@
 // The scripted model of one sample. It notes when each request arrived, and how long the agent took to send it.
 import { randomInt } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Json } from '../test/support/json-lines.ts'
 import { type ModelRequest, startModelServer } from '../test/support/model/server.ts'
 import { type Step, say } from '../test/support/model/steps.ts'
 
@@ -21,7 +22,10 @@ export interface Model {
   close(): void
 }
 
+const TITLE = say('A title')
 const STALL_MS = 60_000
+/** About two tokens. */
+const PIECE = /.{1,9}/gs
 
 export async function serve(steps: Step[], { delays, aside }: Manner = {}): Promise<Model> {
   const exchanges: Exchange[] = []
@@ -30,31 +34,39 @@ export async function serve(steps: Step[], { delays, aside }: Manner = {}): Prom
   const script = [...steps, say(lastWord)]
   const progress = watchProgress(script.length)
   // Only the latest is kept, since a thousand growing requests would burden the machine being measured.
-  let latest: unknown
+  let latest: ModelRequest | undefined
   let answered = 0
   const server = await startModelServer({
     next(request) {
       const step = script[exchanges.length]
       // Agents also ask for titles, without tools, and for suggestions once the task is over.
-      if (!request.body.tools?.length || !step) return say('A title')
+      if (!request.body.tools?.length || !step) return TITLE
       const other = aside?.(request)
       if (other) return other
-      latest = request.body
-      const exchange = { asked: request.time, waited: request.time - answered, delayed: 0, bytes: request.bytes }
-      exchanges.push(exchange)
+      latest = request
+      exchanges.push({ asked: request.time, waited: request.time - answered, delayed: 0, bytes: request.bytes })
       progress.advance()
       answered = performance.now()
-      if (!delays) return step
-      return slowed(step, delays, (ms) => {
-        exchange.delayed += ms
+      return { ...step }
+    },
+    onReply(reply, step) {
+      const exchange = exchanges.at(-1)
+      if (!delays || !latest || !exchange || step === TITLE) return
+      const frames = [...latest.format.stream(reply, latest.body)].flatMap(inPieces)
+      const began = performance.now()
+      const pause = pacer(frames, delays)
+      step.frames = frames
+      step.beforeFrame = async (frame) => {
+        await pause(frame)
         answered = performance.now()
-      })
+        exchange.delayed = answered - began
+      }
     },
     onProblem: (problem) => problems.push(problem),
   })
   return {
     ...{ url: server.url, lastWord, lastAsked: progress.complete, exchanges, problems },
-    lastRequest: () => JSON.stringify(latest),
+    lastRequest: () => JSON.stringify(latest?.body),
     close() {
       progress.stop()
       server.close()
@@ -62,17 +74,24 @@ export async function serve(steps: Step[], { delays, aside }: Manner = {}): Prom
   }
 }
 
-/** The answer opens after one delay, and its content and end arrive after the other. */
-function slowed(step: Step, { firstToken, streaming }: Delays, onDelayed: (ms: number) => void): Step {
-  const pauses = [firstToken, streaming]
-  return {
-    ...step,
-    async beforeFrame({ type }) {
-      if (pauses.length === 0 || (pauses.length === 1 && !type?.endsWith('delta'))) return
-      const began = performance.now()
-      await sleep(pauses.shift())
-      onDelayed(performance.now() - began)
-    },
+/** Cuts a frame of text or of a call's arguments into several, in Anthropic's format or that of the Responses API. */
+function inPieces(frame: Json): Json[] {
+  const { delta } = frame
+  if (typeof delta === 'string') return (delta.match(PIECE) ?? []).map((piece) => ({ ...frame, delta: piece }))
+  const field = ['text', 'partial_json'].find((name) => delta?.[name])
+  return field
+    ? delta[field].match(PIECE).map((piece: string) => ({ ...frame, delta: { ...delta, [field]: piece } }))
+    : [frame]
+}
+
+/** The pieces come at even intervals, and the closing frames together with the last. */
+function pacer(frames: Json[], { firstToken, streaming }: Delays): (frame: Json) => Promise<void> {
+  const isPiece = ({ type }: Json): boolean => type.endsWith('delta') && type !== 'message_delta'
+  const interval = streaming / frames.filter(isPiece).length
+  let due = performance.now() + firstToken
+  return async (frame) => {
+    if (isPiece(frame)) due += interval
+    if (due > performance.now()) await sleep(Math.ceil(due - performance.now()))
   }
 }
 

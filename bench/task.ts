@@ -54,7 +54,7 @@ function through(driver: Driver, name: string, prepare: PrepareTask): Workload {
     async prepare(world, agent) {
       if (driver.suits?.(agent) === false) return undefined
       const task = await prepare(world, agent)
-      return task && (({ warmUp }) => sample(world, agent, driver, warmUp ? shortened(task) : task))
+      return task && (({ warmUp }) => sample(world, agent, driver, warmUp ? shortened(task) : task, warmUp))
     },
   }
 }
@@ -66,11 +66,11 @@ const shortened = (task: Task): Task => ({
   done: undefined,
 })
 
-async function sample(world: World, agent: Agent, driver: Driver, task: Task): Promise<Figures> {
+async function sample(world: World, agent: Agent, driver: Driver, task: Task, warmUp: boolean): Promise<Figures> {
   const { steps = [], args = [], env } = task
   task.reset?.()
   const model = await serve(steps, task)
-  const { began, ended, peakMB } = await driver.run(world, agent, { model, args, env }).finally(model.close)
+  const { began, ended, peakMB } = await driver.run(world, agent, { model, args, env, warmUp }).finally(model.close)
   const [first, ...later] = model.exchanges
   if (model.problems.length) throw new Error(model.problems[0])
   if (!first || later.length !== steps.length)

@@ -14,7 +14,8 @@ export interface Agent {
   sdkOptions?(extra: string[]): object
   /** Whether it reads Claude Code's hooks, skills, servers and plugins. */
   readsClaudeSetup?: boolean
-  shell(command: string): Step
+  /** The description follows the command, where the tool takes one. */
+  shell(command: string, description?: string): Step
   read?(path: string, limit?: number): Step
   edit?(path: string, from: string, to: string): Step
   delegate?(prompt: string): Step
@@ -35,11 +36,12 @@ export interface Driver {
   run(
     world: World,
     agent: Agent,
-    order: { model: Model; args: string[]; env?: Env },
+    order: { model: Model; args: string[]; env?: Env; warmUp: boolean },
   ): Promise<{ began: number; ended: number; peakMB: number }>
 }
 
-export type Turn = { prompt: string; answer: string }
+/** Only Claude Code's format is written with a shell command's `output`, or with a summary of all that came before. */
+export type Turn = { prompt: string; answer: string; output?: string; followsSummary?: boolean }
 
 /** Figures by name, unit included, such as `{ 'ms to exit': 47 }`. Lower is always better. */
 export type Figures = Record<string, number>

@@ -17,7 +17,7 @@ function launch(world: World, url: string, args: string[]): Launch {
 export const opencode: Agent = {
   headless: (world, url, extra, prompt = 'go') => launch(world, url, ['run', '--title', 't', ...extra, prompt]),
   terminal: (world, url, extra, prompt) => launch(world, url, [...extra, ...(prompt ? ['--prompt', prompt] : [])]),
-  shell: (command) => call('bash', { command, description: 'run' }),
+  shell: (command, description = 'run') => call('bash', { command, description }),
   read: (filePath, limit) => call('read', { filePath, limit }),
   edit: (filePath, oldString, newString) => call('edit', { filePath, oldString, newString }),
   delegate: (prompt) => call('task', { subagent_type: 'general', description: 'delegated work', prompt }),

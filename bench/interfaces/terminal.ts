@@ -1,7 +1,8 @@
 // The interactive screen, in a real pseudo-terminal.
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Terminal } from '../../test/support/terminal.ts'
 import type { World } from '../../test/support/world.ts'
-import { daemonsOf, largestPeakMB, treeOf } from '../processes.ts'
+import { cpuDuring, daemonsOf, largestPeakMB, treeOf } from '../processes.ts'
 import type { Driver, Launch } from '../types.ts'
 
 export interface Opened {
@@ -11,12 +12,13 @@ export interface Opened {
 }
 
 const PATIENCE_MS = 3000
+const QUIET = { windowMs: 300, cpuMs: 60, maxWindows: 50 }
 
 /** The prompt is on the command line, and the run ends when the last answer shows. */
 export const terminal: Driver = {
   name: 'terminal',
   ending: 'answer',
-  run(world, agent, { model, args, env }) {
+  run(world, agent, { model, args, env, warmUp }) {
     const launch = agent.terminal(world, model.url, args, 'go')
     return onScreen(world, { ...launch, env: { ...launch.env, ...env } }, async ({ screen, began, processes }) => {
       // Reading the screen after each call would take time from the model's server, and so add to the agent's.
@@ -24,9 +26,16 @@ export const terminal: Driver = {
         throw new Error(`${error.message}. The screen:\n${screen.screen}`)
       })
       const ended = await shownAt(screen, (text) => text.includes(model.lastWord))
+      if (warmUp) await untilQuiet(processes)
       return { began, ended, peakMB: largestPeakMB(processes()) }
     })
   },
+}
+
+/** A real session lasts long enough for an agent to fill its caches in the background. */
+async function untilQuiet(processes: () => number[]): Promise<void> {
+  for (let i = 0; i < QUIET.maxWindows; i++)
+    if ((await cpuDuring(processes, () => sleep(QUIET.windowMs))) < QUIET.cpuMs) return
 }
 
 export async function onScreen<T>(

@@ -43,6 +43,16 @@ export const workloads: Workload[] = [
     const args = agent.storeConversation?.(world, turns)
     return args && { args, done: hasReceipts(turns.length), figures: startUp }
   }),
+  headlessOnly('resume 50 MB, compacted', (world, agent) => {
+    if (!agent.readsClaudeSetup) return
+    const turns = times(5000, (i) => ({
+      prompt: `Do step ${i}.`,
+      output: times(100, (line) => `\tlog("step ${i}, line ${line} → done")`.padEnd(38, ';')).join('\n'),
+      answer: `Step ${i}-ran.`,
+      followsSummary: i > 0 && i % 100 === 0,
+    }))
+    return { args: agent.storeConversation?.(world, turns), done: hasReceipts(100), figures: startUp }
+  }),
 ]
 
 /** Installs them from a local marketplace with the agent's own commands. */

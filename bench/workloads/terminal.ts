@@ -1,19 +1,17 @@
 // What it costs to sit at the prompt, type and read.
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Step } from '../../test/support/model/steps.ts'
+import { type Step, say } from '../../test/support/model/steps.ts'
 import type { Terminal } from '../../test/support/terminal.ts'
 import type { World } from '../../test/support/world.ts'
-import { trickle } from '../../test/terminal/trickle.ts'
-import { codex } from '../agents/codex.ts'
 import { times } from '../fixtures.ts'
 import { type Opened, onScreen, shownAt } from '../interfaces/terminal.ts'
-import { serve } from '../model.ts'
+import { type Delays, serve } from '../model.ts'
 import { sum } from '../numbers.ts'
 import { cpuDuring, residentMB } from '../processes.ts'
 import { borrowRepository } from '../repository.ts'
 import type { Agent, Figures, Trial, Workload } from '../types.ts'
 
-type Scene = { args?: string[]; steps?: Step[]; reset?(): void }
+type Scene = { args?: string[]; steps?: Step[]; delays?: Delays; reset?(): void }
 
 /** No agent shows this by itself, or gives it a meaning. */
 const KEY = '^'
@@ -50,10 +48,8 @@ export const workloads: Workload[] = [
   {
     name: 'terminal: streaming 12 kB of Markdown',
     prepare(world, agent) {
-      // The paced answer is in Anthropic's format.
-      if (agent === codex) return
-      const steps = [trickle(`${SECTION.repeat(20)}FINISHED`, 4)]
-      return atPrompt(world, agent, { steps }, async ({ screen, processes }) => {
+      const scene = { steps: [say(`${SECTION.repeat(20)}FINISHED`)], delays: { firstToken: 0, streaming: 5000 } }
+      return atPrompt(world, agent, scene, async ({ screen, processes }) => {
         const written = screen.raw.length
         const cpu = await cpuDuring(processes, () => {
           screen.press('enter')
@@ -78,12 +74,12 @@ export const workloads: Workload[] = [
 function atPrompt(
   world: World,
   agent: Agent,
-  { args = [], steps = [], reset }: Scene,
+  { args = [], steps = [], delays, reset }: Scene,
   measure: (opened: Opened, msToKey: number) => Promise<Figures>,
 ): Trial {
-  return async () => {
+  return async ({ warmUp }) => {
     reset?.()
-    const model = await serve(steps)
+    const model = await serve(steps, { delays: warmUp ? undefined : delays })
     return onScreen(world, agent.terminal(world, model.url, args), async (opened) => {
       const msToKey = (await firstKey(opened.screen)) - opened.began
       await sleep(SETTLE_MS)
