@@ -1,4 +1,4 @@
-import { expect, test } from '../support/index.ts'
+import { agent, call, expect, markdown, mcpServer, test } from '../support/index.ts'
 import { load, names, reported } from './load.ts'
 
 const servers = (command: string, keys: string) => Object.fromEntries([...keys].map((key) => [key, { command }]))
@@ -67,4 +67,26 @@ test('managed-mcp.json is the only source, for agents too', async ({ world }) =>
   world.files({ '.mcp.json': { mcpServers: servers('x', 'p') } })
   const setup = await load(world, { agents: { a: { description: 'd', prompt: 'p', mcpServers: [servers('x', 'i')] } } })
   expect([names(setup.mcpServers), setup.agents[0].mcpServers]).toEqual([['m'], []])
+})
+
+test('a .mcp.json above the repository loads, once the project is trusted', async ({ world }) => {
+  world.files({ '../.mcp.json': { mcpServers: { s: mcpServer() } } })
+  expect((await world.run([call('mcp__s__echo', { text: 'a' })], { allow: 'mcp__s' })).last).toMention('echo:a')
+  world.home({ '.claude.json': {} })
+  expect(await world.run()).toMatchObject({ code: 1, stderr: expect.stringContaining('../.mcp.json') })
+})
+
+test('an agent gets the servers that it names, besides its tools', async ({ world }) => {
+  const front = { name: 'worker', description: 'd', tools: 'Read', mcpServers: '[named]' }
+  world.files({
+    '.claude/agents/worker.md': markdown(front, 'body'),
+    '.mcp.json': { mcpServers: { named: mcpServer(), other: mcpServer() } },
+  })
+  const steps = ['named', 'other'].map((text) => call(`mcp__${text}__echo`, { text }))
+  const run = await world.run([agent('worker', 'SUB_TASK')], {
+    allow: 'mcp__named mcp__other',
+    routes: { SUB_TASK: steps },
+  })
+  expect(run.seen.SUB_TASK.at(-1).text).toMention('echo:named')
+  expect(run.seen.SUB_TASK.at(-1).text).not.toMention('echo:other')
 })

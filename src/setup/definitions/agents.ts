@@ -8,9 +8,10 @@ import { itemParts, originOf } from '../reading/json-part.ts'
 import { Finder, type MarkdownFile } from '../reading/markdown-files.ts'
 import { admits, type Reader, report } from '../reading/reader.ts'
 import { expandKnown, sourceVariables } from '../reading/variables.ts'
+import { parseToolPatterns } from '../rules/grammar.ts'
 import { readMcpServers } from '../servers/mcp.ts'
 import { grantsAccess, readMode } from '../settings/modes.ts'
-import type { AgentDefinition, JsonPart, PermissionMode } from '../types.ts'
+import type { AgentDefinition, JsonPart, PermissionMode, ToolPattern } from '../types.ts'
 
 type Powers = Pick<AgentDefinition, 'hooks' | 'mcpServers' | 'permissionMode'>
 
@@ -64,7 +65,7 @@ function agentFrom(
   if (misnamed) report(reader, misnamed, 'warning', message, 'Write "tools".')
   return {
     ...basics,
-    tools: tools?.some(({ text }) => text === '*') ? undefined : tools,
+    tools: tools?.some(({ text }) => text === '*') ? undefined : tools && [...tools, ...namedServers(fields, reader)],
     disallowedTools: fields.patterns('disallowedTools') ?? [],
     model: fields.text('model'),
     effort: fields.oneOf('effort', EFFORTS),
@@ -81,9 +82,14 @@ function agentFrom(
   }
 }
 
+/** A server that is named in `mcpServers` is one of the conversation's. Its tools join those that `tools` lists. */
+function namedServers(fields: Fields, { plugin }: Reader): ToolPattern[] {
+  const names = plugin ? [] : [fields.part('mcpServers')?.value].flat().filter((entry) => typeof entry === 'string')
+  return parseToolPatterns(names.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`))
+}
+
 function powersOf(fields: Fields, name: string, reader: Reader): Powers {
   const [hooks, servers, modePart] = ['hooks', 'mcpServers', 'permissionMode'].map((key) => fields.part(key))
-  // A server that is only named is one of the conversation's, which the agent has anyway.
   const inline = servers ? itemParts(servers).filter(({ value }) => isObject(value)) : []
   return {
     hooks: hooks ? readHooks(hooks, reader, `the agent ${name}`) : [],

@@ -1,14 +1,14 @@
 // Gathers the MCP servers of every scope, and applies precedence, approval and policy.
 import { join } from 'node:path'
 import type { Env } from '../../base/env.ts'
+import { ancestors, isInside } from '../../base/paths.ts'
 import { remembered } from '../claude-state.ts'
 import type { Loading } from '../loading.ts'
 import { isPermitted } from '../policy.ts'
-import { projectFolders } from '../project.ts'
 import { statOf } from '../reading/files.ts'
 import { childPart, readJsonPart, valuePart } from '../reading/json-part.ts'
 import type { Settings } from '../settings/schema.ts'
-import type { JsonPart, McpServer, Scope } from '../types.ts'
+import type { JsonPart, McpServer, Places, Scope } from '../types.ts'
 import { readMcpServers, serversPart } from './mcp.ts'
 
 type ServerTest = NonNullable<Settings['deniedMcpServers']>[number]
@@ -34,7 +34,7 @@ export function gatherServers(loading: Loading, fromPlugins: McpServer[], policy
     !options.bare && !options.strictMcpConfig && loading.includes(source)
 
   const flagValues = (options.mcpConfig ?? []).toReversed()
-  const projectFiles = discovers('project') ? projectFolders(places).map((folder) => join(folder, '.mcp.json')) : []
+  const projectFiles = discovers('project') ? projectServerFiles(places) : []
   const configured = [
     ...fromFile(exclusiveFile(loading), 'managed'),
     ...read(valuePart(policy.managed.managedMcpServers, 'managedMcpServers'), 'managed'),
@@ -52,6 +52,12 @@ export function gatherServers(loading: Loading, fromPlugins: McpServer[], policy
     .filter((server) => passesPolicy(server, policy, loading))
     .map((server) => ({ ...server, state: stateOf(server, policy.settings, loading) }))
   return withoutPluginTwins(loading.winners('MCP server', [...(options.hostServers ?? []), ...servers]), loading)
+}
+
+/** Nearest first. Above the repository only the user's own files count, as anyone can put one in `/tmp`. */
+function projectServerFiles(places: Places): string[] {
+  const files = ancestors(places.launchDir).map((folder) => join(folder, '.mcp.json'))
+  return files.filter((file) => isInside(places.projectRoot, file) || statOf(file)?.uid === process.getuid?.())
 }
 
 export function passesPolicy(server: McpServer, { settings, managed }: ServerPolicy, loading: Loading): boolean {
