@@ -79,6 +79,17 @@ test('cd carries over inside the project, and is reset outside it', async ({ wor
   expect(texts(run)).toEqual(['Exit code 1', world.path("it's here"), `Shell cwd was reset to ${world.dir}`, world.dir])
 })
 
+test('cd leads where the permission check expects, when Reins starts through a link or with CDPATH', async ({
+  world,
+}) => {
+  world.home({ 'project/a.txt': 'OUTSIDE', 'sub/a.txt': 'OUTSIDE' })
+  world.files({ 'a.txt': 'INSIDE', 'sub/a.txt': 'INSIDE' })
+  fs.symlinkSync(world.dir, world.homePath('link'))
+  const env = { PWD: world.homePath('link'), CDPATH: world.homePath('.') }
+  const run = await world.run([bash('cd ../project && cat a.txt'), bash('cd sub && cat a.txt')], { env })
+  expect(texts(run)).toEqual(['INSIDE', 'INSIDE'])
+})
+
 test('a command meant for a folder that is gone does not run elsewhere', async ({ world }) => {
   world.files({ 'sub/a': '' })
   const removeThenTouch = () => {

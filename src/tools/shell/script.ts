@@ -50,7 +50,8 @@ export function environmentOf(env: Env): Env {
   if (known) return known
   const ripgrep = bundledRipgrep()
   const PATH = env.PATH && ripgrep ? env.PATH + delimiter + dirname(ripgrep) : env.PATH
-  const forShell = { ...env, PATH, CLAUDECODE: '1', GIT_EDITOR: 'true' }
+  // With an inherited PWD or CDPATH, `cd` could lead elsewhere than the permission check has worked out.
+  const forShell = { ...env, PATH, PWD: undefined, CDPATH: undefined, CLAUDECODE: '1', GIT_EDITOR: 'true' }
   environments.set(env, forShell)
   return forShell
 }
