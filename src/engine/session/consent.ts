@@ -21,7 +21,8 @@ export async function seekConsent(setup: Setup, host: Host): Promise<boolean> {
 }
 
 function refusal(setup: Setup): string {
-  const state = setup.trust.state === 'changed' ? 'it has changed (+) since you trusted it' : 'it is not trusted'
+  const state =
+    setup.trust.state === 'changed' ? 'the new or changed entries (+) are not trusted yet' : 'it is not trusted'
   return [
     `${setup.places.projectRoot} has config that runs code or grants access, and ${state}:`,
     describeTrust(setup),

@@ -11,7 +11,7 @@ export type Skips = (name: string, isFolder: boolean) => boolean
 
 const MAX_SEARCHED = 100_000
 
-/** The files under a folder that the rules match, nearest first. A result without a path means that the search gave up. */
+/** The files under a folder that the rules match, nearest first. A result with no path means the search gave up. */
 export function* guardedUnder(
   folder: string,
   guards: readonly Rule[],

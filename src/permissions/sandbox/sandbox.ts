@@ -23,8 +23,8 @@ export interface Sandbox {
 
 const PROBE_TIMEOUT_MS = 30_000
 const REQUIREMENTS =
-  'On Linux it needs bubblewrap and socat (apt-get install bubblewrap socat) and permission to create user namespaces; ' +
-  'macOS needs nothing more. To run without it, set sandbox.enabled to false.'
+  'On Linux it needs bubblewrap and socat (apt-get install bubblewrap socat) and permission to create user ' +
+  'namespaces; macOS needs nothing more. To run without it, set sandbox.enabled to false.'
 
 export async function startSandbox(
   mainPolicy: () => Policy,

@@ -37,7 +37,7 @@ export async function diagnose(given: Setup): Promise<Diagnosis> {
   }
 }
 
-/** Drops the repair of a file that is not the user's to edit: a plugin's, an administrator's, or one linked from outside. */
+/** Drops the repair of a plugin's or an administrator's file, and of one that a link leads out of the project to. */
 function withOwnRepairs(finding: Finding, { projectRoot, claudeDir, claudeStateFile }: Places): Finding {
   const { repair, needsRunBit, ...plain } = finding
   if (!repair && !needsRunBit) return finding

@@ -61,7 +61,7 @@ export function examineLaunch(launch: Launch, setup: Setup): LaunchReport {
   return report
 }
 
-/** `$CLAUDE_PROJECT_DIR` and its kin are parsed as plain markers and filled in afterwards, as a path may hold spaces. */
+/** `$CLAUDE_PROJECT_DIR` and its kin are parsed as plain markers and filled in later, as a path may hold spaces. */
 function callsOf({ command, args, plugin }: Launch, { places }: Setup): Call[] {
   const marked = (text: string): string => text.replace(FOLDER_VARIABLE, '/%$1$2%')
   const filled = (text: string): string =>

@@ -26,7 +26,7 @@ const TRUST: Record<Trust['state'], string> = {
   unneeded: 'not needed, as the project runs no code and grants no access',
   trusted: 'given',
   untrusted: 'not given. The project is shown as it would load after `reins trust`',
-  changed: 'the project has changed since it was given. `reins trust --check` shows how',
+  changed: 'not given for new or changed entries. `reins trust --check` marks them',
 }
 const MAX_ROWS = 25
 const MAX_NAME = 44

@@ -47,7 +47,9 @@ export function loadCases(paths: readonly string[], cwd: string): GuardCase[] {
 function filesAt(path: string, problems: Problem[]): string[] {
   if (statOf(path)?.isFile()) return [path]
   const names = entriesOf(path, problems).filter(({ name }) => /\.ya?ml$/i.test(name))
-  const fix = 'A test file is a YAML list of cases such as `- { tool: Bash, input: git push --force, expect: deny }`.'
+  const fix =
+    'A test file is a YAML list of cases such as `- { tool: Bash, input: git push --force, expect: deny }`. ' +
+    '`reins new hook NAME` writes one.'
   if (names.length === 0) problems.push({ severity: 'error', file: path, message: 'There is no test file here.', fix })
   return names.map(({ name }) => join(path, name))
 }
