@@ -160,3 +160,10 @@ test('a nested skill that grants access waits for trust in its own folder', asyn
   await world.exec(['trust'], { cwd: 'pkg' })
   expect(names(skillsBelow(world.path('pkg'), setup))).toEqual(['plain', 'strong'])
 })
+
+test('among commands, a folder with a SKILL.md is one command', async ({ world }) => {
+  const files = ['f/SKILL.md', 'f/reference.md', 'f/sub/x.md', 'g/h/SKILL.md']
+  world.files(Object.fromEntries(files.map((name) => [`.claude/commands/${name}`, 'body'])))
+  const { slash_commands } = (await world.run()).init
+  expect(slash_commands.filter((name) => /^[fg]\b/.test(name)).sort()).toEqual(['f', 'f:sub:x', 'g:h'])
+})

@@ -24,8 +24,20 @@ export function readSkills(
   const folders = skills.flatMap((folder) => skillFilesIn(folder, finder, reader))
   return [
     ...folders.map((found) => readSkill(found, 'skill', reader)),
-    ...[...new Finder(reader).markdown(commands), ...namedCommands].map((found) => readSkill(found, 'command', reader)),
+    ...[...commandFiles(commands, reader), ...namedCommands].map((found) => readSkill(found, 'command', reader)),
   ]
+}
+
+/** Among commands, a folder with a SKILL.md is one command, named after the folder. The files beside it support it. */
+function commandFiles(paths: readonly string[], reader: Reader): MarkdownFile[] {
+  const files = new Finder(reader).markdown(paths)
+  const skillFolders = new Set(files.flatMap(({ file }) => (basename(file) === 'SKILL.md' ? dirname(file) : [])))
+  return files.flatMap((found) => {
+    const folder = dirname(found.file)
+    if (!skillFolders.has(folder)) return found
+    if (basename(found.file) !== 'SKILL.md') return []
+    return { ...found, segments: [...found.segments.slice(0, -2), basename(folder)] }
+  })
 }
 
 function skillFilesIn(folder: string, finder: Finder, reader: Reader): MarkdownFile[] {
