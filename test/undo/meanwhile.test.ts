@@ -65,6 +65,18 @@ test.for([false, true])(
   },
 )
 
+test('a save while the conversation is compacted is kept', async ({ world }) => {
+  world.files({ mine: 'old' })
+  const filling = { ...bash('touch made'), usage: { input_tokens: 990_000 } }
+  const run = await world.run(
+    [filling, saving(world, { mine: 'typed' }, say('A summary.')), bash('touch later')],
+    ANYTHING,
+  )
+  expect(run.stdout).toMention('compact_boundary')
+  await undo(world)
+  expect(world.sh('ls; cat mine')).toBe('mine\ntyped')
+})
+
 test("what one subagent writes while another thinks is the agent's work", async ({ world }) => {
   const onceWritten = () => expect.poll(() => world.exists('made'), { timeout: 30_000 }).toBe(true)
   const routes = {

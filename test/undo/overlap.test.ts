@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { bash, edit, expect, hook, read, say, sleep, stall, test, together } from '../support/index.ts'
+import { bash, cut, edit, expect, hook, read, say, sleep, stall, test, together } from '../support/index.ts'
 import { ANYTHING, slowly, undo, untilSaved } from './support.ts'
 
 test('the first snapshot is taken while the reply is still coming', async ({ world }) => {
@@ -41,6 +41,17 @@ test('what the user saves while a long reply goes on is brought back', async ({ 
   const drive = () => untilSaved(world, 'a', 'old').then(() => world.files({ a: 'user' }))
   const reply = together(bash('rm a'), ...Array(10).fill(say('And so on.')))
   await world.run([slowly(reply)], { ...ANYTHING, drive })
+  await undo(world)
+  expect(world.read('a')).toBe('user')
+})
+
+test('what the user saves before a reply is tried again is brought back', async ({ world }) => {
+  world.files({ a: 'old' })
+  const retry = () => {
+    world.files({ a: 'user' })
+    return bash('rm a')
+  }
+  await world.run([cut(slowly(bash('rm a')), -1), retry], ANYTHING)
   await undo(world)
   expect(world.read('a')).toBe('user')
 })

@@ -3,11 +3,12 @@
 import { parseJson } from '../../base/schema.ts'
 import type { StreamEvent } from '../../models/types.ts'
 import { decide } from '../../permissions/decide.ts'
+import type { Checkpoints } from '../../store/checkpoints/checkpoints.ts'
 import type { Agent } from '../agent/agent.ts'
 import { policyOf } from '../gate/policy.ts'
 import { checkpointsOf, isUndoOn, worksAlone } from '../undo.ts'
 
-/** A reply that is over by then leaves nothing to overlap. */
+/** Work is put off this long, because a reply that arrives all at once leaves nothing to overlap with. */
 const DELAY_MS = 20
 const WHOLE_COMMAND = /"command"\s*:\s*("(?:[^"\\]|\\.){1,10000}")/
 
@@ -17,6 +18,8 @@ export class LookAhead {
   private timer: NodeJS.Timeout | undefined
   /** The JSON so far of the Bash call that is being written. */
   private input: string | undefined
+  /** Set once a command has started a snapshot. */
+  private expecting: Checkpoints | undefined
 
   constructor(private readonly agent: Agent) {
     this.isOn = worksAlone(agent) && isUndoOn(agent)
@@ -24,7 +27,9 @@ export class LookAhead {
     if (checkpoints) this.soon(async () => (await checkpoints).expectEnd())
   }
 
-  see({ content_block: block, delta }: StreamEvent): void {
+  see({ type, content_block: block, delta }: StreamEvent): void {
+    // A reply that starts again is a retry.
+    if (type === 'message_start') this.expecting?.expectDelay()
     if (block) this.input = block.type === 'tool_use' && block.name === 'Bash' ? '' : undefined
     if (this.input === undefined || !delta?.partial_json) return
     this.input += delta.partial_json
@@ -44,14 +49,16 @@ export class LookAhead {
     const { behavior, readOnly } = await decide(call, policyOf(this.agent))
     if (behavior !== 'allow' || readOnly) return
     const checkpoints = await checkpointsOf(this.agent)
-    if (this.isOn) checkpoints.expectCommand()
+    if (!this.isOn) return
+    this.expecting = checkpoints
+    checkpoints.expectCommand()
   }
 
   private soon(job: () => Promise<void>): void {
     if (!this.isOn || this.timer) return
     this.timer = setTimeout(() => {
       this.timer = undefined
-      // Only a head start: the gate does the same work, and reports what goes wrong.
+      // If this fails, the gate does the same work later and reports the cause.
       job().catch(() => {})
     }, DELAY_MS)
   }

@@ -62,6 +62,11 @@ export class Recorder {
     this.early.start()
   }
 
+  /** The user has time to save files before the next command, so the turn's first snapshot has to come later. */
+  expectDelay(): void {
+    if (!this.turn?.record.before) this.early.drop()
+  }
+
   /** The agent has stopped changing files, perhaps for the last time in this turn. */
   expectEnd(): void {
     if (this.turn?.record.before && this.hasNewChanges) this.early.start()
@@ -76,8 +81,7 @@ export class Recorder {
 
   /** An agent waits for its model or for the user. */
   waitFor<Result>(pending: Promise<Result>, hasStopped: HasStopped): Promise<Result> {
-    // The user may save files meanwhile, so the turn's first snapshot has to follow the wait.
-    if (!this.turn?.record.before) this.early.drop()
+    this.expectDelay()
     return this.waits.during(pending, hasStopped)
   }
 
