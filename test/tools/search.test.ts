@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { call, expect, test } from '../support/index.ts'
+import { call, expect, hook, test } from '../support/index.ts'
 
 const grep = (pattern, extra?) => call('Grep', { pattern, ...extra })
 const lines = (pattern, extra?) => grep(pattern, { output_mode: 'content', ...extra })
@@ -115,4 +115,18 @@ test('a denied file stays hidden when its folder is searched through a link', as
   world.settings({ permissions: { deny: ['Read(./real/sec*)'] } })
   const run = await world.run([lines('needle', { path: 'link' }), glob('link/*')])
   expect(texts(run)).toEqual(['link/open:1:needle', 'link/open'])
+})
+
+test('a file that is named is searched once approved, but not if it is denied or leads to one that is', async ({
+  world,
+}) => {
+  world.files({ 'a.env': 'needle', 'a.key': 'needle' })
+  fs.symlinkSync('a.key', world.path('link'))
+  const approval = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } } }
+  world.settings({
+    ...hook('PermissionRequest', '', `echo '${JSON.stringify(approval)}'`),
+    permissions: { ask: ['Read(*.env)'], deny: ['Read(*.key)'] },
+  })
+  const run = await world.run(['a.env', 'a.key', 'link'].map((path) => lines('needle', { path })))
+  expect(texts(run)).toEqual(['1:needle', expect.stringContaining('denied'), expect.stringContaining('denied')])
 })

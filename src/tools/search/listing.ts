@@ -1,5 +1,5 @@
-// The files that a search found, under ripgrep's names for them, which begin with `./`. There may be a great many,
-// so a name becomes a path only when it has to.
+// Checks, orders and shows the files that a search found. There may be a great many, so they keep ripgrep's names,
+// such as `./src/a.ts`, until a full path is needed.
 import { statSync } from 'node:fs'
 import { realPath } from '../../base/paths.ts'
 import { shownPath } from '../paths.ts'
@@ -21,7 +21,7 @@ export class Listing {
     this.realFolder = realPath(folder)
   }
 
-  /** ripgrep follows no link inside the folder. A file that it was given by name has passed the gate already. */
+  /** ripgrep follows no link inside the folder, so only the folder's own path needs resolving. */
   mayRead = (name: string): boolean => {
     const path = under(this.folder, name)
     return this.context.mayRead(path, this.realFolder === this.folder ? path : under(this.realFolder, name))

@@ -6,7 +6,7 @@ export interface Found {
   text: string
   /** Set when the search was cut short, saying why. */
   caveat?: string
-  /** Whether it was its size that cut it short. */
+  /** Whether it was cut short for finding more than `maxBytes`. */
   isFull?: boolean
 }
 

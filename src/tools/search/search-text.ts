@@ -6,8 +6,9 @@ import { count } from '../../base/text.ts'
 import { notFound, statFile } from '../files/inspect.ts'
 import type { GrepInput } from '../grep.ts'
 import type { ToolContext, ToolResult } from '../types.ts'
+import { filterFlags, lineFlags, matchFlags } from './grep-flags.ts'
 import { Listing, namesIn } from './listing.ts'
-import { type Found, ripgrep, SKIP_VERSION_CONTROL } from './ripgrep.ts'
+import { type Found, ripgrep } from './ripgrep.ts'
 
 interface Search {
   input: GrepInput
@@ -16,6 +17,7 @@ interface Search {
   listing: Listing
   /** `.`, or the one file to search. */
   target: string
+  mayRead(name: string): boolean
   offset: number
   limit: number
 }
@@ -23,19 +25,23 @@ interface Search {
 const DEFAULT_LIMIT = 250
 const MAX_LIMIT = 10_000
 const FILES_PER_RUN = 200
-/** About 6,000 names, and about 400. */
+/** About 6,000 names. A search that finds more is worth cutting short. */
 const MANY_NAMES_BYTES = 256 * 1024
+/** About 400 names, which is enough for a usual page. */
 const FIRST_NAMES_BYTES = 16 * 1024
 
 export function searchText(path: string, input: GrepInput, context: ToolContext): Promise<ToolResult> {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory()
   if (!isFolder && !statFile(path)) throw notFound(path, context)
   const folder = isFolder ? path : dirname(path)
+  const listing = new Listing(folder, context)
   const search: Search = {
     input,
     context,
     folder,
-    listing: new Listing(folder, context),
+    listing,
+    // The gate has judged a file that the call names, and the user may have approved it.
+    mayRead: isFolder ? listing.mayRead : () => true,
     target: isFolder ? '.' : `./${basename(path)}`,
     offset: input.offset ?? 0,
     limit: Math.min((input.head_limit ?? DEFAULT_LIMIT) || MAX_LIMIT, MAX_LIMIT),
@@ -47,7 +53,7 @@ export function searchText(path: string, input: GrepInput, context: ToolContext)
 async function listFiles(search: Search): Promise<ToolResult> {
   const { listing } = search
   const found = await scan(['--files-with-matches'], search)
-  const files = listing.newestFirst(namesIn(found).filter(listing.mayRead))
+  const files = listing.newestFirst(namesIn(found).filter(search.mayRead))
   const { items, notes, applied } = paged(files, search, found)
   const filenames = items.map(listing.shown)
   return {
@@ -67,11 +73,11 @@ async function listFiles(search: Search): Promise<ToolResult> {
 async function countMatches(search: Search): Promise<ToolResult> {
   const { listing, input } = search
   const found = await scan([input['-o'] ? '--count-matches' : '--count'], search)
-  // Each is a name, a zero and a number, so they sort by name.
+  // A record is `name\0count`, so records sort by name.
   const records = found.text.match(/[^\0]+\0\d+\r?\n/gy) ?? []
   const nameOf = (record: string): string => record.slice(0, record.indexOf('\0'))
   const amountOf = (record: string): number => Number(record.slice(record.indexOf('\0') + 1))
-  const counts = records.filter((record) => listing.mayRead(nameOf(record))).sort()
+  const counts = records.filter((record) => search.mayRead(nameOf(record))).sort()
   const numMatches = counts.reduce((sum, record) => sum + amountOf(record), 0)
   const { items, notes, applied } = paged(counts, search, found)
   const lines = items.map((record) => `${listing.shown(nameOf(record))}:${amountOf(record)}`)
@@ -92,13 +98,13 @@ async function countMatches(search: Search): Promise<ToolResult> {
 async function showLines(search: Search): Promise<ToolResult> {
   const { context, folder, listing, input, offset, limit } = search
   const wanted = offset + limit + 1
-  const flags = [...matchFlags(input), ...lineFlags(search), `--max-count=${wanted}`, '--']
+  const flags = [...matchFlags(input), ...lineFlags(input, search.target === '.'), `--max-count=${wanted}`, '--']
   let lines: string[] = []
   let caveat: string | undefined
   gathering: for await (const { files, ...found } of filesInOrder(search)) {
     caveat ??= found.caveat
     for (let next = 0; next < files.length; next += FILES_PER_RUN) {
-      const batch = files.slice(next, next + FILES_PER_RUN).filter(listing.mayRead)
+      const batch = files.slice(next, next + FILES_PER_RUN).filter(search.mayRead)
       if (batch.length === 0) continue
       // A file named `-` would be taken for standard input.
       const names = batch.map((name) => listing.shown(name).replace(/^-$/, './-'))
@@ -120,7 +126,10 @@ async function showLines(search: Search): Promise<ToolResult> {
   }
 }
 
-/** Where matches abound, a walk in order fills a page long before a parallel one has seen every file. */
+/**
+ * The files that match, in an order that is the same for every page. ripgrep is quickest in no order, but must then
+ * finish before we can sort. So where matches abound, a short sorted search comes first, and mostly fills the page.
+ */
 async function* filesInOrder(search: Search): AsyncGenerator<{ files: string[]; caveat?: string }> {
   const list = (maxBytes?: number, ...flags: string[]): Promise<Found> =>
     scan(['--files-with-matches', ...flags], search, maxBytes)
@@ -137,40 +146,12 @@ async function* filesInOrder(search: Search): AsyncGenerator<{ files: string[]; 
 }
 
 function scan(mode: string[], { input, context, folder, target }: Search, maxBytes?: number): Promise<Found> {
-  // Models write several globs apart with spaces or commas, but a comma in braces belongs to its glob.
-  const globs = input.glob?.match(/(?:\{[^{}]*\}|[^\s,])+/g) ?? []
-  const filters = [...globs.map((glob) => `--glob=${glob.replace(/^\.\//, '/')}`), ...SKIP_VERSION_CONTROL]
-  if (input.type) filters.push(`--type=${input.type}`)
   return ripgrep(
-    [...mode, '--null', '--with-filename', '--hidden', ...filters, ...matchFlags(input), target],
+    [...mode, '--null', '--with-filename', '--hidden', ...filterFlags(input), ...matchFlags(input), target],
     folder,
     context,
     maxBytes,
   )
-}
-
-function matchFlags(input: GrepInput): string[] {
-  const flags = [`--regexp=${input.pattern}`]
-  // Lets `$` match before a carriage return, unless that is what is being looked for.
-  if (!/\r|\\(r|x0d)/i.test(input.pattern)) flags.push('--crlf')
-  if (input['-i']) flags.push('--ignore-case')
-  if (input.multiline) flags.push('--multiline', '--multiline-dotall')
-  return flags
-}
-
-function lineFlags({ input, target }: Search): string[] {
-  const around = input['-C'] ?? (Number(input.context) || 0)
-  return [
-    '--threads=1',
-    '--no-heading',
-    '--max-columns=500',
-    '--max-columns-preview',
-    target === '.' ? '--with-filename' : '--no-filename',
-    input['-n'] === false ? '--no-line-number' : '--line-number',
-    `--before-context=${input['-B'] ?? around}`,
-    `--after-context=${input['-A'] ?? around}`,
-    ...(input['-o'] ? ['--only-matching'] : []),
-  ]
 }
 
 function paged<Item>(
