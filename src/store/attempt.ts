@@ -1,4 +1,4 @@
-/** Folders are live: anything in one may vanish, or belong to someone else. */
+/** `undefined` if the action throws. For work on files that may have vanished, or may belong to someone else. */
 export function attempt<Result>(action: () => Result): Result | undefined {
   try {
     return action()

@@ -10,7 +10,7 @@ export function newDraftPath(folder: string): string {
   return join(folder, `.reins-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`)
 }
 
-/** Returns where the draft now is. It cannot leave its file system. */
+/** Returns where the draft now is. It stays put if `folder` is on another file system. */
 export function moveDraft(draft: string, folder: string): string {
   const moved = join(folder, basename(draft))
   return attempt(() => renameSync(draft, moved) ?? moved) ?? draft

@@ -39,7 +39,7 @@ export async function updateTextFile(
   const target = realPath(file)
   try {
     makeFolder(dirname(target), options.mode === 0o600 ? 0o700 : undefined)
-    // The lock would be tried for 15 seconds, whatever the error.
+    // Fails at once where we may not write. Taking the lock would go on trying for 15 seconds.
     accessSync(dirname(target), constants.W_OK)
     const release = await lock(target, LOCKING)
     try {

@@ -14,12 +14,13 @@ export function readLatestEntries(path: string): Entry[] {
   return standsAlone(tail) ? tail : readEntries(path)
 }
 
-/** A boundary records what had been spent up to it. */
+/** A reply records its own cost, and a compaction's boundary the total up to it. */
 export function costOf(entries: readonly Entry[]): number {
   const amount = (value: unknown): number => (typeof value === 'number' ? value : 0)
   return entries.reduce((sum, { spentUsd, costUSD }) => amount(spentUsd) || sum + amount(costUSD), 0)
 }
 
+/** Whether the tail has all that a resume needs: its chain, the messages that were kept, and the cost so far. */
 function standsAlone(tail: readonly Entry[]): boolean {
   const at = tail.findLastIndex(({ subtype }) => subtype === 'compact_boundary')
   const boundary = tail[at]

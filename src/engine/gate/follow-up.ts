@@ -2,7 +2,7 @@
 import type { HookVerdict } from '../../extensions/hooks/types.ts'
 import { textOf } from '../../models/blocks.ts'
 import type { Call } from '../../permissions/types.ts'
-import { allowingRewrite } from '../../tools/files/inspect.ts'
+import { allowingRewrite } from '../../tools/files/knowledge.ts'
 import type { ToolResult } from '../../tools/types.ts'
 import type { Agent } from '../agent/agent.ts'
 import { learnAround } from '../context/nearby.ts'

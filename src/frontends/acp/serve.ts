@@ -10,7 +10,7 @@ import type { SessionOptions } from '../../engine/events.ts'
 import { findPlaces } from '../../setup/places.ts'
 import { statOf } from '../../setup/reading/files.ts'
 import { isConversationId } from '../../store/conversations.ts'
-import { previewOf } from '../../store/transcript-reader.ts'
+import { previewOf } from '../../store/transcript-finder.ts'
 import { closeOnSignals } from '../shared/signals.ts'
 import { Thread } from './thread.ts'
 

@@ -3,13 +3,12 @@ import { findPlaces } from '../../setup/places.ts'
 import type { Places } from '../../setup/types.ts'
 import { isConversationId } from '../../store/conversations.ts'
 import {
-  chainTo,
   findConversation,
   listConversations,
   previewOf,
-  readEntries,
   type StoredConversation,
-} from '../../store/transcript-reader.ts'
+} from '../../store/transcript-finder.ts'
+import { chainTo, readEntries } from '../../store/transcript-reader.ts'
 import type { SDKSessionInfo, SessionLookup, SessionMessage } from './types/query.ts'
 
 /** Those of one project, newest first. */

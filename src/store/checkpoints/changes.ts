@@ -24,7 +24,7 @@ const RAW_DIFF = /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g
 
 export async function changesOf(store: Store, turn: TurnRecord): Promise<TurnChanges> {
   const whole = turn.before
-    ? await betweenSnapshots(store, turn.before, turn.after ?? (await takeSnapshot(store)).tree, turn)
+    ? await betweenSnapshots(store, turn.before, turn.after ?? (await takeSnapshot(store)).tree, turn.startedAt)
     : { changes: [], unsaved: [] }
   const singles = Object.entries(turn.files).map(([path, { before, after }]) => ({
     path,
@@ -57,17 +57,34 @@ function foreignTest(store: Store, turn: TurnRecord): (path: string) => boolean 
   return (path) => changedAt(path) > diedBy
 }
 
-async function betweenSnapshots(
-  store: Store,
-  from: string,
-  to: string,
-  turn: Pick<TurnRecord, 'startedAt'>,
-): Promise<TurnChanges> {
+async function betweenSnapshots(store: Store, from: string, to: string, startedAt: number): Promise<TurnChanges> {
   const [old, now, raw] = await Promise.all([
     Facts.read(store, { tree: from }),
     Facts.read(store, { tree: to }),
     store.git(['diff-tree', '-r', '-z', '--no-renames', from, to]),
   ])
+  const byName = await differences(store, { from, raw }, old, now)
+  // A file that was left out of a snapshot must not pass for one that the turn made or removed.
+  const changes = [...byName]
+    .filter(([name]) => !old.skippedPart(name))
+    .map(([name, { before, after }]) => {
+      const path = join(store.root, name)
+      return { path, before, after: now.skippedPart(name) && !after ? versionLeftOut(path) : after }
+    })
+  const wasTouched = (path: string): boolean => (look(path)?.ctimeMs ?? Infinity) >= startedAt
+  const unsaved = [...new Set([...old.skipped, ...now.skipped])]
+    .map((name) => join(store.root, name))
+    .filter(wasTouched)
+  return { changes, unsaved }
+}
+
+/** By name: the changes in git's `raw` diff, and those of permissions, which git does not see. */
+async function differences(
+  store: Store,
+  { from, raw }: { from: string; raw: string },
+  old: Facts,
+  now: Facts,
+): Promise<Map<string, Omit<FileChange, 'path'>>> {
   const byName = new Map<string, Omit<FileChange, 'path'>>()
   const version = (facts: Facts, name: string, mode: string, id: string): Version =>
     Number(mode) === 0 ? null : { id, mode: facts.modeOf(name, Number.parseInt(mode, 8)) }
@@ -81,21 +98,7 @@ async function betweenSnapshots(
       byName.set(name, { before: version(old, name, mode, id), after: version(now, name, mode, id) })
   }
   byName.delete(FACTS_FILE)
-
-  // A file that was left out of a snapshot must not pass for one that the turn made or removed.
-  const changes = [...byName]
-    .filter(([name]) => !old.skippedPart(name))
-    .map(([name, change]) => ({ ...change, name, path: join(store.root, name) }))
-    .map(({ name, path, before, after }) => ({
-      path,
-      before,
-      after: now.skippedPart(name) && !after ? versionLeftOut(path) : after,
-    }))
-  const wasTouched = (path: string): boolean => (look(path)?.ctimeMs ?? Infinity) >= turn.startedAt
-  const unsaved = [...new Set([...old.skipped, ...now.skipped])]
-    .map((name) => join(store.root, name))
-    .filter(wasTouched)
-  return { changes, unsaved }
+  return byName
 }
 
 /** Of a file that the last snapshot left out, we know only whether it is there. */

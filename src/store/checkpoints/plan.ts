@@ -15,7 +15,7 @@ export interface PlannedChange {
 }
 
 export interface RestorePlan {
-  /** That of the oldest turn undone. */
+  /** The label and start of the oldest turn undone. */
   label: string
   since: number
   changes: PlannedChange[]
@@ -45,7 +45,7 @@ export async function planUndo(store: Store, turns: readonly TurnRecord[]): Prom
       else if (!isSame(file.to, after)) conflicts.set(path, CHANGED_SINCE)
       else {
         file.to = before
-        // Turns of several processes overlap, so "someone else" can turn out to be this turn.
+        // Turns of several processes can overlap, so what a later turn took for someone else's may be this one's.
         conflicts.delete(path)
       }
     }

@@ -70,7 +70,7 @@ function removeEmptyTree(folder: string): void {
   rmdirSync(folder)
 }
 
-/** Snapshots hold no folders, so its age tells whether an emptied folder was the turn's. */
+/** Removes an emptied folder if the turn made it. Snapshots do not record folders, so its age has to tell. */
 function removeNewFolders(folder: string, since: number): void {
   const isNew = (look(folder)?.birthtimeMs ?? 0) >= since - FILE_CLOCK_LAG_MS
   if (isNew && attempt(() => rmdirSync(folder) ?? true)) removeNewFolders(dirname(folder), since)

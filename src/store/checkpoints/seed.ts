@@ -17,7 +17,7 @@ import { look } from './versions.ts'
 
 const MAX_COPIED_BYTES = 512 * MIB
 const MAX_COPIED_FILES = 10_000
-/** Another hash, or a filter that might change a file and keep its size. */
+/** In a repository's config: a hash other than SHA-1, or a filter that might change a file and keep its size. */
 const UNSUITABLE = /objectformat|\[filter "(?!lfs")/i
 /** From `ls-files --stage -v`: not a submodule, not in conflict, and not marked for git to overlook. */
 const PLAIN_ENTRY = /^H 1[02]0\d{3} (\w{40}) 0$/
@@ -49,6 +49,7 @@ export async function seedFromRepository(store: Store, index: string): Promise<F
   return facts
 }
 
+/** Returns each file's size, and notes its mode in `facts`. */
 async function measure(
   store: Store,
   entries: readonly { name: string }[],
@@ -56,7 +57,7 @@ async function measure(
 ): Promise<(number | undefined)[]> {
   const sizes: (number | undefined)[] = []
   for (const { name } of entries) {
-    // Git works meanwhile, and needs its pipes served.
+    // Yields, so that the git process running beside us is not stalled on a full pipe.
     if (sizes.length % 500 === 0) await new Promise(setImmediate)
     const stats = look(`${store.root}/${name}`)
     if (stats?.isFile()) facts.noteMode(name, stats.mode)
@@ -68,7 +69,7 @@ async function measure(
 async function copyObjects(objects: string, store: Store): Promise<void> {
   const names = readdirSync(objects, { recursive: true, encoding: 'utf8' })
     .filter((name) => /^(\w\w\/\w{38}|pack\/pack-\w+\.(pack|idx))$/.test(name))
-    // An index announces its pack, so it comes second.
+    // Git uses a pack as soon as its `.idx` file is there, so that is copied last.
     .sort((a, b) => Number(a.endsWith('.idx')) - Number(b.endsWith('.idx')))
   const isSmall = (): boolean =>
     names.reduce((sum, name) => sum + statSync(join(objects, name)).size, 0) < MAX_COPIED_BYTES

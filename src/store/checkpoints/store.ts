@@ -82,7 +82,7 @@ export class Store {
       GIT_WORK_TREE: workTree,
       GIT_INDEX_FILE: index,
       GIT_CONFIG_NOSYSTEM: '1',
-      // Or glibc returns zlib's buffers to the system after each file, which takes longer than compressing it.
+      // Without this, glibc gives zlib's buffers back after each file, which takes longer than the compressing.
       MALLOC_TOP_PAD_: String(4 * MIB),
     }
     const limits = { timeoutMs: TIMEOUT_MS, maxBytes: MAX_OUTPUT_BYTES }
@@ -96,7 +96,7 @@ export class Store {
   saveBlob(bytes: Buffer): string {
     const id = blobId(bytes)
     const path = this.path('objects', id.slice(0, 2), id.slice(2))
-    // A fresh time keeps it from being pruned before a turn names it.
+    // Git prunes old objects that nothing names, and no turn may name this one yet.
     if (existsSync(path)) utimesSync(path, new Date(), new Date())
     else replaceFile(path, looseObject(bytes))
     return id
@@ -115,7 +115,7 @@ export function blobId(bytes: Buffer): string {
   return createHash('sha1').update(blobHeader(bytes)).update(bytes).digest('hex')
 }
 
-/** Compressing a large file takes several times as long as editing it. */
+/** A large file is stored as it is: compressing it would take several times as long as the edit. */
 function looseObject(bytes: Buffer): Buffer {
   const options = bytes.length > MIB ? { level: 0, chunkSize: bytes.length + MIB } : { level: 1 }
   return deflateSync(Buffer.concat([blobHeader(bytes), bytes]), options)

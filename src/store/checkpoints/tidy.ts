@@ -18,7 +18,7 @@ export async function tidy(store: Store): Promise<void> {
   const lastTidied = look(store.path('tidied'))?.mtimeMs
   const isCrowded = turnFiles(store).length > KEPT_TURNS + SPARE_TURNS
   if (!isCrowded && lastTidied && Date.now() - lastTidied < HOUR_MS) return
-  // Replacing the file also freshens the store's own time, by which idle stores are found.
+  // Replacing the file also updates the time of the store's folder, which shows that the store is in use.
   replaceFile(store.path('tidied'), Buffer.alloc(0))
   removeOld(dirname(store.dir), MAX_IDLE_MS)
   removeOld(store.path('drafts'), 24 * HOUR_MS)

@@ -7,7 +7,8 @@ import { removeAbandonedDrafts } from '../../store/drafts.ts'
 import { replaceFile } from '../../store/replace-file.ts'
 import type { Hunk, ToolContext, ToolResult } from '../types.ts'
 import { hunksOf } from './hunks.ts'
-import { type Knowledge, MAX_REMEMBERED_BYTES, MIB, shownText, versionOf } from './inspect.ts'
+import { MIB, shownText } from './inspect.ts'
+import { type Knowledge, MAX_REMEMBERED_BYTES, versionOf } from './knowledge.ts'
 
 export interface Change {
   path: string
@@ -27,7 +28,7 @@ export function applyChange(change: Change, { workspace, outputDir }: ToolContex
   const { path, before, after, known } = change
   removeAbandonedDrafts(dirname(realPath(path)))
   replaceFile(path, after, undefined, attempt(outputDir))
-  // The model still has not seen what someone else changed.
+  // A stale file stays stale: the model has still not seen what someone else changed in it.
   if (known !== 'stale') {
     const text = after.length <= MAX_REMEMBERED_BYTES ? shownText(after) : undefined
     workspace.seen.set(realPath(path), { version: versionOf(statSync(path)), partial: known === 'partial', text })

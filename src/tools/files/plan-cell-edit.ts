@@ -2,7 +2,8 @@ import { applyEdits, findNodeAtLocation, modify, parseTree } from 'jsonc-parser'
 import type { NotebookEditInput } from '../notebook-edit.ts'
 import type { ToolContext } from '../types.ts'
 import type { Change } from './change.ts'
-import { knowledgeOf, mustRead, notFound, readWhole, statFile } from './inspect.ts'
+import { notFound, readWhole, statFile } from './inspect.ts'
+import { knowledgeOf, mustRead } from './knowledge.ts'
 import { type Cell, idOf, joined, MAX_NOTEBOOK_MIB, type Notebook, parseNotebook } from './notebook.ts'
 
 const FIRST_MINOR_VERSION_WITH_IDS = 5

@@ -3,16 +3,8 @@ import type { EditInput } from '../edit.ts'
 import type { ToolContext } from '../types.ts'
 import { type Change, MAX_CHANGED_MIB } from './change.ts'
 import { withCurlyQuotes } from './curly-quotes.ts'
-import {
-  knowledgeOf,
-  mayChangeUnread,
-  mustRead,
-  notFound,
-  readWhole,
-  refuseUtf16,
-  shownText,
-  statFile,
-} from './inspect.ts'
+import { notFound, readWhole, refuseUtf16, shownText, statFile } from './inspect.ts'
+import { knowledgeOf, mayChangeUnread, mustRead } from './knowledge.ts'
 import { explainMiss } from './nearest-text.ts'
 import { findText } from './replace-text.ts'
 
@@ -32,7 +24,7 @@ export function planEdit(path: string, input: EditInput, context: ToolContext): 
 
   const knowledge = knowledgeOf(path, stats, context.workspace)
   if (knowledge === 'unread' && !mayChangeUnread(path, context)) throw mustRead(path, knowledge)
-  // Even a miss tells something of what a file holds.
+  // Even a failed match shows the model some of the file's text.
   if (knowledge === 'stale' && !context.mayRead(path)) throw mustRead(path, knowledge)
   const before = readWhole(path, stats, MAX_CHANGED_MIB)
   refuseUtf16(path, before)

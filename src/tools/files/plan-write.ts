@@ -1,6 +1,7 @@
 import type { ToolContext } from '../types.ts'
 import { type Change, MAX_CHANGED_MIB } from './change.ts'
-import { knowledgeOf, mayChangeUnread, mustRead, readWhole, statFile } from './inspect.ts'
+import { readWhole, statFile } from './inspect.ts'
+import { knowledgeOf, mayChangeUnread, mustRead } from './knowledge.ts'
 
 export function planWrite(path: string, content: string, context: ToolContext): Change {
   const stats = statFile(path)

@@ -4,7 +4,8 @@ import { positiveInteger } from '../../base/env.ts'
 import { charactersIn, count } from '../../base/text.ts'
 import { numberLines } from '../read.ts'
 import type { ToolContext, ToolResult } from '../types.ts'
-import { markSeen, notFound, statFile } from './inspect.ts'
+import { notFound, statFile } from './inspect.ts'
+import { markSeen } from './knowledge.ts'
 import { type PageRequest, readPage } from './text-page.ts'
 
 const DEFAULT_MAX_TOKENS = 25_000

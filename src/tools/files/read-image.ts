@@ -25,7 +25,7 @@ const MEDIA_TYPES: Record<string, string> = {
   gif: 'image/gif',
   webp: 'image/webp',
 }
-/** A file without its mark was cut off. */
+/** What ends a whole file of each type. One without it was cut off. */
 const END_MARKS: Record<string, string> = { png: 'IEND', jpg: '\xff\xd9' }
 
 export async function readImage(path: string, stats: Stats): Promise<ToolResult> {
@@ -46,7 +46,7 @@ export async function readImage(path: string, stats: Stats): Promise<ToolResult>
   return { content: [block], details: { type: 'image', file } }
 }
 
-/** `undefined` where there is no need or no way, as for WebP. */
+/** `undefined` if the image is small enough already, or cannot be scaled, as WebP cannot. */
 async function scaled(bytes: Buffer, { width, height }: Image): Promise<Image | undefined> {
   const isFine = bytes.length <= IDEAL_BYTES && Math.max(width, height) <= IDEAL_SIDE
   if (isFine || width * height > MAX_DECODED_PIXELS) return undefined

@@ -3,9 +3,9 @@
 import { commonEnds } from './common-ends.ts'
 
 export interface Matches {
-  /** Overlapping matches count, since they make an edit ambiguous too. */
+  /** False also for matches that overlap, since they make an edit ambiguous too. */
   unique: boolean
-  /** Of those that do not overlap. */
+  /** How many matches there are that do not overlap. */
   count: number
   replaceWith(newText: string): Buffer
 }

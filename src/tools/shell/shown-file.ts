@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { markSeen } from '../files/inspect.ts'
+import { markSeen } from '../files/knowledge.ts'
 import { resolvePath } from '../paths.ts'
 import type { ToolContext } from '../types.ts'
 

@@ -1,5 +1,5 @@
 import { storedConversations } from '../../../engine/conversation/resume.ts'
-import { previewOf } from '../../../store/transcript-reader.ts'
+import { previewOf } from '../../../store/transcript-finder.ts'
 import { choose } from '../dialogs/menu.ts'
 import { ago } from '../format.ts'
 import { loadMarkdown } from '../markdown/lazy.ts'
