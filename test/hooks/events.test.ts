@@ -250,3 +250,8 @@ test('a prompt whose guard was interrupted never reaches the model', async ({ wo
   expect(run.last).toMention('THE_NEXT')
   expect(run.last).not.toMention('THE_SECRET')
 })
+
+test('a prompt guard sees piped input', async ({ world }) => {
+  world.settings(hook('UserPromptSubmit', '', '! grep -q THE_SECRET || exit 2'))
+  expect((await world.run([], { prompt: 'explain this', stdin: 'key=THE_SECRET' })).requests).toEqual([])
+})

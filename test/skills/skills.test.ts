@@ -182,3 +182,10 @@ test('a command of the terminal is not sent to the model in a headless run', asy
   const run = await world.run([], { prompt: '/permissions' })
   expect([run.requests.length, run.result.result]).toEqual([0, '/permissions works only in the terminal.'])
 })
+
+test("a skill's hook finds its scripts through CLAUDE_PLUGIN_ROOT, outside a plugin too", async ({ world }) => {
+  const hooks = JSON.stringify(hook('Stop', '', 'sh ${CLAUDE_PLUGIN_ROOT}/done.sh').hooks)
+  world.files({ ...skill('plan', { hooks }, 'BODY'), '.claude/skills/plan/done.sh': 'touch ran' })
+  await world.run([], { prompt: '/plan' })
+  expect(world.exists('ran')).toBe(true)
+})

@@ -1,4 +1,17 @@
-import { agent, bash, call, expect, hook, hooks, markdown, say, test, type World, write } from '../support/index.ts'
+import {
+  agent,
+  bash,
+  call,
+  expect,
+  hook,
+  hooks,
+  markdown,
+  read,
+  say,
+  test,
+  type World,
+  write,
+} from '../support/index.ts'
 
 const worktrees = (world: World) => world.sh('git worktree list').trim().split('\n').length - 1
 
@@ -121,4 +134,13 @@ test('a resumed subagent returns to its worktree, and its earlier work is kept',
   const run = await world.run([agent('Bash', 'SUB_TASK', { isolation: 'worktree' }), resume], { allow: 'Bash', routes })
   expect(run.seen.SUB_TASK).toHaveLength(4)
   expect(world.exists('../own/made')).toBe(true)
+})
+
+test("an isolated subagent gets each instruction once, also the launch folder's", async ({ world }) => {
+  const rule = markdown({ paths: '"*.txt"' }, 'PATH_RULE')
+  world.files({ 'CLAUDE.md': 'ROOT_RULE', 'web/CLAUDE.md': 'WEB_RULE', '.claude/rules/text.md': rule })
+  commit(world)
+  const script = [agent('general-purpose', 'SUB_TASK', { isolation: 'worktree' })]
+  const { seen } = await world.run(script, { cwd: 'web', routes: { SUB_TASK: [read('a.txt')] } })
+  expect(seen.SUB_TASK[1].text.match(/[A-Z]+_RULE\b/g)).toEqual(['ROOT_RULE', 'WEB_RULE', 'PATH_RULE'])
 })

@@ -41,7 +41,9 @@ export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSign
   const blocks = blocksOf(prompt)
   const text = textOf(blocks)
   if (blocks.length === 0) return { reason: 'local', failed: true, text: 'The prompt is empty.' }
-  const { block, halt, context, output } = await fire(agent, 'UserPromptSubmit', { prompt: text }, signal)
+  // Hooks see piped input too: a guard against secrets must see all that would be sent.
+  const content = [...blocks, ...(prompt.attachments ?? [])]
+  const { block, halt, context, output } = await fire(agent, 'UserPromptSubmit', { prompt: textOf(content) }, signal)
   const objection = block ?? halt
   if (objection !== undefined)
     return signal.aborted ? ABORTED : { reason: 'hook_stopped', text: `A hook blocked the prompt: ${objection}` }
@@ -58,7 +60,6 @@ export async function takePrompt(agent: Agent, prompt: Prompt, signal: AbortSign
     await attachMentions(agent, text, signal, true)
   }
 
-  const content = [...blocks, ...(prompt.attachments ?? [])]
   agent.emit({ type: 'prompt', uuid: history.addPrompt(content, prompt.uuid), content })
   inbox.addAll(context)
   if (expansion)

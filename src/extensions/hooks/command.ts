@@ -1,5 +1,6 @@
 // Runs a command hook. The event reaches it on stdin and in variables, and never as shell text.
 import { existsSync, mkdirSync } from 'node:fs'
+import { dirname } from 'node:path'
 import type { Env } from '../../base/env.ts'
 import { UserError } from '../../base/errors.ts'
 import { run } from '../../base/process.ts'
@@ -67,7 +68,9 @@ async function shellText(command: string, env: Env): Promise<string> {
 }
 
 function environmentOf({ hook, input, envFile, services }: Invocation): Env {
-  const { plugin } = hook.origin
+  const { plugin, file } = hook.origin
+  // Skills that are shared both alone and in a plugin find their scripts through the plugin's variable.
+  const skillFolder = /\/skill\.md$/i.test(file) ? dirname(file) : undefined
   const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
   const env: Record<string, string | undefined> = {
     ...services.env(),
@@ -79,7 +82,7 @@ function environmentOf({ hook, input, envFile, services }: Invocation): Env {
     CLAUDE_TOOL_NAME: text(input.tool_name),
     CLAUDE_FILE_PATH: filePathOf(input),
     CLAUDE_ENV_FILE: envFile,
-    CLAUDE_PLUGIN_ROOT: plugin?.root,
+    CLAUDE_PLUGIN_ROOT: plugin?.root ?? skillFolder,
     CLAUDE_PLUGIN_DATA: plugin?.dataDir,
   }
   for (const name in env) if (name.startsWith('OTEL_')) env[name] = undefined

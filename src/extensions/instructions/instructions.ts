@@ -65,10 +65,10 @@ export class Instructions {
     for (const rule of this.waitingRules)
       if (await matchesPaths(rule.globs ?? [], rule.folder, path)) matching.push(rule)
     this.waitingRules = this.waitingRules.filter((rule) => !matching.includes(rule))
-    return [
+    return withoutCopies([
       ...(await this.load(nested, 'nested_traversal', path)),
       ...(await this.load(matching, 'path_glob_match', path)),
-    ]
+    ])
   }
 
   private async survey(): Promise<Found[]> {
@@ -102,7 +102,8 @@ export class Instructions {
   }
 
   private newFoldersAbove(path: string): string[] {
-    if (!isInside(this.root, dirname(path))) return []
+    const isInOthersWorktree = isInside(join(this.root, '.claude', 'worktrees'), path)
+    if (!isInside(this.root, dirname(path)) || isInOthersWorktree) return []
     const below = ancestors(dirname(path), this.root).slice(0, -1)
     const folders = below.filter((folder) => !this.visitedFolders.has(folder)).reverse()
     for (const folder of folders) this.visitedFolders.add(folder)

@@ -26,7 +26,8 @@ export class Locations {
   ) {
     const options = pluginOptions(setup, 'agents-md')
     this.choice = isObject(options) ? options.instructionFiles : undefined
-    const folders = ancestors(root).reverse()
+    // The two differ in a worktree, which starts at the repository's root wherever Reins was launched.
+    const folders = [...new Set([setup.places.launchDir, root].flatMap((folder) => ancestors(folder).reverse()))]
     this.chain = new Map(folders.map((folder) => [folder, this.claudeFiles(folder)]))
     this.lacksClaudeFiles = [...this.chain.values()].every((files) => files.length === 0)
   }
