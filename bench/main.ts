@@ -34,11 +34,12 @@ const command = new Command('npm run bench --')
   .parse()
 const { only, runs, json } = command.opts<{ only?: string[]; runs?: number; json?: boolean }>()
 const entrants: Entrant[] = command.args.length ? command.processedArgs[0] : addEntrant(`reins=${BUILT_CLI}`)
-const limit = runs ? { runs, seconds: Number.POSITIVE_INFINITY } : DEFAULT_RUNS
 
 if (!json) console.log(await heading(entrants))
 for (const workload of workloads.filter(({ name }) => only?.some((text) => name.includes(text)) ?? true)) {
   const began = performance.now()
+  const stated = runs ?? workload.runs
+  const limit = stated ? { runs: stated, seconds: Number.POSITIVE_INFINITY } : DEFAULT_RUNS
   const outcomes = await measure(workload, entrants, limit)
   const rows = rowsOf(workload.name, outcomes)
   for (const line of json ? rows.map((row) => JSON.stringify(row)) : tableLines(rows, entrants)) console.log(line)

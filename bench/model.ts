@@ -18,12 +18,15 @@ export interface Model {
   lastAsked: Promise<void>
   exchanges: Exchange[]
   problems: string[]
+  isComplete(): boolean
   lastRequest(): string
   close(): void
 }
 
 const TITLE = say('A title')
 const STALL_MS = 60_000
+/** A slow agent is let off the rest of a long series. That flatters it, since later calls cost more. */
+const ENOUGH = { ms: 30_000, steps: 100 }
 /** About two tokens. */
 const PIECE = /.{1,9}/gs
 
@@ -32,12 +35,15 @@ export async function serve(steps: Step[], { delays, aside }: Manner = {}): Prom
   const problems: string[] = []
   const lastWord = `Finished${randomInt(100_000, 1_000_000)}`
   const script = [...steps, say(lastWord)]
-  const progress = watchProgress(script.length)
+  const progress = watchProgress()
   // Only the latest is kept, since a thousand growing requests would burden the machine being measured.
   let latest: ModelRequest | undefined
   let answered = 0
   const server = await startModelServer({
     next(request) {
+      const elapsed = request.time - (exchanges[0]?.asked ?? request.time)
+      if (exchanges.length >= ENOUGH.steps && elapsed > ENOUGH.ms)
+        script.splice(exchanges.length, script.length - exchanges.length - 1)
       const step = script[exchanges.length]
       // Agents also ask for titles, without tools, and for suggestions once the task is over.
       if (!request.body.tools?.length || !step) return TITLE
@@ -45,7 +51,8 @@ export async function serve(steps: Step[], { delays, aside }: Manner = {}): Prom
       if (other) return other
       latest = request
       exchanges.push({ asked: request.time, waited: request.time - answered, delayed: 0, bytes: request.bytes })
-      progress.advance()
+      if (exchanges.length === script.length) progress.finish()
+      else progress.advance()
       answered = performance.now()
       return { ...step }
     },
@@ -66,6 +73,7 @@ export async function serve(steps: Step[], { delays, aside }: Manner = {}): Prom
   })
   return {
     ...{ url: server.url, lastWord, lastAsked: progress.complete, exchanges, problems },
+    isComplete: () => exchanges.length === script.length,
     lastRequest: () => JSON.stringify(latest?.body),
     close() {
       progress.stop()
@@ -95,15 +103,14 @@ function pacer(frames: Json[], { firstToken, streaming }: Delays): (frame: Json)
   }
 }
 
-function watchProgress(total: number) {
-  let count = 0
+function watchProgress() {
   let timer: NodeJS.Timeout
   let finish = (): void => {}
   const complete = new Promise<void>((resolve, reject) => {
     finish = resolve
-    timer = setTimeout(() => reject(new Error(`stalled after ${count} of ${total} requests`)), STALL_MS)
+    timer = setTimeout(() => reject(new Error(`no request for ${STALL_MS / 1000} s`)), STALL_MS)
   })
   // An interface that waits for the agent to exit has no need of it.
   complete.catch(() => {})
-  return { complete, advance: () => (++count === total ? finish() : timer.refresh()), stop: () => clearTimeout(timer) }
+  return { complete, finish, advance: () => timer.refresh(), stop: () => clearTimeout(timer) }
 }

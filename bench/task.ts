@@ -20,8 +20,8 @@ export interface Task {
   reset?(): void
   /** Answers requests that are not the main conversation's. */
   aside?(request: ModelRequest): Step | undefined
-  /** Whether the work was really done, given the JSON of the last request. */
-  done?(lastRequest: string): boolean
+  /** Whether the work was really done, given the JSON of the last request and the number of steps before it. */
+  done?(lastRequest: string, steps: number): boolean
   figures(timing: Timing): Figures
 }
 
@@ -73,9 +73,9 @@ async function sample(world: World, agent: Agent, driver: Driver, task: Task, wa
   const { began, ended, peakMB } = await driver.run(world, agent, { model, args, env, warmUp }).finally(model.close)
   const [first, ...later] = model.exchanges
   if (model.problems.length) throw new Error(model.problems[0])
-  if (!first || later.length !== steps.length)
+  if (!first || !model.isComplete())
     throw new Error(`${model.exchanges.length} requests instead of ${steps.length + 1}`)
-  if (task.done?.(model.lastRequest()) === false) throw new Error('the work was not done')
+  if (task.done?.(model.lastRequest(), later.length) === false) throw new Error('the work was not done')
   const timing = {
     toRequest: first.asked - began,
     whole: { [`ms to ${driver.ending}`]: ended - began - sum(model.exchanges.map(({ delayed }) => delayed)) },

@@ -51,6 +51,8 @@ export type Trial = (round: { warmUp: boolean }) => Promise<Figures>
 
 export interface Workload {
   name: string
+  /** For one that mostly waits, and would get too few runs within the usual time. */
+  runs?: number
   /** Runs once for each agent, untimed, in a world whose `cli` is that agent. Returns nothing if it cannot take part. */
   prepare(world: World, agent: Agent): Trial | undefined | Promise<Trial | undefined>
 }

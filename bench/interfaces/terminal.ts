@@ -33,7 +33,7 @@ export const terminal: Driver = {
 }
 
 /** A real session lasts long enough for an agent to fill its caches in the background. */
-async function untilQuiet(processes: () => number[]): Promise<void> {
+export async function untilQuiet(processes: () => number[]): Promise<void> {
   for (let i = 0; i < QUIET.maxWindows; i++)
     if ((await cpuDuring(processes, () => sleep(QUIET.windowMs))) < QUIET.cpuMs) return
 }

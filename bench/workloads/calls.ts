@@ -10,8 +10,10 @@ import type { Agent, Workload } from '../types.ts'
 // The arithmetic keeps the receipt out of the command's own text.
 const echoReceipt = (agent: Agent, i: number): Step => agent.shell(`echo "$((${i}))-ran"`)
 
+const hasReceiptOfEach = (request: string, steps: number): boolean => hasReceipts(steps)(request)
+
 function shellCalls(agent: Agent, count: number): Task {
-  return { steps: times(count, (i) => echoReceipt(agent, i)), done: hasReceipts(count), figures: perCall }
+  return { steps: times(count, (i) => echoReceipt(agent, i)), done: hasReceiptOfEach, figures: perCall }
 }
 
 export const workloads: Workload[] = [
@@ -23,7 +25,7 @@ export const workloads: Workload[] = [
       world.files({ [`f${i}.ts`]: `// ${i}-ran\n${'export const value = 1\n'.repeat(150)}` })
       return read(world.path(`f${i}.ts`))
     })
-    return { steps, done: hasReceipts(100), figures: perCall }
+    return { steps, done: hasReceiptOfEach, figures: perCall }
   }),
   headlessOnly('100 calls, 4 hooks', (world, agent) => {
     if (!agent.readsClaudeSetup) return
@@ -36,7 +38,7 @@ export const workloads: Workload[] = [
     if (!echo) return
     return {
       steps: times(1000, (i) => echo(String(i))),
-      done: (request) => new Set(request.match(/echo:\d+/g)).size === 1000,
+      done: (request, steps) => new Set(request.match(/echo:\d+/g)).size === steps,
       figures: perCall,
     }
   }),

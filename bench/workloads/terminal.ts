@@ -4,9 +4,9 @@ import { type Step, say } from '../../test/support/model/steps.ts'
 import type { Terminal } from '../../test/support/terminal.ts'
 import type { World } from '../../test/support/world.ts'
 import { times } from '../fixtures.ts'
-import { type Opened, onScreen, shownAt } from '../interfaces/terminal.ts'
+import { type Opened, onScreen, shownAt, untilQuiet } from '../interfaces/terminal.ts'
 import { type Delays, serve } from '../model.ts'
-import { sum } from '../numbers.ts'
+import { median } from '../numbers.ts'
 import { cpuDuring, residentMB } from '../processes.ts'
 import { borrowRepository } from '../repository.ts'
 import type { Agent, Figures, Trial, Workload } from '../types.ts'
@@ -18,12 +18,13 @@ const KEY = '^'
 const KEYS_TIMED = 20
 const KEY_GAP_MS = 60
 const SETTLE_MS = 2000
-const IDLE_SECONDS = 2
+const IDLE_SECONDS = 1
 const SECTION = `## Findings\n\n${'The **parser** drops a `token` here. '.repeat(6)}\n\n- one\n- two\n\n\`\`\`ts\n${'const total = sum(items, 42) // cents\n'.repeat(8)}\`\`\`\n\n`
 
 export const workloads: Workload[] = [
   {
     name: 'terminal: start',
+    runs: 3,
     prepare: (world, agent) =>
       atPrompt(world, agent, {}, async ({ processes }, msToKey) => {
         const idle = await cpuDuring(processes, () => sleep(IDLE_SECONDS * 1000))
@@ -32,6 +33,7 @@ export const workloads: Workload[] = [
   },
   {
     name: 'terminal: typing after 1,000 turns',
+    runs: 3,
     prepare(world, agent) {
       const turns = times(1000, (i) => ({
         prompt: `Question ${i}`,
@@ -47,6 +49,7 @@ export const workloads: Workload[] = [
   },
   {
     name: 'terminal: streaming 12 kB of Markdown',
+    runs: 2,
     prepare(world, agent) {
       const scene = { steps: [say(`${SECTION.repeat(20)}FINISHED`)], delays: { firstToken: 0, streaming: 5000 } }
       return atPrompt(world, agent, scene, async ({ screen, processes }) => {
@@ -61,6 +64,7 @@ export const workloads: Workload[] = [
   },
   {
     name: 'terminal: @ completion in 100,000 files',
+    runs: 3,
     prepare: (world, agent) =>
       atPrompt(world, agent, { reset: borrowRepository(world, 100_000) }, async ({ screen, processes }) => ({
         'ms for the first': await completionTime(screen, 'file1x'),
@@ -82,7 +86,7 @@ function atPrompt(
     const model = await serve(steps, { delays: warmUp ? undefined : delays })
     return onScreen(world, agent.terminal(world, model.url, args), async (opened) => {
       const msToKey = (await firstKey(opened.screen)) - opened.began
-      await sleep(SETTLE_MS)
+      await (warmUp ? untilQuiet(opened.processes) : sleep(SETTLE_MS))
       return measure(opened, msToKey)
     }).finally(model.close)
   }
@@ -104,7 +108,7 @@ async function keyLatency(screen: Terminal): Promise<number> {
     latencies.push(await timeKey(screen, KEY, (text) => count(text) > before))
     await sleep(KEY_GAP_MS)
   }
-  return sum(latencies) / KEYS_TIMED
+  return median(latencies)
 }
 
 /** Types a mention at a quick typist's pace. Until its last key, thousands of files are better matches. */
