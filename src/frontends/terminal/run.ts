@@ -1,5 +1,5 @@
 // `reins` at a terminal. The prompt is drawn first and takes keys while the session opens behind it.
-import { matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
+
 import type { SessionOptions } from '../../engine/events.ts'
 import type { DebugOptions } from '../shared/debug-log.ts'
 import { closeOnSignals } from '../shared/signals.ts'
@@ -7,6 +7,7 @@ import { Dialogs } from './dialogs/dialogs.ts'
 import { welcomeEntry } from './entries/welcome.ts'
 import { Composer } from './input/composer.ts'
 import { Keyboard } from './input/keyboard.ts'
+import { isKey } from './keys.ts'
 import { oneLine, paragraph, shorten } from './layout.ts'
 import { Screen } from './screen.ts'
 import { dim } from './style.ts'
@@ -63,7 +64,7 @@ function createUi(exit: () => void): Ui {
 function takeEarlyInput(ui: Ui, early: string[]): Keyboard {
   const { screen, composer, dialogs } = ui
   const keyboard = new Keyboard(ui)
-  keyboard.shortcuts = (key) => matchesKey(key, 'ctrl+c') && process.exit(INTERRUPTED_EXIT_CODE)
+  keyboard.shortcuts = (key) => isKey(key, 'ctrl+c') && process.exit(INTERRUPTED_EXIT_CODE)
   composer.onSubmit = (text) => early.push(text)
   screen.onKey = (key) => keyboard.take(key)
   screen.view = (width, height) => [

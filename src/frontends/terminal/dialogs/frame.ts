@@ -1,5 +1,5 @@
 // What every dialog looks like: a title, a body that scrolls if it must, the controls, and the keys.
-import { type KeyId, matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
+import { isKey } from '../keys.ts'
 import { clean, indent, type Rows, shorten, wrap } from '../layout.ts'
 import { accent, bold, dim, yellow } from '../style.ts'
 
@@ -7,14 +7,6 @@ export interface Framed {
   title: string
   body?: Rows
   signal?: AbortSignal
-}
-
-export function isKey(key: string, ...names: KeyId[]): boolean {
-  return names.some((name) => matchesKey(key, name))
-}
-
-export function isCancel(key: string): boolean {
-  return isKey(key, 'escape', 'ctrl+c')
 }
 
 export class Frame {

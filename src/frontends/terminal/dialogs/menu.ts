@@ -1,10 +1,11 @@
 import { Input } from '@earendil-works/pi-tui/dist/components/input.js'
 import { decodePrintableKey } from '@earendil-works/pi-tui/dist/keys.js'
 import { visibleWidth } from '@earendil-works/pi-tui/dist/utils.js'
+import { isCancel, isKey } from '../keys.ts'
 import { clean, dotted, hang, oneLine, pad, shorten, wrap } from '../layout.ts'
 import { accent, dim, plain } from '../style.ts'
 import { type Dialog, type Dialogs, TYPING_PAUSE_MS } from './dialogs.ts'
-import { Frame, type Framed, isCancel, isKey } from './frame.ts'
+import { Frame, type Framed } from './frame.ts'
 
 export interface Choice<T> {
   label: string

@@ -1,9 +1,9 @@
 import { Input } from '@earendil-works/pi-tui/dist/components/input.js'
 import type { KeyId } from '@earendil-works/pi-tui/dist/keys.js'
+import { isCancel, isKey } from '../keys.ts'
 import { clean, oneLine, type Rows, spread } from '../layout.ts'
 import { dim, inverse } from '../style.ts'
 import type { Dialog, Dialogs } from './dialogs.ts'
-import { isCancel, isKey } from './frame.ts'
 
 const MOVES: [keys: KeyId[], distance: (page: number) => number][] = [
   [['up', 'k'], () => -1],

@@ -1,9 +1,10 @@
 import { Input } from '@earendil-works/pi-tui/dist/components/input.js'
 import { CURSOR_MARKER } from '@earendil-works/pi-tui/dist/tui.js'
+import { isCancel, isKey } from '../keys.ts'
 import { oneLine } from '../layout.ts'
 import { accent, dim } from '../style.ts'
 import type { Dialogs } from './dialogs.ts'
-import { Frame, type Framed, isCancel, isKey } from './frame.ts'
+import { Frame, type Framed } from './frame.ts'
 
 export interface TextField extends Framed {
   placeholder?: string

@@ -1,6 +1,7 @@
+import { isCancel } from '../keys.ts'
 import { paragraph } from '../layout.ts'
 import type { Dialogs } from './dialogs.ts'
-import { Frame, isCancel } from './frame.ts'
+import { Frame } from './frame.ts'
 
 /** Keeps the keys while slow work runs, so that Esc can cancel it. `report` replaces the text under the title. */
 export async function whileWorking<T>(

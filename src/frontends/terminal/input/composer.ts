@@ -1,8 +1,8 @@
 // The prompt: the library's editor, with our mark before it and our rules for what is pasted into it.
 import type { AutocompleteProvider, TUI } from '@earendil-works/pi-tui'
 import { Editor } from '@earendil-works/pi-tui/dist/components/editor.js'
-import { matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
 import { printable } from '../../../base/text.ts'
+import { isKey } from '../keys.ts'
 import type { Screen } from '../screen.ts'
 import { accent, dim, magenta, type Paint, yellow } from '../style.ts'
 import { asImageMention } from './mentions.ts'
@@ -79,7 +79,7 @@ export class Composer {
 
   handleKey(key: string): void {
     if (key.startsWith(PASTE_START)) this.paste(key.slice(PASTE_START.length, -PASTE_END.length))
-    else this.press(KEY_ALIASES.find(([name]) => matchesKey(key, name))?.[1] ?? key)
+    else this.press(KEY_ALIASES.find(([name]) => isKey(key, name))?.[1] ?? key)
     this.lastTypedAt = this.isEmpty ? 0 : Date.now()
   }
 
@@ -93,9 +93,8 @@ export class Composer {
     const { editor, listed, isCompleting } = this
     const before = editor.getText()
     // Enter sends, unless there is something to pick: a quick typist's list was made for fewer letters.
-    if (isCompleting && matchesKey(key, 'enter') && (listed.isWhole || listed.text !== before))
-      editor.handleInput(ESCAPE)
-    if (matchesKey(key, 'up') || matchesKey(key, 'down')) listed.isWhole = false
+    if (isCompleting && isKey(key, 'enter') && (listed.isWhole || listed.text !== before)) editor.handleInput(ESCAPE)
+    if (isKey(key, 'up', 'down')) listed.isWhole = false
     editor.handleInput(key)
     if (isCompleting && !this.isCompleting && editor.getText().length > before.length) this.listFolder()
   }

@@ -1,5 +1,5 @@
 // Hands each key to the open dialog, or else to the shortcuts and then the prompt.
-import { matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
+import { isKey } from '../keys.ts'
 import type { Ui } from '../ui.ts'
 
 export class Keyboard {
@@ -25,7 +25,7 @@ export class Keyboard {
       if (isTyping) composer.handleKey(key)
       else dialog?.handleKey(key)
       screen.requestRender()
-      if (isTyping && !matchesKey(key, 'enter')) continue
+      if (isTyping && !isKey(key, 'enter')) continue
       // This key may open a dialog, and the keys behind it are meant for that.
       this.isPaused = true
       setImmediate(() => this.drain())

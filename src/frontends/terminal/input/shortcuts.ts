@@ -1,6 +1,7 @@
 // The keys that act on the session, as opposed to those that edit the prompt.
-import { type KeyId, matchesKey } from '@earendil-works/pi-tui/dist/keys.js'
+import type { KeyId } from '@earendil-works/pi-tui/dist/keys.js'
 import { runByName } from '../commands/registry.ts'
+import { isCharacter, isKey } from '../keys.ts'
 import type { Chat } from '../ui.ts'
 import {
   cycleMode,
@@ -52,14 +53,18 @@ export class Shortcuts {
   }
 
   take(key: string): boolean {
-    const before = this.armed?.key
-    const shortcut = this.table().find(
-      (each) => each.when !== false && (!each.after || each.after === before) && matchesKey(key, each.key),
-    )
+    const shortcut = isCharacter(key) && key !== '?' ? undefined : this.find(key)
     this.disarm()
     if (shortcut?.key !== '?') this.showsHelp = false
     if (shortcut) void reportFailure(this.chat, (async () => shortcut.run())())
     return shortcut !== undefined
+  }
+
+  private find(key: string): Shortcut | undefined {
+    const before = this.armed?.key
+    return this.table().find(
+      (each) => each.when !== false && (!each.after || each.after === before) && isKey(key, each.key),
+    )
   }
 
   /** The first that fits is taken. */
