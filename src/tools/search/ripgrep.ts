@@ -1,4 +1,6 @@
-import { run } from '../../base/process.ts'
+import type { ChildProcess } from 'node:child_process'
+import type { Env } from '../../base/env.ts'
+import { run, startGroup } from '../../base/process.ts'
 import type { ToolContext } from '../types.ts'
 import { bundledRipgrep } from './bundled-ripgrep.ts'
 
@@ -18,6 +20,11 @@ const ALWAYS = ['--no-config', '--no-messages', '--no-ignore-messages', '--no-re
 export const SKIP_VERSION_CONTROL = ['.git', '.hg', '.svn', '.jj'].map((name) => `--glob=!${name}`)
 
 const program = bundledRipgrep() ?? 'rg'
+
+/** For output that is read as it comes. */
+export function startRipgrep(args: readonly string[], cwd: string, env: Env): ChildProcess {
+  return startGroup(program, [...ALWAYS, ...args], { cwd, env, stdio: ['ignore', 'pipe', 'ignore'] })
+}
 
 export async function ripgrep(
   args: readonly string[],
