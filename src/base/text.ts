@@ -34,9 +34,16 @@ export function headAndTail(text: string, limit: number): string {
 export function likelyMeant(word: string, candidates: readonly string[]): string | undefined {
   if (candidates.length === 0) return undefined
   const lowered = candidates.map((candidate) => candidate.toLowerCase())
-  const best = closest(word.toLowerCase(), lowered)
-  const isNear = distance(word.toLowerCase(), best) <= Math.max(1, Math.floor(word.length / 3))
-  return isNear ? candidates[lowered.indexOf(best)] : undefined
+  const typed = word.toLowerCase()
+  const best = closest(typed, lowered)
+  const isNear = distance(typed, best) <= Math.max(1, Math.floor(word.length / 3))
+  return candidates[isNear ? lowered.indexOf(best) : lowered.findIndex((candidate) => isSwapOf(typed, candidate))]
+}
+
+/** Two neighbouring letters in the wrong order are one slip, though their edit distance is two. */
+function isSwapOf(a: string, b: string): boolean {
+  const at = a.split('').findIndex((letter, index) => letter !== b[index])
+  return at !== -1 && b === a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2)
 }
 
 export function count(amount: number, noun: string): string {
