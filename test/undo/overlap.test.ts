@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import { bash, cut, edit, expect, hook, read, say, sleep, stall, test, together } from '../support/index.ts'
+import { Terminal } from '../support/terminal.ts'
 import { ANYTHING, slowly, undo, untilSaved } from './support.ts'
 
 test('the first snapshot is taken while the reply is still coming', async ({ world }) => {
@@ -53,6 +54,20 @@ test('what the user saves before a reply is tried again is brought back', async 
   }
   await world.run([cut(slowly(bash('rm a')), -1), retry], ANYTHING)
   await undo(world)
+  expect(world.read('a')).toBe('user')
+})
+
+test("a project's first snapshot runs while the user decides, and what they save then is brought back", async ({
+  world,
+}) => {
+  world.files({ a: 'old' })
+  const model = await world.serve([slowly(bash('rm a')), say('Removed.')])
+  const terminal = new Terminal(world, ['go'], { env: model.env })
+  await terminal.waitFor('1. Yes')
+  await untilSaved(world, 'a', 'old')
+  world.files({ a: 'user' })
+  await expect.poll(() => terminal.press('enter') ?? world.exists('a'), { interval: 300 }).toBe(false)
+  await expect.poll(async () => (await undo(world)).stdout).toMention('Undone')
   expect(world.read('a')).toBe('user')
 })
 

@@ -47,8 +47,11 @@ export class LookAhead {
     this.input = undefined
     const call = { tool: 'Bash', input: { command }, access: { kind: 'shell', command } } as const
     const { behavior, readOnly } = await decide(call, policyOf(this.agent))
-    if (behavior !== 'allow' || readOnly) return
+    const mayRun = behavior === 'allow' || (behavior === 'ask' && this.agent.runtime.host.approve !== undefined)
+    if (!mayRun || readOnly) return
     const checkpoints = await checkpointsOf(this.agent)
+    // A snapshot from before the user's answer cannot be the turn's, but it can do the slow first reading.
+    if (behavior === 'ask') return checkpoints.warm()
     if (!this.isOn) return
     this.expecting = checkpoints
     checkpoints.expectCommand()
