@@ -1,5 +1,5 @@
 // The shapes that programs written for Claude Code's stream rely on.
-import { agent, bash, expect, httpError, read, say, test, think, together } from '../support/index.ts'
+import { agent, bash, call, expect, httpError, markdown, read, say, test, think, together } from '../support/index.ts'
 
 test('a reply is one line for each block, and a failed call is reported as text', async ({ world }) => {
   const { events, result } = await world.run([together(think('hmm'), say('Looking.'), read('absent'), bash('ls'))])
@@ -77,4 +77,17 @@ test('a subagent that is waited for is a task too, and its thread opens with its
     { patch: { status: 'completed' } },
     { subtype: 'task_notification', tool_use_id, summary: 'report' },
   ])
+})
+
+test('each run of a subagent is one task that ends, however it was started', async ({ world }) => {
+  world.files({
+    '.claude/agents/detached.md': markdown({ name: 'detached', description: 'd', background: true }, 'Go'),
+  })
+  const resume = ({ text }) => call('SendMessage', { to: /Subagent id: (\w+)/.exec(text)?.[1], message: 'more' })
+  const script = [agent('general-purpose', 'INNER'), resume, agent('detached', 'INNER')]
+  const { events } = await world.run(script, { routes: { INNER: [] }, fallback: say('done') })
+  const ofKind = (wanted: string) => events.filter(({ subtype }) => subtype === wanted)
+  const idsOf = (wanted: string) => ofKind(wanted).map(({ task_id }) => task_id)
+  expect(ofKind('task_started').map(({ is_backgrounded }) => is_backgrounded)).toEqual([false, false, true])
+  expect(idsOf('task_notification')).toEqual(idsOf('task_started'))
 })

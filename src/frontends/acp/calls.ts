@@ -22,6 +22,7 @@ const KINDS: Record<string, ToolKind> = {
   WebFetch: 'fetch',
   WebSearch: 'fetch',
   Agent: 'think',
+  SendMessage: 'think',
   TodoWrite: 'think',
   EnterPlanMode: 'switch_mode',
   ExitPlanMode: 'switch_mode',

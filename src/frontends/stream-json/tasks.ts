@@ -1,4 +1,5 @@
 // The `task_…` messages. To hosts, every subagent is a task, also one that its caller waits for.
+import { isObject, type JsonObject } from '../../base/schema.ts'
 import type { EngineEvent } from '../../engine/events.ts'
 import type { Session } from '../../engine/session/session.ts'
 import { callsOf, textOf } from '../../models/blocks.ts'
@@ -7,11 +8,19 @@ import type { Task, TaskEnding } from '../../tools/tasks.ts'
 import type { ToolResult } from '../../tools/types.ts'
 import { type Body, system, userText } from './body.ts'
 
+const DELEGATING_TOOLS = ['Agent', 'SendMessage']
+
 export class TaskMessages {
   /** By the id of the call that started the task. */
   private readonly running = new Map<string, { task: Task; isBackground: boolean; toolUses: number }>()
+  /** The input of each running call that hands work to a subagent, by the call's id. */
+  private readonly delegations = new Map<string, JsonObject>()
 
   of(event: EngineEvent, session: Session): Body[] {
+    return [...(event.subagent ? this.agentStarted(event.subagent.callId) : []), ...this.changes(event, session)]
+  }
+
+  private changes(event: EngineEvent, session: Session): Body[] {
     switch (event.type) {
       case 'task': {
         const { task } = event
@@ -19,8 +28,10 @@ export class TaskMessages {
         return event.subagent ? change : [...change, backgroundTasks(session)]
       }
       case 'tool_start':
-        return this.agentStarted(event.call)
+        if (DELEGATING_TOOLS.includes(event.call.name)) this.delegations.set(event.call.id, event.call.input)
+        return []
       case 'tool_end':
+        this.delegations.delete(event.call.id)
         return this.agentEnded(event.call, event.result)
       case 'reply':
         return event.subagent ? this.progress(event.subagent.callId, event.reply) : []
@@ -29,20 +40,21 @@ export class TaskMessages {
     }
   }
 
-  /** Hosts expect the subagent's messages to open with its prompt. */
-  private agentStarted({ id, name, input }: ToolUseBlock): Body[] {
-    if ((name !== 'Agent' && name !== 'Task') || input.run_in_background !== false) return []
-    const task = { id, callId: id, type: 'local_agent', status: 'running', startedAt: Date.now() } as const
-    return [
-      this.started({ ...task, description: String(input.description) }, false),
-      userText(String(input.prompt), id),
-    ]
+  /** By its first event, a background subagent is a task already. Hosts expect the messages to open with the prompt. */
+  private agentStarted(callId: string): Body[] {
+    const input = this.delegations.get(callId)
+    if (!input || this.running.has(callId)) return []
+    const { description = input.to, prompt = input.message } = input
+    const task = { id: callId, callId, type: 'local_agent', status: 'running', startedAt: Date.now() } as const
+    return [this.started({ ...task, description: String(description) }, false), userText(String(prompt), callId)]
   }
 
-  private agentEnded({ id }: ToolUseBlock, { isError, content }: ToolResult): Body[] {
+  private agentEnded({ id }: ToolUseBlock, { isError, content, details }: ToolResult): Body[] {
     const entry = this.running.get(id)
     if (!entry || entry.isBackground) return []
-    return this.ended({ ...entry.task, summary: textOf(content) }, isError ? 'failed' : 'completed')
+    // The details hold the report alone, without what is added for the model.
+    const report = !isError && isObject(details) && Array.isArray(details.content) ? details.content : content
+    return this.ended({ ...entry.task, summary: textOf(report) }, isError ? 'failed' : 'completed')
   }
 
   private started(task: Task, isBackground: boolean): Body {
