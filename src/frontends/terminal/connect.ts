@@ -1,6 +1,5 @@
 // Joins an open session to the screen: its events are shown, and the keys act on it.
 import type { EngineEvent, TurnResult } from '../../engine/events.ts'
-import { isUndoOn } from '../../engine/undo.ts'
 import type { Attention } from './attention.ts'
 import { showConversation } from './entries/stored.ts'
 import { welcomeEntry } from './entries/welcome.ts'
@@ -34,18 +33,12 @@ export function connect(chat: Chat, keyboard: Keyboard, attention: Attention): (
     feed.take(event)
     attention.take(event)
     if (!event.subagent) activity.take(event)
-    if (event.type === 'prompt') void prepareUndo(chat)
     if (event.type === 'conversation_changed') startAfresh(chat)
     if (event.type === 'turn_end' && wasStoppedByRefusal(event.result)) takeBack(chat)
     if (CHANGES_STATUS.includes(event.type)) statusLine.refresh()
     if (event.type === 'turn_end' && !event.subagent) screen.requestRender()
     else screen.update()
   }
-}
-
-/** A folder's first snapshot is slow, so it is taken while the model is still thinking. */
-async function prepareUndo({ session }: Chat): Promise<void> {
-  if (isUndoOn(session.runtime.main)) (await session.checkpoints()).warm()
 }
 
 function wasStoppedByRefusal({ ending, denials }: TurnResult): boolean {
