@@ -16,7 +16,7 @@ function hasInOrder(text: string, letters: string): boolean {
 test('exactly the files that hold the letters in order are found, whatever was searched for before', () => {
   fc.assert(
     fc.property(fc.uniqueArray(path, { size: 'medium' }), query, query, (files, first, more) => {
-      const search = new PathSearch(files)
+      const search = new PathSearch().add(files)
       for (const typed of [first, first + more, more]) {
         const found = search.find(typed, 1000).filter((each) => !each.endsWith('/'))
         expect(found.sort()).toEqual(files.filter((file) => hasInOrder(file, typed)).sort())
@@ -28,7 +28,7 @@ test('exactly the files that hold the letters in order are found, whatever was s
 
 test('the next part of the path comes first, then names, parts and scattered letters', () => {
   const files = ['.env', 'a/plan.md', 'p/l/a/n', 'plan/deep/x', 'a/explanation', 'a/pelican', 'readme']
-  const search = new PathSearch(files)
+  const search = new PathSearch().add(files)
   expect(search.find('', 5)).toEqual(['a/', 'p/', 'plan/', 'readme', '.env'])
   expect(search.find('plan/', 2)).toEqual(['plan/deep/', 'plan/deep/x'])
   expect(search.find('PLAN', 10)).toEqual([
@@ -38,6 +38,6 @@ test('the next part of the path comes first, then names, parts and scattered let
 })
 
 test('the best match is found behind any number of shorter, worse ones', () => {
-  const search = new PathSearch([...Array.from({ length: 10_000 }, (_, i) => `x${i}/y`), 'a/long/way/down/xy.ts'])
+  const search = new PathSearch().add([...Array.from({ length: 10_000 }, (_, i) => `x${i}/y`), 'a/long/way/down/xy.ts'])
   expect(['x', 'xy'].map((typed) => search.find(typed, 1))).toEqual([['x0/'], ['a/long/way/down/xy.ts']])
 })

@@ -1,11 +1,14 @@
 // The project's files, listed when a mention is first typed and again when the list has grown old.
 import { type Dirent, readdirSync } from 'node:fs'
 import { absolutePath } from '../../../base/paths.ts'
+import { endGroup, releaseGroup } from '../../../base/process.ts'
 import type { Runtime } from '../../../engine/session/runtime.ts'
-import { ripgrep, SKIP_VERSION_CONTROL } from '../../../tools/search/ripgrep.ts'
+import { SKIP_VERSION_CONTROL, startRipgrep } from '../../../tools/search/ripgrep.ts'
 import { PathSearch } from './path-search.ts'
 
 const FRESH_MS = 5000
+/** In a home folder or a whole disk, what has been listed by then must do. */
+const MAX_LISTING_MS = 5000
 const LEADS_OUTSIDE = /^(~|\.\.)?\//
 
 export class FileIndex {
@@ -29,7 +32,10 @@ export class FileIndex {
     const names = entriesOf(absolutePath(folder || '.', main.workspace.cwd, setup.places.home))
       .filter(({ name }) => name.toLowerCase().startsWith(start.toLowerCase()))
       .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
-    return new PathSearch(names).find(start, limit).map((name) => folder + name)
+    return new PathSearch()
+      .add(names)
+      .find(start, limit)
+      .map((name) => folder + name)
   }
 
   private refresh(): void {
@@ -52,10 +58,27 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-async function list({ setup, childEnv: env, main }: Runtime): Promise<PathSearch> {
+/** A piece at a time, so that keys are not kept waiting and the whole listing is never in memory twice. */
+function list({ setup, childEnv, main }: Runtime): Promise<PathSearch> {
   const args = ['--files', '--hidden', '--null', ...SKIP_VERSION_CONTROL]
   if (setup.settings.respectGitignore === false) args.push('--no-ignore')
-  const { signal } = new AbortController()
-  const { text } = await ripgrep(args, main.workspace.root, { env, signal }).catch(() => ({ text: '' }))
-  return new PathSearch(text.split('\0').slice(0, -1))
+  const search = new PathSearch()
+  const child = startRipgrep(args, main.workspace.root, childEnv)
+  const timer = setTimeout(endGroup, MAX_LISTING_MS, child)
+  let unfinished = ''
+  child.stdout?.setEncoding('utf8').on('data', (text: string) => {
+    const files = (unfinished + text).split('\0')
+    unfinished = files.pop() ?? ''
+    search.add(files)
+  })
+  return new Promise((resolve) =>
+    // Without ripgrep there is nothing to offer. Grep and Glob say why.
+    child
+      .on('error', () => {})
+      .on('close', () => {
+        clearTimeout(timer)
+        releaseGroup(child)
+        resolve(search)
+      }),
+  )
 }

@@ -1,5 +1,5 @@
-// Finds paths by a few of their letters. The paths are one string, shortest first, so that a regular expression does
-// the scanning and can stop at the first few matches.
+// Finds paths by a few of their letters. They are kept in long strings, shortest path first, so that a regular
+// expression does the scanning and can stop at the first few matches.
 
 const END = '\0'
 const REST_OF_NAME = '[^/\\0]*/?\\0'
@@ -9,42 +9,57 @@ const FEW = 3000
 const MAX_QUERY = 300
 
 export class PathSearch {
-  private readonly all: string
+  /** For each length, strings of the paths that have it. */
+  private readonly byLength: string[][] = []
+  private readonly folders = new Set<string>()
   /** Every match of a longer query is among these. */
-  private narrowed = { query: '', text: '' }
+  private narrowed?: { query: string; texts: string[] }
 
-  /** The folders of the files are found too, with a closing slash. */
-  constructor(files: readonly string[]) {
-    const byLength: string[][] = []
-    for (const path of [...foldersOf(files), ...files]) {
-      byLength[path.length] ??= []
-      byLength[path.length]?.push(path)
+  /** Their folders are found too, with a closing slash. */
+  add(files: readonly string[]): this {
+    const groups: string[][] = []
+    const keep = (path: string): void => {
+      groups[path.length] ??= []
+      groups[path.length]?.push(path)
     }
-    this.all = textOf(byLength.filter(Boolean).map((paths) => paths.join(END)))
+    for (const file of files) {
+      keep(file)
+      for (let folder = parentOf(file); folder && !this.folders.has(folder); folder = parentOf(folder)) {
+        // A slice of the listing would keep all of that in memory.
+        this.folders.add(structuredClone(folder))
+        keep(folder)
+      }
+    }
+    groups.forEach((paths, length) => {
+      this.byLength[length] ??= []
+      this.byLength[length].push(textOf(paths))
+    })
+    this.narrowed = undefined
+    return this
   }
 
   /** Best first: by the kind of match, and then by length. */
   find(query: string, limit: number): string[] {
     if (query.length > MAX_QUERY) return []
-    const text = this.candidates(query)
+    const texts = this.candidates(query)
     const found = new Set<string>()
     const isNews = (path: string): boolean => !(path.endsWith('/') && path.toLowerCase() === query.toLowerCase())
     for (const pattern of patternsFor(query)) {
       if (found.size >= limit) break
       // One more, for the folder that has been typed in full.
-      const paths = matches(text, pattern, limit + 1).filter(isNews)
+      const paths = matches(texts, pattern, limit + 1).filter(isNews)
       for (const path of paths.sort((a, b) => a.length - b.length || (a < b ? -1 : 1))) found.add(path)
     }
     return [...found].slice(0, limit)
   }
 
-  private candidates(query: string): string {
+  private candidates(query: string): string[] {
     const { narrowed } = this
-    const text = narrowed.query && query.startsWith(narrowed.query) ? narrowed.text : this.all
-    const paths = query ? matches(text, inOrder(query, ''), FEW) : undefined
-    if (!paths || paths.length === FEW) return text
-    this.narrowed = { query, text: textOf(paths) }
-    return this.narrowed.text
+    const texts = narrowed && query.startsWith(narrowed.query) ? narrowed.texts : this.byLength.flat()
+    const paths = query ? matches(texts, inOrder(query, ''), FEW) : undefined
+    if (!paths || paths.length === FEW) return texts
+    this.narrowed = { query, texts: paths.length > 0 ? [textOf(paths)] : [] }
+    return this.narrowed.texts
   }
 }
 
@@ -68,25 +83,20 @@ function lettersOf(query: string): string[] {
   return query.split('').map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
-function matches(text: string, pattern: string, limit: number): string[] {
+function matches(texts: readonly string[], pattern: string, limit: number): string[] {
   const expression = new RegExp(pattern, 'gi')
   const paths: string[] = []
-  for (let match = expression.exec(text); match && paths.length < limit; match = expression.exec(text)) {
-    expression.lastIndex = text.indexOf(END, match.index + 1)
-    paths.push(text.slice(text.lastIndexOf(END, match.index) + 1, expression.lastIndex))
-  }
+  for (const text of texts)
+    for (let match = expression.exec(text); match; match = expression.exec(text)) {
+      expression.lastIndex = text.indexOf(END, match.index + 1)
+      paths.push(text.slice(text.lastIndexOf(END, match.index) + 1, expression.lastIndex))
+      if (paths.length === limit) return paths
+    }
   return paths
 }
 
 function textOf(paths: readonly string[]): string {
-  return paths.length > 0 ? END + paths.join(END) + END : ''
-}
-
-function foldersOf(files: readonly string[]): Set<string> {
-  const folders = new Set<string>()
-  for (const file of files)
-    for (let folder = parentOf(file); folder && !folders.has(folder); folder = parentOf(folder)) folders.add(folder)
-  return folders
+  return ['', ...paths, ''].join(END)
 }
 
 /** With its closing slash, or empty at the top. */
