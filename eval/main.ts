@@ -1,6 +1,6 @@
 // Gives small tasks to agents that share one real model. docs/eval.md gives the method.
 import { spawnSync } from 'node:child_process'
-import { mkdtempSync, realpathSync } from 'node:fs'
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Command, Option } from 'commander'
@@ -25,6 +25,7 @@ const command = new Command('npm run eval --')
   .option('--only <text...>', 'only tasks whose name contains this')
   .addOption(new Option('--set <name>', 'only the tasks to tune on, or the others').choices(['tuning', 'held-out']))
   .option('--seconds <count>', 'the time for one task', parseCount, 600)
+  .option('--reply-tokens <count>', 'the longest reply from the server at --url, for a model that rambles', parseCount)
   .option('--no-sandbox', "let the model's commands write anywhere: for a throwaway container only")
   .option('--json', 'print every attempt as JSON')
   .parse()
@@ -44,8 +45,9 @@ if (options.sandbox && spawnSync(bwrap, probe).status !== 0)
 const server = url
   ? { url: url.replace(/(\/v1)?\/*$/, ''), close() {} }
   : await hostModel(options.model).catch((error) => command.error(messageOf(error)))
-const folder = realpathSync(mkdtempSync(join(tmpdir(), 'eval-')))
-const conditions = { ...options, folder, url: server.url, key: process.env.EVAL_API_KEY }
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'eval-')))
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
+const conditions = { ...options, folder: join(scratch, 'task'), url: server.url, key: process.env.EVAL_API_KEY }
 const attempts: Attempt[] = []
 for (const entrant of entrants)
   for (const task of tasks) {

@@ -12,6 +12,8 @@ export interface Upstream {
   url: string
   model: string
   key?: string
+  /** Replaces each agent's own limit on a reply. */
+  replyTokens?: number
 }
 
 /** `input` includes what was read from a cache or written to one. */
@@ -49,7 +51,7 @@ export async function startMeter(upstream: Upstream) {
     if (asksModel) tally.requests++
     const hangUp = new AbortController()
     outgoing.on('close', () => hangUp.abort())
-    const body = withModel(Buffer.concat(await incoming.toArray()).toString(), upstream.model)
+    const body = onEqualTerms(Buffer.concat(await incoming.toArray()).toString(), upstream)
     if (asksModel) lastBody = body ?? ''
     const headers = headersFor(incoming, upstream.key)
     const answer = await request(upstream.url + path, {
@@ -69,7 +71,13 @@ export async function startMeter(upstream: Upstream) {
 
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-  return { url, tally, faults, lastRequest: () => parseJson(lastBody), close: () => server.close().closeAllConnections() }
+  return {
+    url,
+    tally,
+    faults,
+    lastRequest: () => parseJson(lastBody),
+    close: () => server.close().closeAllConnections(),
+  }
 }
 
 function refuse(outgoing: ServerResponse, message: string): void {
@@ -78,9 +86,11 @@ function refuse(outgoing: ServerResponse, message: string): void {
 }
 
 /** Side requests for a smaller model go to the same one. */
-function withModel(body: string, model: string): string | undefined {
+function onEqualTerms(body: string, { model, replyTokens }: Upstream): string | undefined {
   const fields: Json = parseJson(body)
-  return fields?.model ? JSON.stringify({ ...fields, model }) : body || undefined
+  if (!fields?.model) return body || undefined
+  const limit = replyTokens && { [fields.input ? 'max_output_tokens' : 'max_tokens']: replyTokens }
+  return JSON.stringify({ ...fields, model, ...limit })
 }
 
 /**
