@@ -17,3 +17,12 @@ export function positiveInteger(env: Env, name: string): number | undefined {
 export function duration(env: Env, name: string, fallback: number): number {
   return env[name] === '0' ? NEVER_MS : Math.min(positiveInteger(env, name) ?? fallback, NEVER_MS)
 }
+
+/** The first of these variables that is set to something. */
+export function firstSet(env: Env, names: readonly string[] = []): { name: string; value: string } | undefined {
+  for (const name of names) {
+    const value = env[name]?.trim()
+    if (value) return { name, value }
+  }
+  return undefined
+}

@@ -1,18 +1,13 @@
 // Each provider gets its own key and no other's.
 import { join } from 'node:path'
-import { positiveInteger } from '../base/env.ts'
-import { run } from '../base/process.ts'
+import { firstSet } from '../base/env.ts'
 import type { Infer } from '../base/schema.ts'
-import { clip } from '../base/text.ts'
 import { ModelError } from './failures.ts'
+import { HELPER, type HelperKey, runKeyHelper } from './key-helper.ts'
 import { readOwnFile, writeOwnFile } from './own-files.ts'
 import type { Provider } from './providers.ts'
-import { firstSet } from './target.ts'
 import type { Models, ModelsOptions } from './types.ts'
 
-const HELPER = 'apiKeyHelper'
-const HELPER_TTL_MS = 5 * 60_000
-const HELPER_TIMEOUT_MS = 2 * 60_000
 /** A shorter key is a placeholder such as "none", which may well occur in ordinary words. */
 const SHORTEST_SECRET = 12
 
@@ -30,7 +25,7 @@ For another provider, set its key and name a model, as in --model openai/<id> or
 With no account, download an open model and run it here: reins models install && reins --model local/default -p hello`
 
 export class Keys {
-  private helperKey?: { value: string; expires: number }
+  private helperKey?: HelperKey
 
   constructor(
     private readonly provider: Provider,
@@ -110,16 +105,8 @@ export class Keys {
   }
 
   private async runHelper(signal?: AbortSignal): Promise<string> {
-    if (this.helperKey && Date.now() < this.helperKey.expires) return this.helperKey.value
-    const { cwd, env, apiKeyHelper = '' } = this.options
-    const result = await run('/bin/sh', ['-c', apiKeyHelper], { cwd, env, signal, timeoutMs: HELPER_TIMEOUT_MS })
-    const value = result.stdout.trim()
-    if (result.code !== 0 || !value) {
-      const outcome = result.ending === 'timeout' ? 'timed out' : `gave no key (exit code ${result.code})`
-      throw new ModelError('authentication_failed', `${HELPER} ${outcome}. ${clip(result.stderr.trim(), 500)}`.trim())
-    }
-    const lifetime = positiveInteger(env, 'CLAUDE_CODE_API_KEY_HELPER_TTL_MS') ?? HELPER_TTL_MS
-    this.helperKey = { value, expires: Date.now() + lifetime }
-    return value
+    if (!this.helperKey || Date.now() >= this.helperKey.expires)
+      this.helperKey = await runKeyHelper(this.options, signal)
+    return this.helperKey.value
   }
 }

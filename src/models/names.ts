@@ -1,11 +1,10 @@
 // From what a user, an agent or a skill calls a model to a provider and an id.
-import type { Env } from '../base/env.ts'
+import { type Env, firstSet } from '../base/env.ts'
 import { UserError } from '../base/errors.ts'
 import { likelyMeant } from '../base/text.ts'
 import { CLAUDE_ALIASES } from './claude.ts'
 import type { ModelSettings } from './model-settings.ts'
 import { homeProvider, type Provider } from './providers.ts'
-import { firstSet } from './target.ts'
 
 export interface Naming {
   env: Env

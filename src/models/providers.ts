@@ -1,7 +1,6 @@
 // Providers are rows of data. The user's settings add rows and amend these.
-import { type Env, isOn } from '../base/env.ts'
+import { type Env, firstSet, isOn } from '../base/env.ts'
 import type { ProviderEntry } from './model-settings.ts'
-import { firstSet } from './target.ts'
 
 export type WireName = NonNullable<ProviderEntry['api']>
 /** Software that people run themselves, which has to be asked for its window. */

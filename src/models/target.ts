@@ -1,5 +1,5 @@
 // What this layer knows about a model beyond the `Model` that it hands out.
-import { type Env, positiveInteger } from '../base/env.ts'
+import { positiveInteger } from '../base/env.ts'
 import type { JsonObject } from '../base/schema.ts'
 import type { Keys } from './keys.ts'
 import type { Price } from './price.ts'
@@ -105,13 +105,4 @@ export function outputLimit(request: ModelRequest, target: Target): number {
 /** Where the limit is optional we send only the user's own: a guess that is too high gets the request rejected. */
 export function chosenOutputLimit({ options, provider, model }: Target): number | undefined {
   return positiveInteger(options.env, 'CLAUDE_CODE_MAX_OUTPUT_TOKENS') ?? provider.models?.[model.id]?.maxOutputTokens
-}
-
-/** The first of these variables that is set to something. */
-export function firstSet(env: Env, names: readonly string[] = []): { name: string; value: string } | undefined {
-  for (const name of names) {
-    const value = env[name]?.trim()
-    if (value) return { name, value }
-  }
-  return undefined
 }

@@ -1,15 +1,16 @@
 // Claude on Amazon Bedrock. AWS's libraries find the credentials, sign the request and unpack the stream.
+
 import type { IncomingMessage } from 'node:http'
 import { join } from 'node:path'
 import { Sha256 } from '@smithy/core/checksum'
 import { loadSharedConfigFiles } from '@smithy/core/config'
 import { EventStreamCodec, getChunkedStream } from '@smithy/core/event-streams'
 import { SignatureV4 } from '@smithy/signature-v4'
-import { type Env, isOn } from '../../base/env.ts'
+import { type Env, firstSet, isOn } from '../../base/env.ts'
 import { messageOf } from '../../base/errors.ts'
 import { ModelError } from '../failures.ts'
 import type { Address } from '../names.ts'
-import { type Delivery, firstSet, type Route } from '../target.ts'
+import type { Delivery, Route } from '../target.ts'
 import type { ModelsOptions } from '../types.ts'
 import { betasFor, hostedAnthropicWire } from '../wires/anthropic.ts'
 import { post } from './http.ts'

@@ -1,10 +1,11 @@
 // Claude on Google Cloud's Vertex AI. Google's library finds the credentials and renews the token.
+
 import type { GoogleAuth } from 'google-auth-library'
-import { type Env, isOn } from '../../base/env.ts'
+import { type Env, firstSet, isOn } from '../../base/env.ts'
 import { messageOf, UserError } from '../../base/errors.ts'
 import { ModelError } from '../failures.ts'
 import type { Address } from '../names.ts'
-import { firstSet, type Route } from '../target.ts'
+import type { Route } from '../target.ts'
 import type { ModelsOptions } from '../types.ts'
 import { hostedAnthropicWire } from '../wires/anthropic.ts'
 import { post, readAnswer } from './http.ts'
