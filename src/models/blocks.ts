@@ -4,6 +4,15 @@ export function textBlock(text: string): TextBlock {
   return { type: 'text', text: text.toWellFormed() }
 }
 
+/** Marks what Reins tells the model, as opposed to what the user typed. */
+export function reminder(text: string): TextBlock {
+  return textBlock(`<system-reminder>\n${text}\n</system-reminder>`)
+}
+
+export function isReminder(block: Block): boolean {
+  return block.type === 'text' && block.text.startsWith('<system-reminder>')
+}
+
 export function textOf(content: string | readonly Block[], separator = '\n'): string {
   if (typeof content === 'string') return content
   return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join(separator)

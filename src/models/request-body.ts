@@ -1,6 +1,7 @@
 // Each turn is encoded once, into a buffer that only grows, so a request costs the same however long its history.
 import { callsOf, isBlank, isThinking } from './blocks.ts'
 import { withoutMedia } from './media.ts'
+import { isSmall, withNotesApart } from './small.ts'
 import type { Target, Turn } from './target.ts'
 import { adaptTool } from './tool-specs.ts'
 import type { Block, Message, ModelRequest } from './types.ts'
@@ -101,7 +102,8 @@ export class RequestBody {
   private addTurn(turn: EncodedTurn): void {
     turn.blocks.sort((a, b) => Number(b.type === 'tool_result') - Number(a.type === 'tool_result'))
     for (const { id } of callsOf(turn.blocks)) this.callIds.add(id)
-    for (const item of this.target.wire.items(turn, this.target, this.turns.at(-1))) {
+    const parts = isSmall(this.target.model) ? withNotesApart(turn) : [turn]
+    for (const item of parts.flatMap((part) => this.target.wire.items(part, this.target, this.turns.at(-1)))) {
       if (this.bytes[this.length - 1] !== OPEN_BRACKET) this.write(',')
       this.write(toJson(item))
     }

@@ -12,9 +12,10 @@ export function wireName(name: string): string {
   return PORTABLE_NAME.test(name) ? name : `${name.replace(/^[\d-]|[^\w-]/g, '_').slice(0, 54)}_${digest(name)}`
 }
 
-/** The tool that the model meant by a name from `wireName`. */
+/** The tool that the model meant by a name from `wireName`, which open models often write in another case. */
 export function toolCalled(name: string, tools: readonly ToolSpec[]): ToolSpec | undefined {
-  return tools.find((tool) => wireName(tool.name) === name)
+  const alike = tools.filter((tool) => wireName(tool.name).toLowerCase() === name.toLowerCase())
+  return alike.length === 1 ? alike[0] : alike.find((tool) => wireName(tool.name) === name)
 }
 
 /** Nine letters and digits that stand for a text (FNV-1a). */

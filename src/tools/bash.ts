@@ -6,9 +6,9 @@ const inputSchema = {
   type: 'object',
   properties: {
     command: { type: 'string' },
-    description: { type: 'string', description: 'What it does, in a few words' },
-    timeout: { type: 'number', description: 'Milliseconds; default 120000, at most 600000' },
-    run_in_background: { type: 'boolean' },
+    description: { type: 'string', description: 'A few words' },
+    timeout: { type: 'number', description: 'In ms; default 120000, at most 600000' },
+    run_in_background: { type: 'boolean', description: 'For servers and long jobs. You are told when it ends' },
     dangerouslyDisableSandbox: { type: 'boolean', description: 'Only after the sandbox blocked it' },
   },
   required: ['command'],
@@ -19,11 +19,8 @@ export type BashInput = Infer<typeof inputSchema>
 export const bashTool = defineTool({
   name: 'Bash',
   description:
-    'Run a bash command: builds, tests, git and other programs. For files, prefer Read, Edit, Grep and Glob. ' +
-    'Each call is a new shell: cd carries over, variables do not. There is no terminal or input, so use ' +
-    'non-interactive flags. Long output is cut and saved to a file. Start servers and long jobs with ' +
-    'run_in_background: you are told when they end, so do not sleep or poll. ' +
-    'Unless asked, do not commit, push, skip git hooks or discard work that is not yours.',
+    'Run a bash command, with no terminal or input. cd carries over, variables do not. ' +
+    'To read or change a file, use Read and Edit.',
   inputSchema,
   // Bash keeps to its own output limit.
   maxResultChars: Number.POSITIVE_INFINITY,

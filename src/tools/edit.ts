@@ -19,9 +19,8 @@ export type EditInput = Infer<typeof inputSchema>
 export const editTool = defineTool({
   name: 'Edit',
   description:
-    "Replace exact text in a file. Copy old_string from the file, indentation included, without Read's line numbers. " +
-    'It must occur once: add just enough nearby lines to make it unique, or set replace_all. ' +
-    'Match the style around it. A failed edit changes nothing; a successful one needs no re-read.',
+    'Change a file that you have read. old_string is whole lines copied from it, without line numbers, ' +
+    'and new_string is what they become. old_string must occur once, unless replace_all is set.',
   inputSchema,
   normalise: withAbsoluteFile,
   describe: ({ file_path }, context) => fileCall('edit', file_path, context),

@@ -12,8 +12,7 @@ export interface Scope {
 
 export const globTool = defineTool({
   name: 'Glob',
-  description:
-    'Find files by name, like "src/**/*.{ts,tsx}". Lists the 100 newest, newest last, git-ignored ones included.',
+  description: 'Find files by name, with a glob pattern.',
   inputSchema: {
     type: 'object',
     properties: { pattern: { type: 'string' }, path: { type: 'string', description: 'Folder to search' } },

@@ -29,9 +29,7 @@ export type GrepInput = Infer<typeof inputSchema>
 export const grepTool = defineTool({
   name: 'Grep',
   description:
-    'Search file contents with a ripgrep regular expression; escape literal ( [ {. Skips git-ignored files. ' +
-    'Lists matching files by default; output_mode "content" shows the lines and takes the ripgrep flags below. ' +
-    'Use it to find definitions, and every caller before you change one.',
+    'Find text or code in the project, with a ripgrep regex. Lists files; output_mode "content" shows lines.',
   inputSchema,
   normalise: (input, context) => (input.path ? { ...input, path: resolvePath(input.path, context) } : input),
   describe: ({ pattern, path }, context) => ({

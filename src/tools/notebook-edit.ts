@@ -19,9 +19,7 @@ export type NotebookEditInput = Infer<typeof inputSchema>
 
 export const notebookEditTool = defineTool({
   name: 'NotebookEdit',
-  description:
-    'Replace (the default), insert or delete one cell of a Jupyter notebook that you have read. ' +
-    'insert needs cell_type and goes after cell_id, or first without one.',
+  description: 'Change one cell of a Jupyter notebook that you have read. insert goes after cell_id, or first.',
   inputSchema,
   normalise: (input, context) => ({ ...input, notebook_path: resolvePath(input.notebook_path, context) }),
   describe: ({ notebook_path }, context) => fileCall('edit', notebook_path, context),

@@ -4,9 +4,7 @@ import { defineTool } from './types.ts'
 
 export const readTool = defineTool({
   name: 'Read',
-  description:
-    'Read a text file, image, PDF or notebook. Text comes as line number, tab, text; a long file comes in pages. ' +
-    'Read code before you change or explain it, and request several files in one turn.',
+  description: 'Read a file: text (with line numbers added), image, PDF or notebook.',
   inputSchema: {
     type: 'object',
     properties: {

@@ -2,9 +2,7 @@ import { defineTool } from './types.ts'
 
 export const todoWriteTool = defineTool({
   name: 'TodoWrite',
-  description:
-    'Keep a checklist that the user sees, for work of three or more steps. Send the whole list each time. ' +
-    'Keep one item in_progress, and mark it completed only once it is done and checked.',
+  description: 'Show the user a checklist for long work. Send the whole list, with one item in_progress.',
   inputSchema: {
     type: 'object',
     properties: {

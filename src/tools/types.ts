@@ -62,8 +62,8 @@ export interface ToolContext {
   /** Limits are read from it and children start with it. It holds no provider key. */
   env: Env
   home: string
-  /** Of the model that made the call. */
-  modelId: string
+  /** The model that made the call may change only files that it has read. */
+  mustReadFirst: boolean
   /** A private folder of this conversation, made on first use, which the model may read. */
   outputDir(): string
   /** A script to run before each shell command, if hooks have written one. */

@@ -5,7 +5,7 @@ const USED_UP = 'This conversation has used up its web searches. Go on with what
 
 export const webSearchTool = defineTool({
   name: 'WebSearch',
-  description: 'Search the web for what may have changed since your training. Cite the links that you rely on.',
+  description: 'Search the web. Cite the links that you rely on.',
   inputSchema: {
     type: 'object',
     properties: { query: { type: 'string' }, allowed_domains: domains, blocked_domains: domains },

@@ -4,9 +4,7 @@ import { defineTool } from './types.ts'
 
 export const writeTool = defineTool({
   name: 'Write',
-  description:
-    'Create a file, with any missing folders, or replace one whole: read it first. ' +
-    'To change part of a file, use Edit. Add no files that the task does not need.',
+  description: 'Create a file, or replace all of one that you have read.',
   inputSchema: {
     type: 'object',
     properties: { file_path: { type: 'string' }, content: { type: 'string' } },

@@ -69,6 +69,8 @@ export interface Turn {
   toolCalls: number
   usage: Usage
   denials: ToolUseBlock[]
+  /** The last call and its error, if it failed. */
+  lastFailure?: string
   /** Holds the value once StructuredOutput has accepted one. */
   output?: { value: unknown }
   outputAttempts: number

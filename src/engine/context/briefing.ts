@@ -11,6 +11,7 @@ import type { Prefix } from '../conversation/history.ts'
 import { policyOf } from '../gate/policy.ts'
 import { reportProblems } from '../session/runtime.ts'
 import { skillsOf } from '../skills/available.ts'
+import { specOf } from '../tools/specs.ts'
 import { offerTools } from '../tools/toolset.ts'
 import { addInstructions } from './notes.ts'
 import { describeRepository } from './repository.ts'
@@ -46,14 +47,15 @@ export async function brief(agent: Agent, loadReason?: InstructionFile['loadReas
 /** What the prefix would be for a conversation that began now. */
 export async function currentPrefix(agent: Agent): Promise<Prefix> {
   const tools = await offerTools(agent)
-  const specs = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }))
-  return { system: systemPromptOf(agent), tools: specs }
+  return { system: systemPromptOf(agent), tools: tools.map((tool) => specOf(tool, agent)) }
 }
 
 export function listSkills(agent: Agent, skills: readonly Skill[]): string {
   const { settings, env } = agent.runtime.setup
   const offered = skills.filter(({ modelInvocable }) => modelInvocable)
-  return offered.length > 0 ? skillListing(offered, { contextWindow: modelOf(agent).contextWindow, settings, env }) : ''
+  if (offered.length === 0) return ''
+  const listing = skillListing(offered, { contextWindow: modelOf(agent).contextWindow, settings, env })
+  return `Skills for the Skill tool:\n${listing}`
 }
 
 /** Keeps the stored prefix unless it lacks a tool. A new `--system-prompt` then reaches the model as a note. */

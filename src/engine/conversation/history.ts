@@ -1,7 +1,7 @@
 // What the model has been shown. It only grows, which keeps prompt caches warm and thinking blocks valid.
 import { estimateTokens } from '../../base/text.ts'
-import { isThinking, textBlock, textOf } from '../../models/blocks.ts'
-import type { Block, Message, Reply, TextBlock, ToolSpec, ToolUseBlock } from '../../models/types.ts'
+import { isThinking, reminder, textBlock, textOf } from '../../models/blocks.ts'
+import type { Block, Message, Reply, ToolSpec, ToolUseBlock } from '../../models/types.ts'
 import type { Transcript } from '../../store/transcript.ts'
 
 /** Raised when stored conversations need a migration to be read. */
@@ -176,8 +176,4 @@ function tokensInBlock(block: Block): number {
     default:
       return 0
   }
-}
-
-export function reminder(text: string): TextBlock {
-  return textBlock(`<system-reminder>\n${text}\n</system-reminder>`)
 }

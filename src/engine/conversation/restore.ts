@@ -2,12 +2,12 @@
 import { randomUUID } from 'node:crypto'
 import { UserError } from '../../base/errors.ts'
 import { isObject, type JsonObject } from '../../base/schema.ts'
-import { callsOf, textBlock } from '../../models/blocks.ts'
+import { callsOf, reminder, textBlock } from '../../models/blocks.ts'
 import type { Block, ToolResultBlock, ToolSpec, ToolUseBlock, Usage } from '../../models/types.ts'
 import { withBranches } from '../../store/transcript-branches.ts'
 import { chainTo, type Entry, readEntries } from '../../store/transcript-reader.ts'
 import { costOf, readLatestEntries } from '../../store/transcript-tail.ts'
-import { type Item, type Prefix, reminder, TRANSCRIPT_FORMAT, withoutThinking } from './history.ts'
+import { type Item, type Prefix, TRANSCRIPT_FORMAT, withoutThinking } from './history.ts'
 
 export interface Restored {
   prefix?: Prefix

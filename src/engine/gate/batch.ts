@@ -14,6 +14,7 @@ import { passGate } from './gate.ts'
 import { failed, type Outcome } from './outcome.ts'
 import { policyOf } from './policy.ts'
 import { prepareCall } from './prepare.ts'
+import { notingRepeat } from './repeats.ts'
 
 const DEFAULT_CONCURRENCY = 10
 const CHANGES_FOLDER = /\b(cd|pushd|popd)\b/
@@ -59,7 +60,8 @@ export async function runCalls(
   return halt
 }
 
-function record(agent: Agent, call: ToolUseBlock, { result }: Outcome): object {
+function record(agent: Agent, call: ToolUseBlock, outcome: Outcome): object {
+  const result = notingRepeat(agent.turn, call, outcome.result)
   const content = typeof result.content === 'string' ? textBlock(result.content).text : result.content
   const block = {
     type: 'tool_result',

@@ -4,8 +4,8 @@ import { describeFaults, type JsonObject, schemaFaults } from '../../base/schema
 import { likelyMeant } from '../../base/text.ts'
 import type { ToolUseBlock } from '../../models/types.ts'
 import type { Call } from '../../permissions/types.ts'
+import { mended } from '../../tools/near-misses.ts'
 import type { Tool, ToolContext } from '../../tools/types.ts'
-import { unquoted } from '../../tools/unquote.ts'
 import type { Agent } from '../agent/agent.ts'
 import { toolContext } from '../tools/context.ts'
 import { findTool } from '../tools/toolset.ts'
@@ -34,7 +34,7 @@ export function withInput(
   given: JsonObject,
 ): Preparation {
   try {
-    const typed = tool.checksOwnInput ? given : unquoted(given, tool.inputSchema)
+    const typed = tool.checksOwnInput ? given : mended(given, tool.inputSchema)
     const faults = tool.checksOwnInput ? [] : schemaFaults(tool.inputSchema, typed)
     if (faults.length > 0)
       return { fault: `The input does not fit the schema of ${tool.name}.\n${describeFaults(faults)}` }

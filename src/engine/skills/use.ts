@@ -46,7 +46,7 @@ export async function useSkill(
   const note = { topic: `skill:${skill.name}`, text: `Follow the skill "${skill.name}":\n\n${rendered.text}` }
   inbox.add(history.knows(note) ? { text: `Follow the skill "${skill.name}" again, as given above.` } : note)
   await attachMentions(agent, rendered.text, signal)
-  return { kind: 'loaded', text: `The skill "${skill.name}" is loaded; its instructions follow.` }
+  return { kind: 'loaded', text: `The skill "${skill.name}" is loaded. Now carry out its instructions, which follow.` }
 }
 
 /** Gives an agent the whole text of the skills that its definition names. */

@@ -11,7 +11,7 @@ const INPUT = {
     model: { type: 'string', description: 'opus, sonnet or haiku' },
     run_in_background: {
       type: 'boolean',
-      description: 'Default true: its report comes later. Set false to wait for it.',
+      description: 'Default true; false waits for the report',
     },
     isolation: { enum: ['worktree'], type: 'string' },
   },
@@ -24,7 +24,7 @@ export function agentTool(agent: Agent): Tool {
   return defineTool({
     name: 'Agent',
     description:
-      'Hands a task to a subagent, for wide searches or independent work; several calls run at once. It sees nothing of this conversation, so the prompt must say everything. You get only its final report.',
+      'Hand a wide search or independent work to a subagent, which sees only the prompt. You get its report.',
     inputSchema: INPUT,
     maxResultChars: 32_000,
     normalise: (input) => ({

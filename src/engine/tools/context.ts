@@ -1,5 +1,6 @@
 // What the engine lends a tool for the length of one call.
 import { positiveInteger } from '../../base/env.ts'
+import { isSmall } from '../../models/small.ts'
 import type { WebQuery, WebSearchOutcome } from '../../models/types.ts'
 import { mayRead } from '../../permissions/read-check.ts'
 import type { Policy } from '../../permissions/types.ts'
@@ -12,6 +13,9 @@ import { setMode } from '../session/grants.ts'
 
 const DEFAULT_MAX_SEARCHES = 200
 
+/** Like small models, these are known to change a file on a guess at what it holds. */
+const RASH_MODELS = /claude-(?:3|haiku-4|opus-4(?!-[78])|sonnet-4(?!-6))/
+
 export function toolContext(agent: Agent, callId: string, signal: AbortSignal): ToolContext {
   const { runtime, conversation, workspace, tasks } = agent
   const { grants } = runtime
@@ -22,7 +26,7 @@ export function toolContext(agent: Agent, callId: string, signal: AbortSignal): 
     workspace,
     tasks,
     env: commandEnvOf(agent),
-    modelId: modelOf(agent).id,
+    mustReadFirst: isSmall(modelOf(agent)) || RASH_MODELS.test(modelOf(agent).id),
     home: runtime.setup.places.home,
     outputDir: () => conversation.outputDir(),
     envFile: () => runtime.envFile?.(),

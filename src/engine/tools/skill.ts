@@ -12,7 +12,8 @@ const INPUT = {
 export function skillTool(agent: Agent): Tool {
   return defineTool({
     name: 'Skill',
-    description: 'Loads the instructions of a listed skill. Do this first whenever a task fits its description.',
+    description:
+      'Load the instructions of a listed skill, to carry out with your other tools. Do this first when the task fits one.',
     inputSchema: INPUT,
     normalise: (input) => ({
       ...input,

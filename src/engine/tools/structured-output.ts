@@ -1,6 +1,6 @@
 import { describeFaults, type JsonObject, schemaFaults } from '../../base/schema.ts'
+import { unquoted } from '../../tools/near-misses.ts'
 import type { Tool } from '../../tools/types.ts'
-import { unquoted } from '../../tools/unquote.ts'
 import type { Agent } from '../agent/agent.ts'
 
 export function structuredOutputTool(agent: Agent, schema: JsonObject): Tool {

@@ -1,6 +1,7 @@
 // Which tools an agent has, and which of them it is told about.
 import { positiveInteger } from '../../base/env.ts'
 import type { McpHub } from '../../extensions/mcp/types.ts'
+import { isSmall } from '../../models/small.ts'
 import { isVisible } from '../../permissions/visibility.ts'
 import { canonicalToolName } from '../../setup/rules/tool-names.ts'
 import { BUILTIN_TOOLS } from '../../tools/builtin.ts'
@@ -17,7 +18,7 @@ const DEFAULT_MAX_DEPTH = 3
 const BARE_TOOLS = ['Bash', 'Read', 'Edit']
 /** These are a talk with the user, which only the main agent can have. */
 const CONVERSATIONAL = ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode']
-const SMALL_WINDOW_TOKENS = 20_000
+const TINY_WINDOW_TOKENS = 20_000
 const ESSENTIALS = ['Bash', 'Read', 'Edit', 'Write', 'Glob', 'Grep', 'Skill', 'ExitPlanMode', 'StructuredOutput']
 
 export async function offerTools(agent: Agent): Promise<Tool[]> {
@@ -69,11 +70,19 @@ function isOfUse(agent: Agent, name: string): boolean {
   const { options, host, models } = agent.runtime
   const model = modelOf(agent)
   if (options.tools?.includes(name) || agent.definition?.tools?.some(({ tool }) => tool === name)) return true
-  if (model.contextWindow < SMALL_WINDOW_TOKENS && !ESSENTIALS.includes(name)) return false
+  if (model.contextWindow < TINY_WINDOW_TOKENS && !ESSENTIALS.includes(name)) return false
+  if (isSmall(model) && distracts(agent, name)) return false
   if (CONVERSATIONAL.includes(name))
     return host.approve !== undefined || (name === 'ExitPlanMode' && modeOf(agent) === 'plan')
   if (name === 'Skill') return skillsOf(agent).some(({ modelInvocable }) => modelInvocable)
   return name !== 'WebSearch' || models.canSearch(model)
+}
+
+/** A small model reaches for these whatever its task, so it gets them only for the set-up's own skills and agents. */
+function distracts({ runtime: { setup } }: Agent, name: string): boolean {
+  if (name === 'Skill') return setup.skills.length === 0
+  if (name === 'Agent' || name === 'SendMessage') return setup.agents.length === 0
+  return ['NotebookEdit', 'TaskStop', 'TodoWrite'].includes(name)
 }
 
 function hubsOf(agent: Agent): McpHub[] {

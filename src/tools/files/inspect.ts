@@ -5,13 +5,24 @@ import { likelyMeant } from '../../base/text.ts'
 import type { ToolContext } from '../types.ts'
 
 export const MIB = 1024 * 1024
+const MAX_LISTED = 30
 
 /** `undefined` if nothing is there. Refuses what is not a regular file, since opening a FIFO or device can hang. */
-export function statFile(path: string): Stats | undefined {
+export function statFile(path: string, context: ToolContext): Stats | undefined {
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats || stats.isFile()) return stats
-  if (stats.isDirectory()) throw new Error(`${path} is a directory, not a file. List it with Glob or ls.`)
+  if (stats.isDirectory()) throw new Error(`${path} is a directory, not a file. ${contentsOf(path, context)}`)
   throw new Error(`${path} is a device, FIFO or socket, not a regular file.`)
+}
+
+function contentsOf(folder: string, context: ToolContext): string {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git')
+  const names = entries
+    .slice(0, MAX_LISTED)
+    .filter(({ name }) => context.mayRead(join(folder, name)))
+    .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
+  if (entries.length > MAX_LISTED) names.push('…')
+  return names.length > 0 ? `Call again with one of its files: ${names.join(', ')}` : 'It has no files to read.'
 }
 
 export function notFound(path: string, context: ToolContext): Error {

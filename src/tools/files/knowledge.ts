@@ -8,7 +8,6 @@ import { shownText } from './inspect.ts'
 export const MAX_REMEMBERED_BYTES = 128 * 1024
 /** After a longer run of hooks, a change to the file may be the user's and not a formatter's. */
 const MAX_FORMATTER_MS = 3000
-const RASH_MODELS = /claude-(?:3|haiku-4|opus-4(?!-[78])|sonnet-4(?!-6))/
 
 export function versionOf({ mtimeMs, size, ino }: Stats): string {
   return `${mtimeMs}:${size}:${ino}`
@@ -28,9 +27,8 @@ function stillHolds(path: string, { size }: Stats, text: string | undefined): bo
   return text !== undefined && size <= MAX_REMEMBERED_BYTES && shownText(readFileSync(path)) === text
 }
 
-/** Whether the model may change a file without having read it. Claude's older models are known to do so rashly. */
 export function mayChangeUnread(path: string, context: ToolContext): boolean {
-  return !RASH_MODELS.test(context.modelId) && context.mayRead(path)
+  return !context.mustReadFirst && context.mayRead(path)
 }
 
 /** Pages add up: a long file that was read from top to bottom in several calls has been seen whole. */
@@ -86,7 +84,7 @@ export function markSeenAt(path: string, time: number, { seen }: Workspace): voi
 
 export function mustRead(path: string, knowledge: Exclude<Knowledge, 'current'>): Error {
   const causes = {
-    unread: 'has not been read yet. Read it first.',
+    unread: 'has not been read yet, so nothing was changed. Read it first, then make the change again.',
     stale: 'has been modified since it was read. Read it again, and keep those changes.',
     partial: 'has been read only in part. Read the rest first, or use Edit.',
   }

@@ -10,7 +10,7 @@ const FIRST_MINOR_VERSION_WITH_IDS = 5
 
 export function planCellEdit(path: string, input: NotebookEditInput, context: ToolContext): Change {
   const { new_source, cell_id, edit_mode = 'replace' } = input
-  const stats = statFile(path)
+  const stats = statFile(path, context)
   if (!stats) throw notFound(path, context)
   const knowledge = knowledgeOf(path, stats, context.workspace)
   if (knowledge === 'unread' || knowledge === 'stale') throw mustRead(path, knowledge)

@@ -13,8 +13,7 @@ export function planEdit(path: string, input: EditInput, context: ToolContext): 
   const reporting =
     (content: string): Change['result'] =>
     (diff) => ({ content, details: { filePath: path, oldString, newString, ...diff, userModified: false, replaceAll } })
-  if (oldString === newString) throw new Error('old_string and new_string are the same, so there is nothing to change.')
-  const stats = statFile(path)
+  const stats = statFile(path, context)
   if (oldString === '') {
     if (stats?.size) throw new Error(`An empty old_string creates a file, but ${path} already has content.`)
     return { path, after: Buffer.from(newString), known: 'current', result: reporting(`Created ${path}.`) }
@@ -24,6 +23,7 @@ export function planEdit(path: string, input: EditInput, context: ToolContext): 
 
   const knowledge = knowledgeOf(path, stats, context.workspace)
   if (knowledge === 'unread' && !mayChangeUnread(path, context)) throw mustRead(path, knowledge)
+  if (oldString === newString) throw new Error('old_string and new_string are the same, so there is nothing to change.')
   // Even a failed match shows the model some of the file's text.
   if (knowledge === 'stale' && !context.mayRead(path)) throw mustRead(path, knowledge)
   const before = readWhole(path, stats, MAX_CHANGED_MIB)

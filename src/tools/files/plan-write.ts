@@ -4,7 +4,7 @@ import { readWhole, statFile } from './inspect.ts'
 import { knowledgeOf, mayChangeUnread, mustRead } from './knowledge.ts'
 
 export function planWrite(path: string, content: string, context: ToolContext): Change {
-  const stats = statFile(path)
+  const stats = statFile(path, context)
   const before = stats && readWhole(path, stats, MAX_CHANGED_MIB)
   const knowledge = stats?.size ? knowledgeOf(path, stats, context.workspace) : 'current'
   const mayGoUnread = knowledge === 'unread' && mayChangeUnread(path, context) && !path.endsWith('.ipynb')

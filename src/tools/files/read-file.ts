@@ -16,7 +16,7 @@ export async function readFile(
   { offset, limit, pages }: { offset?: number; limit?: number; pages?: string },
   context: ToolContext,
 ): Promise<ToolResult> {
-  const stats = statFile(path)
+  const stats = statFile(path, context)
   if (!stats) throw notFound(path, context)
   const tokens = positiveInteger(context.env, 'CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS') ?? DEFAULT_MAX_TOKENS
   const request = { first: offset || 1, limit, maxChars: charactersIn(tokens) }

@@ -32,7 +32,7 @@ const FIRST_NAMES_BYTES = 16 * 1024
 
 export function searchText(path: string, input: GrepInput, context: ToolContext): Promise<ToolResult> {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory()
-  if (!isFolder && !statFile(path)) throw notFound(path, context)
+  if (!isFolder && !statFile(path, context)) throw notFound(path, context)
   const folder = isFolder ? path : dirname(path)
   const listing = new Listing(folder, context)
   const search: Search = {

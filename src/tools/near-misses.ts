@@ -1,0 +1,51 @@
+// Mends input whose meaning is plain, before hooks and rules see it. Each mistake would otherwise cost a request.
+import { isObject, type JsonObject, parseJson } from '../base/schema.ts'
+
+interface InputSchema {
+  properties?: unknown
+  required?: unknown
+}
+
+/** What models that learnt on other agents' tools call our parameters, without case or underscores. */
+const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
+  file_path: ['path', 'file', 'filename'],
+  old_string: ['oldstr', 'oldtext'],
+  new_string: ['newstr', 'newtext'],
+  content: ['contents', 'text', 'filetext'],
+  command: ['cmd'],
+  pattern: ['query', 'regex'],
+  skill: ['name'],
+}
+
+export function mended(input: JsonObject, schema: InputSchema): JsonObject {
+  const properties = propertiesOf(schema)
+  const missing = [schema.required ?? []].flat().filter((key): key is string => !Object.hasOwn(input, String(key)))
+  const entries = Object.entries(input).flatMap(([key, value]) => {
+    // Some models send null for each parameter that they do not use.
+    if (value === null) return []
+    const meant = Object.hasOwn(properties, key) ? key : missing.find((name) => isNameFor(name, key))
+    return [[meant ?? key, value]]
+  })
+  return unquoted(Object.fromEntries(entries), schema)
+}
+
+/** Turns `"10"`, `"true"` and `"[…]"` into the number, boolean or list that the schema asks for. */
+export function unquoted(input: JsonObject, schema: InputSchema): JsonObject {
+  const properties = propertiesOf(schema)
+  const entries = Object.entries(input).map(([key, value]) => {
+    const wanted = isObject(properties[key]) ? properties[key].type : undefined
+    const kind = wanted === 'integer' ? 'number' : wanted
+    const parsed = typeof value === 'string' && kind !== 'string' ? parseJson(value) : value
+    return [key, (Array.isArray(parsed) ? 'array' : typeof parsed) === kind ? parsed : value]
+  })
+  return Object.fromEntries(entries)
+}
+
+function isNameFor(name: string, written: string): boolean {
+  const plain = (text: string): string => text.replaceAll('_', '').toLowerCase()
+  return [plain(name), ...(SYNONYMS[name] ?? [])].includes(plain(written))
+}
+
+function propertiesOf({ properties }: InputSchema): JsonObject {
+  return isObject(properties) ? properties : {}
+}

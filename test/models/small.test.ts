@@ -1,0 +1,76 @@
+// What makes up for a weak model.
+import { functionsOf } from '../../src/models/local/conversation.ts'
+import { markdown } from '../support/config.ts'
+import { bash, call, edit, expect, type Json, read, test, write } from '../support/index.ts'
+
+const EDITS = ['--permission-mode', 'acceptEdits']
+const SMALL = { env: { CLAUDE_CODE_MAX_CONTEXT_TOKENS: '32768' }, args: ['--model', 'small', ...EDITS] }
+const parametersOf = ({ body }: Json, tool: string) =>
+  Object.keys(body.tools.find(({ name }: Json) => name === tool).input_schema.properties)
+
+test('a small model sees fewer tools and parameters, and may still use them', async ({ world }) => {
+  world.files({ 'a.txt': 'one\ntwo\n' })
+  const { requests, results } = await world.run([read('a.txt', { offset: 2 })], SMALL)
+  expect(requests[0].tools).toEqual(['Read', 'Write', 'Edit', 'Bash', 'Glob', 'Grep', 'WebFetch', 'WebSearch'])
+  expect(parametersOf(requests[0], 'Read')).toEqual(['file_path'])
+  expect(results[0].text).toBe('2\ttwo')
+})
+
+test("a small model keeps the set-up's skills and agents", async ({ world }) => {
+  const file = markdown({ name: 'ship', description: 'Ships.' }, 'Ship it.')
+  world.files({ '.claude/skills/ship/SKILL.md': file, '.claude/agents/ship.md': file })
+  expect((await world.run([], SMALL)).requests[0].tools).toEqual(expect.arrayContaining(['Skill', 'Agent']))
+})
+
+test('only a small model gets the prompt apart from the notes', async ({ world }) => {
+  const roles = ({ requests }: Json) => requests[0].body.messages.map(({ role }: Json) => role)
+  const small = await world.run([], SMALL)
+  expect(roles(small)).toEqual(['user', 'assistant', 'user'])
+  expect(small.requests[0].body.messages[2].content).toMatchObject([{ text: 'go' }])
+  expect(roles(await world.run([]))).toEqual(['user'])
+})
+
+test('a small model cannot change a file that it has not read', async ({ world }) => {
+  world.files({ 'a.txt': 'kept\n' })
+  const { results } = await world.run([write('a.txt', 'lost'), edit('a.txt', 'kept', 'lost')], SMALL)
+  expect([...results.map(({ error }) => error), world.read('a.txt')]).toEqual([true, true, 'kept\n'])
+})
+
+test('with no sandbox, there is no parameter to leave it by', async ({ world }) => {
+  const { requests } = await world.run([])
+  expect(parametersOf(requests[0], 'Bash')).toEqual(['command', 'description', 'timeout', 'run_in_background'])
+})
+
+test('near misses run, and rules see them as mended', async ({ world }) => {
+  world.files({ 'a.txt': 'one\n', '.env': 'SECRET\n' })
+  world.settings({ permissions: { deny: ['Read(.env)'] } })
+  const script = [
+    call('read', { path: 'a.txt', limit: null }),
+    call('Edit', { filePath: 'a.txt', old_str: 'one', newText: 'two' }),
+    call('TodoWrite', { todos: '[{"content":"a","status":"pending"}]' }),
+    call('read', { path: '.env' }),
+  ]
+  const { results } = await world.run(script, { args: EDITS })
+  expect([...results.map(({ error }) => error), world.read('a.txt')]).toEqual([false, false, false, true, 'two\n'])
+})
+
+test('reading a folder names the files in it that may be read', async ({ world }) => {
+  world.files({ 'src/a.js': '', 'src/lib/b.js': '', 'src/key.pem': '' })
+  world.settings({ permissions: { deny: ['Read(*.pem)'] } })
+  expect((await world.run([read('src')])).results[0].text).toMatch(/files: a\.js, lib\/$/)
+})
+
+test('a call that fails twice running is pointed out', async ({ world }) => {
+  const { results } = await world.run([read('no'), read('no'), bash('true'), read('no')], { allow: 'Bash' })
+  expect(results.map(({ text }) => text.includes('failed twice'))).toEqual([false, true, false, false])
+})
+
+test('a model in process is shown the whole schema, and made to write only what is required', () => {
+  const parameters = { properties: { path: { type: 'string' }, pages: { type: 'string' } }, required: ['path'] }
+  const functions = functionsOf({ messages: [], tools: [{ function: { name: 'Read', description: '', parameters } }] })
+  expect(functions?.Read).toEqual({
+    description: '',
+    schema: parameters,
+    params: { type: 'object', properties: { path: { type: 'string' } }, additionalProperties: true },
+  })
+})
