@@ -95,14 +95,16 @@ export function asModelError(error: unknown, target: Target): ModelError {
   if (error instanceof UserError) return new ModelError('invalid_request', error.message)
   const code = String(codeOf(error) ?? '')
   const cause = messageOf(error) || code
-  const { name, baseUrl } = target.provider
+  const { name, baseUrl, urlVariable } = target.provider
   const opening = `The request to ${name}${baseUrl && ` at ${new URL(baseUrl).host}`} failed: ${cause}.`
   if (/CERT|SIGNATURE/.test(code)) {
     return new ModelError('unknown', `${opening} To trust another authority, set NODE_EXTRA_CA_CERTS.`)
   }
   if (/^(ERR_INVALID|ERR_SSL|EPROTO)/.test(code)) return new ModelError('invalid_request', opening)
   const unreachable = code === 'ECONNREFUSED' || code === 'ENOTFOUND'
-  const advice = unreachable ? ' Check the address, and that the server is running.' : ''
+  const advice = unreachable
+    ? ` Check the address${urlVariable ? ` (${urlVariable})` : ''}, and that the server is running.`
+    : ''
   return new ModelError('server_error', opening + advice, { unreachable })
 }
 

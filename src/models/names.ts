@@ -46,7 +46,7 @@ function followAlias(name: string, naming: Naming, main?: Address): Address | un
   const lowered = name.toLowerCase()
   if (lowered === 'inherit' && main) return main
   if (lowered === 'default' || lowered === 'inherit') {
-    const chosen = settings.model?.replace(/^(default|inherit)$/i, '')
+    const chosen = (settings.model ?? env.ANTHROPIC_DEFAULT_MODEL)?.replace(/^(default|inherit)$/i, '')
     return chosen ? addressOf(chosen, naming) : addressOf('sonnet', naming, main)
   }
   const alias = SYNONYMS.get(lowered) ?? lowered

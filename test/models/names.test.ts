@@ -10,6 +10,8 @@ test.for([
   [{ ANTHROPIC_MODEL: 'Opus' }, {}, undefined, 'inherit', ['claude-opus-5-6', 'claude-opus-5-6']],
   [{ ANTHROPIC_DEFAULT_HAIKU_MODEL: 'small' }, {}, 'opusplan', 'haiku', ['claude-sonnet-5-6', 'small']],
   [{}, {}, 'moonshotai/kimi', 'sonnet[1m]', ['anthropic/moonshotai/kimi', 'claude-sonnet-5-6[1m]']],
+  [{ ANTHROPIC_DEFAULT_MODEL: 'opus' }, {}, undefined, 'default', ['claude-opus-5-6', 'claude-opus-5-6']],
+  [{ ANTHROPIC_DEFAULT_MODEL: 'opus' }, { model: 'ollama/q' }, undefined, 'haiku', ['ollama/q', 'ollama/q']],
   [{}, {}, 'ollama/q', 'haiku', ['ollama/q', 'ollama/q']],
   [{ ANTHROPIC_DEFAULT_HAIKU_MODEL: 'claude-haiku-4-5' }, {}, 'ollama/q', 'haiku', ['ollama/q', 'ollama/q']],
   [{ ANTHROPIC_DEFAULT_HAIKU_MODEL: 'vllm/s' }, {}, 'ollama/q', 'haiku', ['ollama/q', 'vllm/s']],

@@ -39,13 +39,15 @@ export interface LlamaChat {
   sequence: { tokenMeter: { usedOutputTokens: number } }
 }
 
+export interface DownloadStatus {
+  totalSize: number
+  downloadedSize: number
+}
+
 export interface LlamaLibrary {
   getLlama(options: JsonObject): Promise<{
     loadModel(options: { modelPath: string }): Promise<{ createContext(options: JsonObject): Promise<LlamaContext> }>
   }>
   LlamaChat: new (options: { contextSequence: unknown }) => LlamaChat
-  resolveModelFile(
-    uri: string,
-    options: JsonObject & { onProgress?(status: { totalSize: number; downloadedSize: number }): void },
-  ): Promise<string>
+  resolveModelFile(uri: string, options: JsonObject & { onProgress?(status: DownloadStatus): void }): Promise<string>
 }

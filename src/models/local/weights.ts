@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { messageOf, UserError } from '../../base/errors.ts'
 import { absolutePath } from '../../base/paths.ts'
 import type { ModelsOptions } from '../types.ts'
+import type { DownloadStatus } from './library.ts'
 import { hasRuntime, installRuntime, loadRuntime, RUNTIME } from './runtime.ts'
 
 /** Trained for tool use, and among those that node-llama-cpp recommends. Each leaves about half of the memory free. */
@@ -65,7 +66,7 @@ async function alreadyDownloaded(name: string, options: ModelsOptions): Promise<
 }
 
 async function fromHub(name: string, options: ModelsOptions, download: 'auto' | false): Promise<string> {
-  const { env, reinsDir, onDownload } = options
+  const { env, reinsDir } = options
   return (await loadRuntime(options)).resolveModelFile(`hf:${name}`, {
     directory: join(reinsDir, 'models'),
     download,
@@ -73,7 +74,16 @@ async function fromHub(name: string, options: ModelsOptions, download: 'auto' | 
     deleteTempFileOnCancel: false,
     endpoints: { huggingFace: env.HF_ENDPOINT },
     tokens: { huggingFace: env.HF_TOKEN },
-    onProgress: (status) =>
-      onDownload?.({ label: name, doneBytes: status.downloadedSize, totalBytes: status.totalSize }),
+    onProgress: progressOf(name, options),
   })
+}
+
+/** The library reports every packet, and the end several times. */
+function progressOf(label: string, { onDownload }: ModelsOptions): (status: DownloadStatus) => void {
+  let reported: number | undefined
+  return ({ downloadedSize: doneBytes, totalSize: totalBytes }) => {
+    const megabytesLeft = Math.ceil((totalBytes - doneBytes) / 1e6)
+    if (megabytesLeft !== reported) onDownload?.({ label, doneBytes, totalBytes })
+    reported = megabytesLeft
+  }
 }
