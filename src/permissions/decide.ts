@@ -28,7 +28,7 @@ export async function decide(call: Call, policy: Policy): Promise<Decision> {
       ? await (await import('./shell/judge.ts')).judgeShell(call.tool, access, policy)
       : judge(call.tool, access, policy)
   const { readOnly, parts } = finding
-  const verdict = strictest([objectionToTool(call, policy), finding]) ?? finding
+  const verdict = strictest([objectionToTool(call, policy), objectionToResuming(call, policy), finding]) ?? finding
   const { behavior, reason, rule, insistent, suggestions = [] } = verdict
   if (behavior !== 'ask' || policy.mode !== 'dontAsk') {
     return { behavior, reason, rule, insistent, suggestions, readOnly, parts }
@@ -50,6 +50,12 @@ function objectionToTool({ tool, input, access }: Call, policy: Policy): Verdict
     return matchesInput(candidate, input)
   })
   return rule && byRule(tool, rule)
+}
+
+/** SendMessage gives a subagent a new task, so deny and ask rules on Agent hold for it. Its subject is the agent's type. */
+function objectionToResuming({ tool, input, access }: Call, policy: Policy): Verdict | undefined {
+  if (tool !== 'SendMessage' || access.kind !== 'internal') return undefined
+  return strictest([objectionToTool({ tool: 'Agent', input, access }, policy), objection('Agent', access, policy)])
 }
 
 function judge(tool: string, access: PlainAccess, policy: Policy): Finding {

@@ -37,7 +37,7 @@ export async function delegate(parent: Agent, input: Delegation, { callId, signa
   return assign(parent, { definition, prompt, model, callId, isolated, description, inBackground }, signal)
 }
 
-/** It goes on as it ran before: with the same definition, model and worktree, and in the background if it was. */
+/** It goes on as it ran before: in the same worktree, and in the background if it was. Its definition is read anew. */
 export async function resumeSubagent(
   parent: Agent,
   { to, message }: { to: string; message: string },
@@ -48,7 +48,8 @@ export async function resumeSubagent(
     const ids = [...parent.finished.keys()].join(', ') || 'none'
     throw new UserError(`No subagent with the id "${to}" has finished in this run. Those that have: ${ids}.`)
   }
-  return assign(parent, { ...earlier, prompt: message, callId, resumedId: to }, signal)
+  const definition = agentNamed(parent.runtime.setup, earlier.definition.name)
+  return assign(parent, { ...earlier, definition, prompt: message, callId, resumedId: to }, signal)
 }
 
 async function assign(parent: Agent, task: Assignment, signal: AbortSignal): Promise<ToolResult> {

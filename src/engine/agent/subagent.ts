@@ -10,6 +10,8 @@ import { brief } from '../context/briefing.ts'
 import { deliverNotes } from '../context/notes.ts'
 import type { Conversation } from '../conversation/conversation.ts'
 import { History } from '../conversation/history.ts'
+import { recall } from '../conversation/recall.ts'
+import { type Restored, restore } from '../conversation/restore.ts'
 import type { Ending, SubagentTag } from '../events.ts'
 import { fire } from '../hooks/fire.ts'
 import { runLoop } from '../loop.ts'
@@ -78,10 +80,10 @@ async function runSubagent(
   const { runtime, conversation, thinkingBudget } = parent
   const { definition, outputSchema, isJudge } = task
   const model = await modelNamed(parent, task.model ?? definition.model ?? runtime.setup.env.CLAUDE_CODE_SUBAGENT_MODEL)
-  const history = task.resumedId
-    ? await storedHistory(conversation, tag.id)
-    : new History(conversation.subagentTranscript(tag.id))
-  const worktree = task.worktree ?? (task.isolated ? await isolate(parent, `agent-${tag.id}`) : undefined)
+  const stored = task.resumedId ? storedHistory(conversation, tag.id) : undefined
+  const history = new History(conversation.subagentTranscript(tag.id, stored?.leaf))
+  if (stored) history.adopt(stored.prefix, stored.items)
+  const worktree = await worktreeFor(parent, task, tag.id)
   const effort = definition.effort ?? parent.effort
   const seed = {
     runtime,
@@ -97,6 +99,7 @@ async function runSubagent(
     isJudge,
   }
   const agent = createAgent(seed, worktree?.path ?? parent.workspace.root)
+  if (stored) recall(agent, stored)
   // In the background it may outlast the parent's turn, and what a skill forbade there must still hold.
   agent.turn.rules = [...parent.turn.rules.filter(({ behavior }) => behavior === 'deny'), ...(task.rules ?? [])]
   const ending = await runTask(agent, task, signal)
@@ -118,14 +121,20 @@ async function runSubagent(
 }
 
 /** A finished subagent's history is kept on disk alone, as a long session may start hundreds of them. */
-async function storedHistory(conversation: Conversation, id: string): Promise<History> {
+function storedHistory(conversation: Conversation, id: string): Restored {
   const path = conversation.subagentPath(id)
   if (!existsSync(path)) throw new UserError(`The subagent ${id} has no stored transcript, so it cannot be resumed.`)
-  const { restore } = await import('../conversation/restore.ts')
-  const { prefix, items, leaf } = restore(path)
-  const history = new History(conversation.subagentTranscript(id, leaf))
-  history.adopt(prefix, items)
-  return history
+  return restore(path)
+}
+
+/** The parent may have merged and removed the earlier worktree. */
+async function worktreeFor(
+  parent: Agent,
+  { isolated, worktree }: SubagentTask,
+  id: string,
+): Promise<Isolation | undefined> {
+  if (worktree && existsSync(worktree.path)) return worktree
+  return isolated ? isolate(parent, `agent-${id}`) : undefined
 }
 
 async function runTask(agent: Agent, task: SubagentTask, signal: AbortSignal): Promise<Ending> {

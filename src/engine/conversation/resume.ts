@@ -1,21 +1,16 @@
 // Opens a stored conversation: in place when it is ours and free, and otherwise as a copy.
 import { resolve } from 'node:path'
 import { UserError } from '../../base/errors.ts'
-import { absolutePath, isInside } from '../../base/paths.ts'
+import { isInside } from '../../base/paths.ts'
 import { agentNamed } from '../../extensions/agents/available.ts'
-import { callsOf } from '../../models/blocks.ts'
-import type { ToolUseBlock } from '../../models/types.ts'
 import type { Places } from '../../setup/types.ts'
 import { isConversationId, isOpen } from '../../store/conversations.ts'
 import { findConversation, listConversations, type StoredConversation } from '../../store/transcript-finder.ts'
-import { markSeenAt } from '../../tools/files/knowledge.ts'
-import type { Todo } from '../../tools/workspace.ts'
-import type { Agent } from '../agent/agent.ts'
 import { type Runtime, warn } from '../session/runtime.ts'
-import { keepSkill, loadSkillsAbove, skillsOf } from '../skills/available.ts'
 import { type Beginning, beginConversation, installMain } from './begin.ts'
 import { Conversation } from './conversation.ts'
 import { History } from './history.ts'
+import { recall } from './recall.ts'
 import { restore } from './restore.ts'
 
 export async function resumeConversation(runtime: Runtime, key: string | true, beginning: Beginning): Promise<void> {
@@ -47,7 +42,6 @@ export async function resumeConversation(runtime: Runtime, key: string | true, b
     if (restored.prefix) history.setPrefix(restored.prefix)
     for (const item of restored.items) history.add(item)
   }
-  history.tokens = Math.max(history.tokens, restored.tokens)
   history.deferred = restored.deferred
 
   // The stored model is a default: what the user names for this run beats it.
@@ -56,9 +50,7 @@ export async function resumeConversation(runtime: Runtime, key: string | true, b
     ? await runtime.models.resolve(storedModel, beginning.model).catch(() => undefined)
     : undefined
   installMain(runtime, conversation, history, model ?? beginning.model)
-  const calls = history.messages.flatMap(({ content }) => callsOf(content))
-  recall(runtime.main, calls)
-  recallFiles(runtime.main, calls, restored.answeredAt)
+  recall(runtime.main, restored)
 }
 
 export function storedConversations({ reinsDir, claudeDir, launchDir }: Places): StoredConversation[] {
@@ -87,30 +79,4 @@ function keepAgent(runtime: Runtime, name: string | undefined): void {
 
 function mayKeepId({ reinsDir, launchDir }: Places, { id }: StoredConversation): boolean {
   return isConversationId(id) && !findConversation([reinsDir], launchDir, id)
-}
-
-/** Puts back the state that the history implies: the skills of subfolders, skills' hooks and the to-do list. */
-function recall(agent: Agent, calls: readonly ToolUseBlock[]): void {
-  const { history, workspace } = agent
-  for (const { topic, trigger } of history.items)
-    if (trigger && topic?.startsWith('skills:')) loadSkillsAbove(agent, trigger)
-  for (const skill of skillsOf(agent)) if (history.hasTopic(`skill:${skill.name}`)) keepSkill(agent, skill)
-  const todos = calls.findLast(({ name }) => name === 'TodoWrite')?.input.todos
-  if (Array.isArray(todos)) workspace.todos = todos as Todo[]
-}
-
-/** Without this, a Write would go over what someone changed between the two runs. */
-function recallFiles(
-  { workspace, runtime }: Agent,
-  calls: readonly ToolUseBlock[],
-  answeredAt: ReadonlyMap<string, number>,
-): void {
-  const lastSeen = new Map<string, number>()
-  for (const { id, name, input } of calls) {
-    const file = input.file_path ?? input.notebook_path
-    const time = answeredAt.get(id)
-    if (time && typeof file === 'string' && !name.startsWith('mcp__'))
-      lastSeen.set(absolutePath(file, workspace.cwd, runtime.setup.places.home), time)
-  }
-  for (const [path, time] of lastSeen) markSeenAt(path, time, workspace)
 }

@@ -13,7 +13,10 @@ export function sendMessageTool(agent: Agent): Tool {
     description: 'Resumes a finished subagent, by id, with its context.',
     inputSchema: INPUT,
     maxResultChars: 32_000,
-    describe: ({ to }) => ({ title: to, access: { kind: 'internal', subject: to } }),
+    describe: ({ to }) => ({
+      title: to,
+      access: { kind: 'internal', subject: agent.finished.get(to)?.definition.name },
+    }),
     run: async (input, context) => (await import('../agent/delegation.ts')).resumeSubagent(agent, input, context),
   })
 }
