@@ -12,7 +12,6 @@ import { warn } from '../session/runtime.ts'
 const MAX_CONTINUATIONS = 3
 const DEFAULT_STOP_BLOCK_CAP = 8
 const DEFAULT_OUTPUT_ATTEMPTS = 5
-const DEFAULT_REPORT_WAIT_MS = 600_000
 
 export class Closing {
   /** The start of an answer that hit the output limit. */
@@ -119,7 +118,7 @@ async function awaitReports({ inbox, tasks, parent, runtime }: Agent, signal: Ab
     !inbox.isUrgent && !signal.aborted && tasks.running().some(({ type }) => type !== 'local_bash')
   if (!(parent || runtime.options.oneShot) || !isAwaited()) return
   const name = 'CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS'
-  const limit = parent ? NEVER_MS : duration(runtime.setup.env, name, DEFAULT_REPORT_WAIT_MS)
+  const limit = parent ? NEVER_MS : duration(runtime.setup.env, name, NEVER_MS)
   const wait = async (): Promise<void> => {
     while (isAwaited()) await inbox.nextNote(signal)
   }
