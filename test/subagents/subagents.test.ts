@@ -161,3 +161,17 @@ test('a headless run waits for a background agent only up to its ceiling', async
   expect([run.code, run.stdout]).toEqual([0, 'THE_ANSWER\n'])
   expect(run.stderr).toMention('CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS')
 })
+
+test("an agent's servers join its tools, whatever their names, but never pass its parent's", async ({ world }) => {
+  world.files({
+    '.mcp.json': { mcpServers: { 'team.db': mcpServer() } },
+    ...define('worker', { tools: 'Read', mcpServers: JSON.stringify(['team.db', { 'own.db': mcpServer() }]) }),
+    ...define('reader', { tools: 'Read, Agent' }),
+  })
+  const work = ['team_db', 'own_db'].map((server) => call(`mcp__${server}__echo`, { text: server }))
+  const options = { allow: 'mcp__team_db,mcp__own_db', routes: { SUB_TASK: work } }
+  const free = await world.run([agent('worker', 'SUB_TASK')], options)
+  expect(free.seen.SUB_TASK[2].text).toMention('echo:team_db', 'echo:own_db')
+  const bound = await world.run([agent('worker', 'SUB_TASK')], { ...options, args: ['--agent', 'reader'] })
+  expect(bound.seen.SUB_TASK[2].text).not.toMention('echo:')
+})

@@ -5,6 +5,7 @@ import { namePrefix } from '../../extensions/mcp/names.ts'
 import { bareRule } from '../../permissions/patterns.ts'
 import type { Policy } from '../../permissions/types.ts'
 import { rulesFrom } from '../../setup/rules/grammar.ts'
+import { serverRuleName } from '../../setup/rules/tool-names.ts'
 import type { PermissionMode, Rule, ToolPattern } from '../../setup/types.ts'
 import type { Agent } from '../agent/agent.ts'
 
@@ -59,7 +60,7 @@ function ownRules({ parent, definition, turn, workspace }: Agent): Rule[] {
 function limitsOf({ parent, definition, memory }: Agent): ToolPattern[][] {
   const inherited = parent && !(definition && coordinates(parent, definition.name)) ? limitsOf(parent) : []
   if (!definition?.tools) return inherited
-  const ownServers = toolsNamed(...definition.mcpServers.map(({ name }) => `mcp__${name}`))
+  const ownServers = toolsNamed(...definition.mcpServers.map(({ name }) => serverRuleName(name)))
   return [...inherited, [...definition.tools, ...ALWAYS_ALLOWED, ...ownServers, ...(memory ? MEMORY_TOOLS : [])]]
 }
 

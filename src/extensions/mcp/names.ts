@@ -1,10 +1,7 @@
-/** The spelling that permission rules and hooks use for a server, a tool or a prompt. */
-export function safeName(name: string): string {
-  return name.replace(/[^A-Za-z0-9_-]/g, '_')
-}
+import { serverRuleName } from '../../setup/rules/tool-names.ts'
 
 export function namePrefix(server: string): string {
-  return `mcp__${safeName(server)}__`
+  return `${serverRuleName(server)}__`
 }
 
 /** Gives each name an acceptable and distinct form. A name that is acceptable already keeps it. */

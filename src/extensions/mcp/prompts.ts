@@ -1,8 +1,9 @@
 // Servers' prompts, as slash commands.
 import { UserError } from '../../base/errors.ts'
+import { safeName } from '../../setup/rules/tool-names.ts'
 import type { PromptDefinition } from './catalog.ts'
 import type { Connection } from './connection.ts'
-import { namePrefix, safeName } from './names.ts'
+import { namePrefix } from './names.ts'
 import type { McpPrompt } from './types.ts'
 
 export function serverPrompt(connection: Connection, definition: PromptDefinition): McpPrompt {

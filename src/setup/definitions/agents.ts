@@ -9,6 +9,7 @@ import { Finder, type MarkdownFile } from '../reading/markdown-files.ts'
 import { admits, type Reader, report } from '../reading/reader.ts'
 import { expandKnown, sourceVariables } from '../reading/variables.ts'
 import { parseToolPatterns } from '../rules/grammar.ts'
+import { serverRuleName } from '../rules/tool-names.ts'
 import { readMcpServers } from '../servers/mcp.ts'
 import { grantsAccess, readMode } from '../settings/modes.ts'
 import type { AgentDefinition, JsonPart, PermissionMode, ToolPattern } from '../types.ts'
@@ -85,7 +86,7 @@ function agentFrom(
 /** A server that is named in `mcpServers` is one of the conversation's. Its tools join those that `tools` lists. */
 function namedServers(fields: Fields, { plugin }: Reader): ToolPattern[] {
   const names = plugin ? [] : [fields.part('mcpServers')?.value].flat().filter((entry) => typeof entry === 'string')
-  return parseToolPatterns(names.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`))
+  return parseToolPatterns(names.map(serverRuleName))
 }
 
 function powersOf(fields: Fields, name: string, reader: Reader): Powers {

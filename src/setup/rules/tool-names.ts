@@ -24,3 +24,13 @@ export function canonicalToolName(name: string): string {
 export function isKnownTool(name: string): boolean {
   return SPELLINGS.has(name.toLowerCase()) || name.startsWith('mcp__') || name.includes('*')
 }
+
+/** The spelling that permission rules and hooks use for an MCP server, a tool or a prompt. */
+export function safeName(name: string): string {
+  return name.replace(/[^A-Za-z0-9_-]/g, '_')
+}
+
+/** Stands for all the tools of a server. */
+export function serverRuleName(server: string): string {
+  return `mcp__${safeName(server)}`
+}

@@ -3,8 +3,9 @@ import { type Client, ProtocolError, type StandardSchemaV1 } from '@modelcontext
 import { messageOf } from '../../../base/errors.ts'
 import { isObject, type JsonObject } from '../../../base/schema.ts'
 import { clip, estimateTokens } from '../../../base/text.ts'
+import { safeName } from '../../../setup/rules/tool-names.ts'
 import type { Catalog, PromptDefinition, ResourceDefinition, ToolDefinition } from '../catalog.ts'
-import { adaptNames, safeName } from '../names.ts'
+import { adaptNames } from '../names.ts'
 import { adaptSchema } from './input-schema.ts'
 import type { Link } from './link.ts'
 

@@ -1,7 +1,6 @@
 // Whether a name in a rule, a matcher or a list of tools stands for anything.
-import { safeName } from '../../../extensions/mcp/names.ts'
 import { didYouMean } from '../../../setup/problems.ts'
-import { isKnownTool, TOOL_NAMES } from '../../../setup/rules/tool-names.ts'
+import { isKnownTool, safeName, TOOL_NAMES } from '../../../setup/rules/tool-names.ts'
 import type { Setup } from '../../../setup/types.ts'
 
 const UNSUPPORTED_TOOLS: [names: RegExp, feature: string][] = [
