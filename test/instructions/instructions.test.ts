@@ -133,3 +133,12 @@ test("a subfolder's instructions that cannot be read are named at once", async (
   world.files({ 'web/CLAUDE.md': Buffer.from('\uFEFFrules', 'utf16le'), 'web/a.ts': '1' })
   expect((await world.run([read('web/a.ts')], { format: 'text' })).stderr).toMention('web/CLAUDE.md')
 })
+
+test("autoMemoryDirectory moves MEMORY.md, and a project's needs trust", async ({ world }) => {
+  world.home({ 'notes/MEMORY.md': 'THE_INDEX' })
+  world.settings({ autoMemoryDirectory: '~/notes' })
+  expect((await world.run()).first).toMention('THE_INDEX')
+  world.home({ '.claude.json': {} })
+  const { code, stderr } = await world.run()
+  expect([code, stderr]).toEqual([1, expect.stringContaining('autoMemoryDirectory')])
+})

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { isOn } from '../../base/env.ts'
+import { absolutePath } from '../../base/paths.ts'
 import { clip } from '../../base/text.ts'
 import { mainCheckout } from '../../setup/project.ts'
 import { readText } from '../../setup/reading/files.ts'
@@ -24,6 +25,7 @@ export function isMemoryOn({ env, settings }: Setup): boolean {
 }
 
 /** Where Claude Code keeps what it has learnt about this project. */
-export function autoMemoryPath({ places }: Setup): string {
+export function autoMemoryPath({ places, settings: { autoMemoryDirectory } }: Setup): string {
+  if (autoMemoryDirectory) return join(absolutePath(autoMemoryDirectory, places.launchDir, places.home), MEMORY_INDEX)
   return join(projectFolder(places.claudeDir, mainCheckout(places)), 'memory', MEMORY_INDEX)
 }

@@ -11,6 +11,7 @@ const whenOff = (value: unknown): boolean => value === false
 export const GRANTING_KEYS: Readonly<Record<string, (value: unknown) => boolean>> = {
   apiKeyHelper: always,
   statusLine: always,
+  autoMemoryDirectory: always,
   enabledPlugins: always,
   extraKnownMarketplaces: always,
   enableAllProjectMcpServers: whenOn,
@@ -89,7 +90,7 @@ export const UNSUPPORTED_KEYS: readonly { keys: string; feature: string; severit
     severity: 'warning',
   },
   {
-    keys: 'fileSuggestion subagentStatusLine plansDirectory autoMemoryDirectory defaultShell worktree',
+    keys: 'fileSuggestion subagentStatusLine plansDirectory defaultShell worktree',
     feature: 'this preference',
     severity: 'note',
   },

@@ -88,6 +88,7 @@ export const SETTINGS_SCHEMA = {
     autoCompactEnabled: flag,
     autoCompactWindow: amount,
     autoMemoryEnabled: flag,
+    autoMemoryDirectory: { type: 'string', pattern: '^~?/' },
     claudeMd: text,
     claudeMdExcludes: texts,
     allowedHttpHookUrls: texts,
