@@ -247,3 +247,37 @@ test('a critical removal is one in any letter case', async ({ world }) => {
   const check = checker(world, { mode: 'bypassPermissions' })
   expect(await check.exceptions('ask', ['rm -r ../PROJECT', 'RM -r ../Home'])).toEqual([])
 })
+
+test("a flag of a script or a subcommand is not the program's own", async ({ world }) => {
+  const deny = 'Bash(python -c *), Bash(node -p *), Bash(git -c *), Bash(sudo -i*), Bash(curl -k *), Bash(sed -i*)'
+  const check = checker(world, { allow: 'Bash', deny })
+  const theirs = lines`
+    python -m pytest -c pytest.ini
+    python train.py -c config.yaml
+    node server.js -p 3000
+    git switch -c topic
+    sudo grep -i error log
+  `
+  const own = ['python -Bc pass', 'node --no-warnings -p 1', 'curl example.com -sk', 'sed -e s/a/b/ -i a']
+  expect([await check.exceptions('allow', theirs), await check.exceptions('deny', own)]).toEqual([[], []])
+})
+
+test('a rule that steers the model from python to `uv run` lets it go there', async ({ world }) => {
+  const deny = 'Bash(python:*), Bash(pytest *), Bash(pip*), Bash(curl *), Bash(python manage.py flush*)'
+  const check = checker(world, { allow: 'Bash(uv run *), Bash(poetry run *)', deny })
+  const steered = ['uv run python app.py', 'uv run pytest -k $(whoami)', 'poetry run pip list']
+  const denied = ['python app.py', 'uv run curl example.com', 'uv run python manage.py flush', 'uv run true; python a']
+  expect([await check.exceptions('allow', steered), await check.exceptions('deny', denied)]).toEqual([[], []])
+})
+
+test('a rule for one script lets its arguments lead upwards', async ({ world }) => {
+  const check = checker(world, { allow: 'Bash(./gradlew:*), Bash(./scripts/test.sh *)' })
+  expect(await check.exceptions('allow', ['./gradlew -p app/../lib', './scripts/test.sh ../../x'])).toEqual([])
+})
+
+test('a here-document that bash 3.2 would misread asks where the Bash tool cannot rewrite it', async ({ world }) => {
+  const inner = 'echo "$(cat <<\\EOF\na)"; touch ran; echo "$(echo\nEOF\n)"'
+  const check = checker(world, { allow: 'Bash', deny: 'Bash(touch *)' })
+  expect(await check.exceptions('ask', [`echo \`${inner}\``, `eval '${inner}'`, `sh -c '${inner}'`])).toEqual([])
+  expect(await check.exceptions('allow', [inner, `sh -c 'echo $(cat <<< a)'`])).toEqual([])
+})

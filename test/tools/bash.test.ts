@@ -43,9 +43,10 @@ test('under the bash of macOS, a here-document in a substitution stays text', as
   const claim = '#!/bin/sh\n[ "$1" = --version ] && echo "GNU bash, version 3.2.57" || exec bash "$@"\n'
   fs.writeFileSync(world.path('../bash'), claim, { mode: 0o755 })
   const env = { CLAUDE_CODE_SHELL: process.env.REINS_TEST_OLD_BASH ?? world.path('../bash') }
-  const messages = ["It's fixed", '1) no `touch ran` now', 'a)"; touch ran; echo "$(echo']
+  const messages = ["It's fixed", 'read "{a,b}" whole', '1) no `touch ran` now', 'a)"; touch ran; echo "$(echo']
   const commands = [
     ...messages.map((message) => `echo "$(cat <<'EOF'\n${message}\nEOF\n)"`),
+    'echo "$\\\n(cat <<\\A\nsp)lit\nA\n)"',
     'cat <(echo "$(case a in a) echo nested;; esac)")',
     "cat <<A\n$(cat <<'B'\nin)side\nB\n)\nA",
   ]
@@ -53,7 +54,7 @@ test('under the bash of macOS, a here-document in a substitution stays text', as
     commands.map((command) => bash(command)),
     { ...BASH, env },
   )
-  expect([texts(run), world.exists('ran')]).toEqual([[...messages, 'nested', 'in)side'], false])
+  expect([texts(run), world.exists('ran')]).toEqual([[...messages, 'sp)lit', 'nested', 'in)side'], false])
 })
 
 test.runIf(isInstalled('zsh'))("under zsh, deny rules hold for the shell's own syntax", async ({ world }) => {

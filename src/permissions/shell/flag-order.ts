@@ -1,5 +1,6 @@
 // A rule against `rm -rf *` is meant for `rm -fr x` and `rm x -r --force` too.
 import { wordPattern } from '../patterns.ts'
+import { PROGRAMS } from './programs/table.ts'
 import { type Arg, list } from './step.ts'
 
 /** Other spellings of the flags that deny rules most often name. */
@@ -25,12 +26,23 @@ export function withFlagsAsIn(specifier: string, args: readonly Arg[]): string |
   if (command.some((word, index) => word !== words[index])) return undefined
 
   const rest = words.slice(command.length)
-  const end = rest.includes('--') ? rest.indexOf('--') : rest.length
+  const end = endOfFlags(command, rest)
   const isFlag = (word: string, index: number): boolean => index < end && word.startsWith('-')
   const synonyms = SYNONYMS.get(start.trim())
   const given = singleFlags(rest.filter(isFlag), synonyms)
   if (!singleFlags(list(flags), synonyms).every((flag) => given.includes(flag))) return undefined
-  return [...command, flags, ...rest.filter((word, index) => index !== end && !isFlag(word, index))].join(' ')
+  return [...command, flags, ...rest.filter((word, index) => word !== '--' && !isFlag(word, index))].join(' ')
+}
+
+/**
+ * After the first operand of `python` or `git`, flags are a script's or a subcommand's. So they count there only if the
+ * pattern names the subcommand, or the program is known to take flags anywhere.
+ */
+function endOfFlags([name = '', ...subcommand]: readonly string[], words: readonly string[]): number {
+  const program = PROGRAMS.get(name)
+  const takesThemAnywhere = subcommand.length > 0 || (program ? !program.flagsFirst : /^(curl|wget|find)$/.test(name))
+  const end = words.findIndex((word) => word === '--' || !(takesThemAnywhere || word.startsWith('-')))
+  return end < 0 ? words.length : end
 }
 
 function singleFlags(words: readonly string[], synonyms: Record<string, string> = {}): string[] {

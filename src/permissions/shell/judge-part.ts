@@ -19,7 +19,7 @@ import {
 import { objectionToGit } from './files/git-output.ts'
 import { isCriticalRemoval } from './files/removals.ts'
 import { approvalOfTouch, objectionToTouch } from './files/touches.ts'
-import { approves, catches, isOpenEnded, mightCatch, suggestRule } from './matching.ts'
+import { approves, catches, isOpenEnded, mightCatch, steersToRunner, suggestRule } from './matching.ts'
 import type { Part } from './part.ts'
 import { type Arg, list, programOf, type Step } from './step.ts'
 
@@ -75,7 +75,8 @@ function hidesGuardedFiles(policy: Policy): boolean {
   return !hasExceptions && guardsOf('read', policy).every(binds)
 }
 
-function objectionByRule(step: Step, subject: string, rules: readonly Rule[]): Verdict | undefined {
+function objectionByRule(step: Step, subject: string, all: readonly Rule[]): Verdict | undefined {
+  const rules = all.filter((rule) => !steersToRunner(rule, step))
   const certain = objectingRule(rules, (rule) => catches(rule, step))
   if (certain) return byRule(subject, certain)
   const possible = objectingRule(rules, (rule) => mightCatch(rule, step))

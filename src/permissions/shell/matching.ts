@@ -40,7 +40,7 @@ export function isHarmlessVariable(name: string): boolean {
 /** Whether an allow rule covers the step. */
 export function approves({ specifier = '' }: ToolPattern, step: Step, needsExactRule = false): boolean {
   // `./scripts/*` is about that folder, which `./scripts/../x` has left.
-  const namesFolder = /\/\S*\*/.test(specifier) && !specifier.includes('..')
+  const namesFolder = /\/\S*\*/.test(wordPattern(specifier)) && !specifier.includes('..')
   if (namesFolder && step.args.some(({ text }) => /\/\.\.(\/|$)/.test(text))) return false
   return spellingsOf(step).approvable.some((text) =>
     needsExactRule ? text === specifier : matchesWords(specifier, text),
@@ -55,6 +55,14 @@ export function catches({ specifier = '' }: ToolPattern, step: Step): boolean {
     catchable.some(matches) ||
     (specifier.includes(' -') && forms.some((args) => matches(withFlagsAsIn(specifier, args))))
   )
+}
+
+/**
+ * `Bash(python *)` is there to make the model write `uv run python`, so it must not cover that. Nothing is lost, as
+ * `uv run app.py` does the same.
+ */
+export function steersToRunner({ specifier = '' }: ToolPattern, { runner = '' }: Step): boolean {
+  return /^(uv|poetry|pipenv|pdm)$/.test(runner) && /^(python[\d.]*|pip3?|pytest) ?\*$/.test(wordPattern(specifier))
 }
 
 /** A pattern with an operator in it, such as `curl * | sh`, is about the command line as a whole. */

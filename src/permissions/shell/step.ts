@@ -43,6 +43,8 @@ export interface Step {
   hasInput?: boolean
   /** Started by another step, such as `bash -c`, whose approval covers it. Objections still count. */
   launched: boolean
+  /** The program that is given this step as its arguments, such as `sudo` or `uv`. */
+  runner?: string
   /** It runs something that cannot be named. */
   undetermined?: boolean
   /** It can change what other steps mean, as a function or `${a:=b}` does, so no pattern can approve it. */

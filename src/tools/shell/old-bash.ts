@@ -25,17 +25,23 @@ function withQuotedSubstitutions(script: string): string {
   let result = ''
   let position = 0
   for (const { pos, end } of outermostSubstitutions(parse(script)).sort((a, b) => a.pos - b.pos)) {
-    const inside = script.slice(pos + '$('.length, end - ')'.length)
-    result += `${script.slice(position, pos + '$('.length)}eval ${quote(withQuotedSubstitutions(inside))})`
+    const start = script.indexOf('(', pos) + 1
+    const inside = script.slice(start, end - ')'.length)
+    result += `${script.slice(position, start)}eval ${quoteWithBraces(withQuotedSubstitutions(inside))})`
     position = end
   }
   return result + script.slice(position)
 }
 
-/** Those that a count of brackets could get wrong. Backticks are found by other means, and are left alone. */
+/** Its brace expansion also looks into a substitution, and would split `"{a,b}"` there in spite of the quotes. */
+function quoteWithBraces(text: string): string {
+  return quote(text).replace(/[{},]/g, "'\\$&'")
+}
+
+/** Those that a count of brackets could get wrong. Backticks are left to the permission check. */
 function outermostSubstitutions(node: SyntaxNode): SyntaxNode[] {
   if (node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution') {
-    return /^[$<>]\(/.test(node.text) && node.text.endsWith(')') && /\n|\bcase\b/.test(node.text) ? [node] : []
+    return /^[$<>](\\\n)*\(/.test(node.text) && node.text.endsWith(')') && /\n|\bcase\b/.test(node.text) ? [node] : []
   }
   const found: SyntaxNode[] = []
   forEachChild(node, (child) => void found.push(...outermostSubstitutions(child)))

@@ -23,7 +23,7 @@ const environments = new WeakMap<Env, Env>()
 
 export async function scriptFor(written: string, context: ToolContext): Promise<Script> {
   const shell = shellOf(context.env)
-  const mayBeMisread = /[$<>]\(/.test(written) && /\n|\bcase\b/.test(written)
+  const mayBeMisread = /[$<>][(\\]/.test(written) && /\n|\bcase\b/.test(written)
   const command = mayBeMisread ? await (await import('./old-bash.ts')).adapted(written, shell, context) : written
   const definitions = await definitionsFor(command, shell, context)
   const sourced = [definitions && saved(definitions, 'rc', context), context.envFile()]

@@ -3,7 +3,14 @@ import { type Assignment, type Command, forEachChild, parse, type Redirection, t
 import { isFolder } from '../../../setup/reading/files.ts'
 import { type Launch, launchesOf, unwrap } from '../programs/launchers.ts'
 import { type Arg, isFixed, isOneWord, joinArgs, programOf, type Step, unknown } from '../step.ts'
-import { evaluatesArguments, hidesCommand, holdsCommand, isIntricate, runsUnseenCode } from './evaluation.ts'
+import {
+  evaluatesArguments,
+  hidesCommand,
+  holdsCommand,
+  isIntricate,
+  misleadsOldBash,
+  runsUnseenCode,
+} from './evaluation.ts'
 import {
   afterMove,
   afterwards,
@@ -234,7 +241,9 @@ class Walk {
     const scope = launch.elsewhere ? { ...outer, folders: undefined } : outer
     const place = deeper({ ...outerPlace, launched: true })
     if ('args' in launch) {
-      return afterwards(this.run(launch.args, this.begin(joinArgs(launch.args), scope, place), scope, place))
+      const step = this.begin(joinArgs(launch.args), scope, place)
+      step.runner = programOf(parent.args)
+      return afterwards(this.run(launch.args, step, scope, place))
     }
     const { text } = launch.script
     const after = afterwards(this.visit(parseWithinLimits(text), scope, { ...place, source: text }))
@@ -253,6 +262,7 @@ class Walk {
   private scan(node: SyntaxNode, step: Step, scope: Scope, place: Place): void {
     if (node.type === 'Script') return void this.visit(node, scope, place)
     note(node, step, scope)
+    step.undetermined ||= misleadsOldBash(node, place.launched)
     const inner = deeper(place)
     forEachChild(node, (child) => this.scan(child, step, scope, inner))
   }

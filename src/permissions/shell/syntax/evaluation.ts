@@ -91,3 +91,13 @@ function dupTarget({ operator, target }: Extract<SyntaxNode, { type: 'Redirect' 
 function isQuotedCode(written: string): boolean {
   return /['\\]/.test(written) && hidesCommand(written.replace(/['"\\]/g, ''))
 }
+
+/**
+ * The bash 3.2 of macOS can end a `$(…)` at a bracket in a here-document, a comment or a `case`, and run what follows.
+ * The Bash tool prevents that in the command itself, but cannot inside backticks or text for `eval` or `sh -c`.
+ */
+export function misleadsOldBash(node: SyntaxNode, isLaunched: boolean): boolean {
+  if (node.type !== 'CommandExpansion' && node.type !== 'ProcessSubstitution') return false
+  const text = node.text.replace(/\\\n/g, '')
+  return (isLaunched || text.startsWith('`')) && /[$<>]\\*\(/.test(text) && /[^<]<<[^<]|[\s;&|(]#|\bcase\b/.test(text)
+}
