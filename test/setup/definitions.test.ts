@@ -167,3 +167,11 @@ test('among commands, a folder with a SKILL.md is one command', async ({ world }
   const { slash_commands } = (await world.run()).init
   expect(slash_commands.filter((name) => /^[fg]\b/.test(name)).sort()).toEqual(['f', 'f:sub:x', 'g:h'])
 })
+
+test('among commands, a folder with a SKILL.md is one command, but the top folder keeps its others', async ({
+  world,
+}) => {
+  const files = ['SKILL.md', 'plain.md', 'db/SKILL.md', 'db/notes.md']
+  world.files(Object.fromEntries(files.map((file) => [`.claude/commands/${file}`, 'Text'])))
+  expect(names((await load(world)).skills).sort()).toEqual(['SKILL', 'db', 'plain'])
+})

@@ -34,7 +34,7 @@ function commandFiles(paths: readonly string[], reader: Reader): MarkdownFile[] 
   const skillFolders = new Set(files.flatMap(({ file }) => (basename(file) === 'SKILL.md' ? dirname(file) : [])))
   return files.flatMap((found) => {
     const folder = dirname(found.file)
-    if (!skillFolders.has(folder)) return found
+    if (!skillFolders.has(folder) || basename(folder) === 'commands') return found
     if (basename(found.file) !== 'SKILL.md') return []
     return { ...found, segments: [...found.segments.slice(0, -2), basename(folder)] }
   })
