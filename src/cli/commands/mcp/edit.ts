@@ -115,7 +115,10 @@ function onlyScopeWith(name: string, places: Places): ServerScope {
     const file = readJsonPart(fileOf(each, places), [])
     return file && childPart(serversIn(file, each, places), name).value !== undefined
   })
-  if (!scope) throw new UserError(`There is no MCP server "${name}" in the local, project or user scope.`)
+  if (!scope) {
+    const files = `${fileOf('user', places)} or ${fileOf('project', places)}`
+    throw new UserError(`There is no MCP server "${name}" in ${files}. \`reins mcp get\` shows where one comes from.`)
+  }
   if (others.length === 0) return scope
   throw new UserError(`"${name}" is in several scopes: ${[scope, ...others].join(', ')}. Choose one with --scope.`)
 }
