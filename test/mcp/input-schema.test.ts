@@ -2,7 +2,8 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { schemaFaults } from '../../src/base/schema.ts'
 import { adaptSchema } from '../../src/extensions/mcp/client/input-schema.ts'
-import { adaptNames, safeName } from '../../src/extensions/mcp/names.ts'
+import { adaptNames } from '../../src/extensions/mcp/names.ts'
+import { safeName } from '../../src/setup/rules/tool-names.ts'
 
 const SEED = { seed: 7, numRuns: 500 }
 const key = fc.oneof(fc.constantFrom('a', 'b', '$top', 'x y', 'type'), fc.string({ maxLength: 80 }))

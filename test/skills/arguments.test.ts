@@ -46,7 +46,7 @@ function render(body: string, args: string, cwd?: string) {
     origin: { scope: 'user', file: 's.md' },
   }
   const runCommand = async (command: string) => ({
-    ok: true,
+    status: 'succeeded' as const,
     text: spawnSync('bash', ['-c', command], { cwd, encoding: 'utf8' }).stdout,
   })
   return renderSkill(skill, args, { variables: {}, shellDisabled: false, runCommand })
