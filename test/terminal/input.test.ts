@@ -1,4 +1,4 @@
-import { bash, expect, markdown, mcpServer, read, say, stall, test } from '../support/index.ts'
+import { bash, expect, markdown, mcpServer, read, say, stall, test, together } from '../support/index.ts'
 import { Terminal } from '../support/terminal.ts'
 import { gate, settled, start } from './start.ts'
 
@@ -212,6 +212,14 @@ test('Esc interrupts a command, returns what was waiting, and leaves a valid con
   expect(model.requests).toHaveLength(1)
   terminal.press('enter')
   await settled(terminal, 'Carrying on.')
+})
+
+test('calls that an interruption kept from running take one row each', async ({ world }) => {
+  const args = ['go', '--allowedTools', 'Bash']
+  const script = [together(bash('touch a; sleep 60'), bash('touch b'), bash('touch c'))]
+  const { terminal } = await start(world, script, { args, until: '○ Bash touch a' })
+  terminal.press('escape')
+  expect(await settled(terminal, 'Interrupted')).toMention('× Bash touch b · not run\n× Bash touch c · not run')
 })
 
 test('Ctrl+C interrupts a reply, then clears the draft, and twice in a row exits', async ({ world }) => {

@@ -28,6 +28,8 @@ export function outcomeOf(call: ToolUseBlock, result: ToolResult): Outcome {
 }
 
 function failure(call: ToolUseBlock, text: string): Outcome {
+  // After an interruption there may be dozens of these, and one notice says why.
+  if (text.startsWith('Not run: ')) return { summary: 'not run' }
   const [, code, output = ''] = /^Exit code (\d+)\n?(.*)/s.exec(text) ?? []
   if (code) return { summary: `exit code ${code}`, body: commandOutput(call, output) }
   return {
