@@ -31,6 +31,8 @@ export interface Attempt extends Tally {
 }
 
 const CLAUDE_FLAGS = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Skill']
+/** Claude Code otherwise opens its prompt with a line that changes, and a local server must read it all again. */
+const STEADY_PROMPT = { CLAUDE_CODE_ATTRIBUTION_HEADER: '0' }
 const CHECK_TIMEOUT_MS = 30_000
 
 export async function attempt(task: Task, entrant: Entrant, conditions: Conditions): Promise<Attempt> {
@@ -42,7 +44,7 @@ export async function attempt(task: Task, entrant: Entrant, conditions: Conditio
     const TMPDIR = join(world.root, 'tmp')
     mkdirSync(TMPDIR, { recursive: true })
     return world
-      .exec(args, { env: { ...env, TMPDIR, CLAUDE_CODE_TMPDIR: TMPDIR }, timeout })
+      .exec(args, { env: { ...env, ...STEADY_PROMPT, TMPDIR, CLAUDE_CODE_TMPDIR: TMPDIR }, timeout })
       .catch((error) => ({ code: null, stdout: '', stderr: String(error) }))
   }
   try {
