@@ -68,8 +68,11 @@ export interface Host {
   commandNames?: readonly string[]
   /** The time between a screen's frames. It has no use for a reply's text more often. */
   frameMs?: number
-  /** May be called again before an earlier question is answered. A rejection counts as a refusal. */
-  approve?(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer>
+  /**
+   * May be called again before an earlier question is answered, and `isNowAllowed` tells whether that answer has settled
+   * this one too. A rejection counts as a refusal.
+   */
+  approve?(request: ApprovalRequest, signal: AbortSignal, isNowAllowed: () => Promise<boolean>): Promise<ApprovalAnswer>
   elicit?(request: Elicitation, signal: AbortSignal): Promise<ElicitationAnswer>
   trust?(trust: Trust, projectRoot: string): Promise<boolean>
   approveServer?(server: McpServer): Promise<boolean>

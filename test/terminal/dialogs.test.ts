@@ -1,5 +1,18 @@
 import { statSync } from 'node:fs'
-import { agent, bash, call, expect, hook, mcpServer, printJson, say, test, together, write } from '../support/index.ts'
+import {
+  agent,
+  bash,
+  call,
+  expect,
+  hook,
+  mcpServer,
+  printJson,
+  read,
+  say,
+  test,
+  together,
+  write,
+} from '../support/index.ts'
 import { dialogOn, gate, IDLE, settled, start, steady } from './start.ts'
 
 test('an approval names the part and the rule, and a refusal carries its reason', async ({ world }) => {
@@ -298,4 +311,16 @@ test('a prompt that is left idle fires the Notification hooks', async ({ world }
   })
   await start(world, [say('Done.')], { args: ['go'], env: { NODE_OPTIONS: `--require ${world.path('haste.cjs')}` } })
   await expect.poll(() => world.json('notified.json').notification_type, { timeout: 10_000 }).toBe('idle_prompt')
+})
+
+test('"always" also answers the waiting questions that it covers, and no others', async ({ world }) => {
+  world.home({ 'notes/a': 'FIRST', 'notes/b': 'SECOND', 'other/c': 'THIRD' })
+  const reads = together(...['notes/a', 'notes/b', 'other/c'].map((name) => read(world.homePath(name))))
+  const { terminal, model } = await start(world, [reads, say('Finished.')], { args: ['go'], until: 'esc refuse' })
+  expect(dialogOn(terminal)).toMention('notes/a')
+  terminal.press('2')
+  await expect.poll(() => dialogOn(terminal), { timeout: 20_000 }).toContain('other/c')
+  terminal.press('1')
+  await settled(terminal, 'Finished.')
+  expect(model.results.map(({ text }) => text).join()).toMention('FIRST', 'SECOND', 'THIRD')
 })

@@ -32,7 +32,9 @@ export async function authorise(
   const fireRequest = (fields: JsonObject): Promise<HookVerdict> =>
     fire(agent, 'PermissionRequest', fields, signal, prepared.call)
   const question = questionOf(agent, prepared, decision)
-  const answer = (await askHooks(agent, question, verdict, fireRequest)) ?? (await askHost(agent, question, signal))
+  const isNowAllowed = async (): Promise<boolean> => (await judge(agent, prepared, verdict)).behavior === 'allow'
+  const answer =
+    (await askHooks(agent, question, verdict, fireRequest)) ?? (await askHost(agent, question, signal, isNowAllowed))
   if (answer.behavior === 'allow') await applyUpdates(agent.runtime, answer.updatedPermissions ?? [])
   return permitAfter(agent, prepared, answer)
 }
@@ -117,7 +119,12 @@ export async function askHooks(
   }
 }
 
-async function askHost(agent: Agent, question: Question, signal: AbortSignal): Promise<ApprovalAnswer> {
+async function askHost(
+  agent: Agent,
+  question: Question,
+  signal: AbortSignal,
+  isNowAllowed: () => Promise<boolean>,
+): Promise<ApprovalAnswer> {
   const { id, tool, call, title, context, decision, suggestions } = question
   const { host } = agent.runtime
   if (!host.approve)
@@ -125,7 +132,7 @@ async function askHost(agent: Agent, question: Question, signal: AbortSignal): P
   const diff = await tool.preview?.(call.input, context)
   const request = { callId: id, ...call, title, decision, suggestions, diff, subagent: agent.tag }
   const answer = host
-    .approve(request, signal)
+    .approve(request, signal, isNowAllowed)
     .catch((error): ApprovalAnswer => ({ behavior: 'deny', message: `The approval failed: ${messageOf(error)}` }))
   return (await waiting(agent, unlessAborted(answer, signal))) ?? { behavior: 'deny' }
 }

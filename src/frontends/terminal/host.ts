@@ -4,15 +4,23 @@ import type { Places } from '../../setup/types.ts'
 import type { Attention } from './attention.ts'
 import type { Ui } from './ui.ts'
 
+/** The answer to a question that has been settled while it waited for its turn. */
+type Known<T> = () => Promise<T | undefined>
+
 /** There is no `attention` until the session is open. */
 export function questionsFor(ui: Ui, places: Places, attention: () => Attention | undefined): Omit<Host, 'emit'> {
   const { dialogs } = ui
-  const ask = <T>(type: string, message: string, converse: () => Promise<T>): Promise<T> =>
-    dialogs.interject(() => attention()?.during(type, message, converse()) ?? converse())
-  const permit = <T>(subject: string, converse: () => Promise<T>): Promise<T> =>
-    ask('permission_prompt', `Reins needs your permission to use ${subject}`, converse)
+  const ask = <T>(type: string, message: string, converse: () => Promise<T>, known?: Known<T>): Promise<T> =>
+    dialogs.interject(async () => (await known?.()) ?? attention()?.during(type, message, converse()) ?? converse())
+  const permit = <T>(subject: string, converse: () => Promise<T>, known?: Known<T>): Promise<T> =>
+    ask('permission_prompt', `Reins needs your permission to use ${subject}`, converse, known)
   return {
-    approve: (request, signal) => permit(request.tool, () => approve(ui, request, places, signal)),
+    approve: (request, signal, isNowAllowed) =>
+      permit<ApprovalAnswer>(
+        request.tool,
+        () => approve(ui, request, places, signal),
+        async () => ((await isNowAllowed()) ? { behavior: 'allow' } : undefined),
+      ),
     elicit: (request, signal) =>
       ask(
         request.url ? 'elicitation_url_dialog' : 'elicitation_dialog',
