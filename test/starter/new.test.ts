@@ -37,7 +37,7 @@ test('nothing is written over a file, under a bad name, or beside settings that 
   world.files({ '.claude/rules/mine.md': 'ours', '.claude/settings.json': '{ "hooks": ' })
   for (const [args, message] of [
     [['rule', 'mine'], 'there already'],
-    [['rule', '../out'], 'is no name'],
+    [['rule', '../out'], 'is not a valid name'],
     [['hook', 'mine'], 'settings.json'],
     [['widget', 'mine'], 'hook, skill, agent, rule, plugin'],
   ]) {
