@@ -1,5 +1,5 @@
 // What makes up for a weak model.
-import { functionsOf } from '../../src/models/local/conversation.ts'
+import { offerTools } from '../../src/models/local/tools.ts'
 import { markdown } from '../support/config.ts'
 import { bash, call, edit, expect, type Json, read, test, write } from '../support/index.ts'
 
@@ -65,12 +65,19 @@ test('a call that fails twice running is pointed out', async ({ world }) => {
   expect(results.map(({ text }) => text.includes('failed twice'))).toEqual([false, true, false, false])
 })
 
-test('a model in process is shown the whole schema, and made to write only what is required', () => {
-  const parameters = { properties: { path: { type: 'string' }, pages: { type: 'string' } }, required: ['path'] }
-  const functions = functionsOf({ messages: [], tools: [{ function: { name: 'Read', description: '', parameters } }] })
-  expect(functions?.Read).toEqual({
-    description: '',
-    schema: parameters,
-    params: { type: 'object', properties: { path: { type: 'string' } }, additionalProperties: true },
+test.for([
+  ['<tool_call>\n{"name": "', undefined],
+  ['<tool_call>\n<function=', { type: 'object', properties: { path: { type: 'string' } }, additionalProperties: true }],
+] as Json[])('in process, calls that open with %j get the whole schema and the least grammar', ([prefix, grammar]) => {
+  const wrapper = Object.create({
+    settings: { functions: { call: { prefix } } },
+    generateContextState: (state: Json) => state,
   })
+  const parameters = { properties: { path: { type: 'string' }, pages: { type: 'string' } }, required: ['path'] }
+  const functions = offerTools(wrapper, {
+    messages: [],
+    tools: [{ function: { name: 'Read', description: '', parameters } }],
+  })
+  expect(functions?.Read?.params).toEqual(grammar)
+  expect(wrapper.generateContextState({}).availableFunctions.Read.params).toEqual(parameters)
 })

@@ -1,6 +1,6 @@
 // From a Chat Completions request to what node-llama-cpp takes.
-import { isObject, type JsonObject } from '../../base/schema.ts'
-import type { FunctionCall, Functions, HistoryItem } from './library.ts'
+import type { JsonObject } from '../../base/schema.ts'
+import type { FunctionCall, HistoryItem } from './library.ts'
 
 export interface ChatRequest {
   tools?: { function: { name: string; description: string; parameters: JsonObject } }[]
@@ -31,23 +31,4 @@ export function historyOf({ messages }: ChatRequest): HistoryItem[] {
   }
   respond()
   return history
-}
-
-export function functionsOf({ tools }: ChatRequest): Functions | undefined {
-  const entries = tools?.map(({ function: { name, description, parameters } }) => [
-    name,
-    { description, schema: parameters, params: grammarOf(parameters) },
-  ])
-  return entries && Object.fromEntries(entries)
-}
-
-/**
- * The library makes the model write every property that it is given, and a model forced to fill in an optional one
- * invents a value. So it is given only the required texts, and the tool checks the rest.
- */
-function grammarOf({ properties, required }: JsonObject): JsonObject {
-  const texts = Object.entries(isObject(properties) ? properties : {})
-    .filter(([key, value]) => isObject(value) && value.type === 'string' && [required].flat().includes(key))
-    .map(([key]) => [key, { type: 'string' }])
-  return { type: 'object', properties: Object.fromEntries(texts), additionalProperties: true }
 }

@@ -2,16 +2,17 @@
 import type { JsonObject } from '../../base/schema.ts'
 import { ModelError } from '../failures.ts'
 import type { Delivery } from '../target.ts'
-import { type ChatRequest, functionsOf, historyOf } from './conversation.ts'
+import { type ChatRequest, historyOf } from './conversation.ts'
 import type { LlamaChat } from './library.ts'
+import { offerTools } from './tools.ts'
 
 /** Kept free, because the library drops old messages in silence once the window is full. */
 const SPARE_TOKENS = 64
 
 export async function generate(chat: LlamaChat, { target, body, signal, onAlive, onData }: Delivery): Promise<void> {
   const request: ChatRequest = JSON.parse(Buffer.concat(body).toString())
-  const [chatHistory, functions] = [historyOf(request), functionsOf(request)]
-  const { contextText } = chat.chatWrapper.generateContextState({ chatHistory, availableFunctions: functions })
+  const [chatHistory, functions] = [historyOf(request), offerTools(chat.chatWrapper, request)]
+  const { contextText } = chat.chatWrapper.generateContextState({ chatHistory })
   const promptTokens = contextText.tokenize(chat.model.tokenizer).length
   const maxTokens = Math.min(roomAfter(promptTokens, chat), target.model.maxOutputTokens)
   const writtenBefore = chat.sequence.tokenMeter.usedOutputTokens
@@ -34,7 +35,10 @@ export async function generate(chat: LlamaChat, { target, body, signal, onAlive,
   }))
   onData({
     choices: [{ delta: { tool_calls }, finish_reason: metadata.stopReason === 'maxTokens' ? 'length' : 'stop' }],
-    usage: { prompt_tokens: promptTokens, completion_tokens: chat.sequence.tokenMeter.usedOutputTokens - writtenBefore },
+    usage: {
+      prompt_tokens: promptTokens,
+      completion_tokens: chat.sequence.tokenMeter.usedOutputTokens - writtenBefore,
+    },
   })
 }
 

@@ -12,14 +12,14 @@ export interface FunctionCall {
 export type HistoryItem =
   { type: 'system' | 'user'; text: string } | { type: 'model'; response: (string | FunctionCall)[] }
 
-/** `params` bounds what the model can write. `schema` is ours: what the model is shown. */
-export type Functions = Record<string, { description: string; params: JsonObject; schema?: JsonObject }>
+export type Functions = Record<string, { description: string; params: JsonObject }>
 
 interface LlamaContext {
   getSequence(): unknown
 }
 
 export interface ChatWrapper {
+  settings: { functions: { call: { prefix: unknown } } }
   generateContextState(state: { chatHistory: HistoryItem[]; availableFunctions?: Functions }): {
     contextText: { tokenize(tokenizer: unknown): unknown[] }
   }

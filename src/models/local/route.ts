@@ -7,7 +7,7 @@ import type { Route } from '../target.ts'
 import type { ModelsOptions } from '../types.ts'
 import { chatWire } from '../wires/chat.ts'
 import { generate } from './generate.ts'
-import type { ChatWrapper, LlamaChat } from './library.ts'
+import type { LlamaChat } from './library.ts'
 import { loadRuntime } from './runtime.ts'
 import { obtainWeights } from './weights.ts'
 
@@ -44,21 +44,5 @@ async function load(modelPath: string, window: number, options: ModelsOptions): 
   const llama = await library.getLlama({ build: 'never', logLevel: 'disabled', progressLogs: false, maxThreads })
   const model = await llama.loadModel({ modelPath })
   const context = await model.createContext({ contextSize: { max: window } })
-  const chat = new library.LlamaChat({ contextSequence: context.getSequence() })
-  showToolsAsTheyAre(chat.chatWrapper)
-  return chat
-}
-
-/** Makes the prompt the one that a server would build: real schemas, and results that are not quoted as JSON. */
-function showToolsAsTheyAre(wrapper: ChatWrapper): void {
-  const render = wrapper.generateContextState.bind(wrapper)
-  wrapper.generateContextState = ({ availableFunctions: functions, ...state }) => {
-    const shown = Object.entries(functions ?? {}).map(([name, { description, schema }]) => [
-      name,
-      { description, params: schema },
-    ])
-    return render({ ...state, availableFunctions: functions && Object.fromEntries(shown) })
-  }
-  // Internal switches of its Qwen and Jinja wrappers, to check when the pinned version changes. No option does this.
-  Object.assign(wrapper, { _flatFunctionResultString: true, _stringifyFunctionResult: false })
+  return new library.LlamaChat({ contextSequence: context.getSequence() })
 }
