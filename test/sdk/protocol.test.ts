@@ -166,6 +166,27 @@ test('a host reads the settings and the usage, and names the conversation', asyn
   expect((await world.run([], { args: ['--resume', 'T'] })).first).toMention('FIRST')
 })
 
+test('the settings that a host reads hold no secret, wherever it is written', async ({ world }) => {
+  const source = { source: 'url', url: 'https://me:HIDDEN1@example.com/m.json', headers: { 'X-Team': 'HIDDEN2' } }
+  world.home({
+    '.claude/settings.json': {
+      apiKeyHelper: 'echo HIDDEN3',
+      statusLine: { command: 'API_TOKEN=HIDDEN4 status' },
+      extraKnownMarketplaces: { team: { source } },
+      pluginConfigs: { 'db@team': { options: { login: 'HIDDEN5' } } },
+      permissions: { allow: ['Bash(psql postgres://me:HIDDEN6@db/app)', 'Bash(ls *)'] },
+      env: { DB_PASSWORD: 'HIDDEN7 #!', PGPASSWORD: 'HIDDEN8', MAX_THINKING_TOKENS: '2000' },
+    },
+  })
+  const { stdout, replies } = await pipe(world, [], [request('1', 'get_settings')])
+  expect(stdout.match(/HIDDEN\d/g)).toBeNull()
+  expect(replies[0].response.effective).toMatchObject({
+    statusLine: { command: 'API_TOKEN=*** status' },
+    permissions: { allow: ['Bash(psql postgres://me:***@db/app)', 'Bash(ls *)'] },
+    env: { MAX_THINKING_TOKENS: '2000' },
+  })
+})
+
 test('a plugin whose servers the host wants skipped is refused', async ({ world }) => {
   const plugins = [{ type: 'local', path: '.', skipMcpDiscovery: true }]
   const { code, replies } = await pipe(world, [], [request('1', 'initialize', { plugins })])

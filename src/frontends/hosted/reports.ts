@@ -1,6 +1,6 @@
 // What a session tells its host about itself.
 
-import type { JsonObject } from '../../base/schema.ts'
+import { isObject, type JsonObject } from '../../base/schema.ts'
 import { mayCompact } from '../../engine/context/window.ts'
 import type { Runtime } from '../../engine/session/runtime.ts'
 import type { Session } from '../../engine/session/session.ts'
@@ -14,6 +14,9 @@ import type { ContextUsage, InitializationResult } from '../sdk/types/query.ts'
 import { keySource, PROTOCOL_VERSION } from '../stream-json/init-message.ts'
 import { modelUsageOf } from '../stream-json/result.ts'
 import { CONFIRMATIONS } from './declaration.ts'
+
+/** Whatever is under such a name may be a credential, in any shape. */
+const PRIVATE_NAME = /(token|secret|passw(or)?d|passphrase|key|keyHelper|headers|pluginConfigs|managedMcpServers)$/i
 
 /** The reply to `initialize`. */
 export function describeSession(runtime: Runtime): InitializationResult & JsonObject {
@@ -48,19 +51,21 @@ export function settingsOf(session: Session): JsonObject {
   const { model, effort = null } = session.status()
   const rulesThat = (behavior: Behavior): string[] =>
     rules.filter((rule) => rule.behavior === behavior).map(({ text }) => text)
-  return {
-    effective: {
-      ...settings,
-      permissions: {
-        ...settings.permissions,
-        allow: rulesThat('allow'),
-        ask: rulesThat('ask'),
-        deny: rulesThat('deny'),
-      },
-      env: Object.fromEntries(configuredVariables.map((name) => [name, maskValue(name, env[name] ?? '')])),
-    },
-    applied: { model: model.name, effort },
+  const effective = {
+    ...settings,
+    permissions: { ...settings.permissions, allow: rulesThat('allow'), ask: rulesThat('ask'), deny: rulesThat('deny') },
+    env: Object.fromEntries(configuredVariables.map((name) => [name, env[name] ?? ''])),
   }
+  return { effective: masked(effective), applied: { model: model.name, effort } }
+}
+
+function masked(value: unknown, name = '', isPrivate = false): unknown {
+  if (typeof value === 'string') return isPrivate ? '***' : maskValue(name, value)
+  if (Array.isArray(value)) return value.map((item) => masked(item, name, isPrivate))
+  if (!isObject(value)) return value
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [key, masked(member, key, isPrivate || PRIVATE_NAME.test(key))]),
+  )
 }
 
 /** Rate limits belong to subscriptions, which Reins does not use. */
