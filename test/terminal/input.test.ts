@@ -132,6 +132,18 @@ test('Tab completes a path in a ! command, as text and nothing more', async ({ w
   expect(world.exists('ran')).toBe(false)
 })
 
+test('Enter in the list of a ! command picks the marked path, and runs nothing', async ({ world }) => {
+  world.files({ 'logs/a.txt': '', 'logs/b.txt': '' })
+  const { terminal } = await start(world, [say('Seen.')])
+  terminal.type('!rm -r logs/\t')
+  await terminal.waitFor('→ logs/a.txt')
+  terminal.press('enter')
+  await terminal.waitFor('> !rm -r logs/a.txt', 10_000)
+  terminal.press('enter')
+  await settled(terminal, 'Seen.')
+  expect(['logs/a.txt', 'logs/b.txt'].map(world.exists)).toEqual([false, true])
+})
+
 test('a task for /plan waits like any prompt, and comes back on Esc', async ({ world }) => {
   const { terminal } = await start(world, [stall(say('Thinking aloud'))], { args: ['go'], until: 'Thinking aloud' })
   await terminal.submit('/plan the migration')

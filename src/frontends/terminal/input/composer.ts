@@ -71,7 +71,9 @@ export class Composer {
       const text = lines.join('\n')
       const suggestions = await provider.getSuggestions(lines, ...rest)
       const { prefix = '', items = [] } = suggestions ?? {}
-      this.listed = { text, isWhole: !prefix.startsWith('/') && (prefix.endsWith('/') || items[0]?.value === prefix) }
+      // The list of a `!` command was asked for, so Enter must pick from it and not run the command on the whole folder.
+      const isMention = prefix.startsWith('@') && !text.startsWith('!')
+      this.listed = { text, isWhole: isMention && (prefix.endsWith('/') || items[0]?.value === prefix) }
       return suggestions
     }
     this.editor.setAutocompleteProvider({ ...provider, getSuggestions })
