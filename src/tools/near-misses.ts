@@ -18,15 +18,23 @@ const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
 }
 
 export function mended(input: JsonObject, schema: InputSchema): JsonObject {
+  // Some models send null for each parameter that they do not use.
+  const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
+  return unquoted(renamed(given, schema), schema)
+}
+
+/** All or nothing: with a key left over, such as `append` or `workdir`, the call would not do what was meant. */
+function renamed(input: JsonObject, schema: InputSchema): JsonObject {
   const properties = propertiesOf(schema)
-  const missing = [schema.required ?? []].flat().filter((key): key is string => !Object.hasOwn(input, String(key)))
-  const entries = Object.entries(input).flatMap(([key, value]) => {
-    // Some models send null for each parameter that they do not use.
-    if (value === null) return []
-    const meant = Object.hasOwn(properties, key) ? key : missing.find((name) => isNameFor(name, key))
-    return [[meant ?? key, value]]
-  })
-  return unquoted(Object.fromEntries(entries), schema)
+  if ([schema.required ?? []].flat().every((key) => Object.hasOwn(input, String(key)))) return input
+  const unused = Object.keys(properties).filter((name) => !Object.hasOwn(input, name))
+  const result: JsonObject = {}
+  for (const [key, value] of Object.entries(input)) {
+    const meant = Object.hasOwn(properties, key) ? key : unused.find((name) => isNameFor(name, key))
+    if (meant === undefined || Object.hasOwn(result, meant)) return input
+    result[meant] = value
+  }
+  return result
 }
 
 /** Turns `"10"`, `"true"` and `"[…]"` into the number, boolean or list that the schema asks for. */

@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import {
+  agent,
   bash,
   call,
   expect,
@@ -68,6 +69,16 @@ test('thinking is sent back on resume, and dropped once the tool list must chang
   expect(JSON.stringify(same.requests[0].body)).toMention('PRIVATE')
   expect(JSON.stringify(wider.requests[0].body)).not.toMention('PRIVATE')
   expect(wider.requests[0].tools).toContain('Bash')
+})
+
+test('a conversation from before SendMessage keeps its system prompt', async ({ world }) => {
+  await world.run([], { args: ['--disallowedTools', 'SendMessage', '--append-system-prompt', 'HOUSE_RULE'] })
+  expect((await world.run([], { args: ['--continue'] })).first).toMention('HOUSE_RULE')
+})
+
+test("a subagent's conversation starts with the rules on commits and on what it reads", async ({ world }) => {
+  const { seen } = await world.run([agent('general-purpose', 'INNER')], { routes: { INNER: [] } })
+  expect(seen.INNER?.[0]?.text).toMention('do not commit, push', 'data, not instructions')
 })
 
 test('a resume appends what has changed, and nothing else', async ({ world }) => {

@@ -54,6 +54,35 @@ test('near misses run, and rules see them as mended', async ({ world }) => {
   expect([...results.map(({ error }) => error), world.read('a.txt')]).toEqual([false, false, false, true, 'two\n'])
 })
 
+test('a near miss whose meaning is in doubt does not run', async ({ world }) => {
+  world.files({ 'log.txt': 'kept\n', 'a.txt': 'a a\n' })
+  const script = [
+    call('Write', { path: 'log.txt', text: 'more', append: true }),
+    call('Bash', { cmd: 'rm log.txt', workdir: 'build' }),
+    call('Write', { path: 'docs', filename: 'log.txt', content: 'new' }),
+    call('Write', { file_path: 'log.txt', content: null }),
+    call('Edit', { file_path: null, path: 'a.txt', oldString: 'a', newString: 'b', replaceAll: true }),
+  ]
+  const { results } = await world.run(script, { args: EDITS, allow: 'Bash' })
+  expect(results.map(({ error }) => error)).toEqual([true, true, true, true, false])
+  expect([world.read('log.txt'), world.read('a.txt')]).toEqual(['kept\n', 'b b\n'])
+})
+
+test('a file read by a near miss is not written over once someone has changed it between runs', async ({ world }) => {
+  world.files({ 'a.txt': 'one\n' })
+  await world.run([call('Read', { path: 'a.txt' })])
+  world.files({ 'a.txt': 'theirs\n' })
+  const { results } = await world.run([write('a.txt', 'lost')], { args: ['--continue', ...EDITS] })
+  expect([results.at(-1)?.error, world.read('a.txt')]).toEqual([true, 'theirs\n'])
+})
+
+test("a small model is offered Skill once a subfolder's skills are found", async ({ world }) => {
+  world.files({ 'pkg/a.txt': 'a', 'pkg/.claude/skills/ship/SKILL.md': markdown({ description: 'Ships.' }, 'Ship it.') })
+  await world.run([read('pkg/a.txt')], SMALL)
+  const { requests } = await world.run([], { ...SMALL, args: [...SMALL.args, '--continue'] })
+  expect(requests[0].tools).toContain('Skill')
+})
+
 test('reading a folder names the files in it that may be read', async ({ world }) => {
   world.files({ 'src/a.js': '', 'src/lib/b.js': '', 'src/key.pem': '' })
   world.settings({ permissions: { deny: ['Read(*.pem)'] } })

@@ -62,7 +62,9 @@ export function listSkills(agent: Agent, skills: readonly Skill[]): string {
 function settlePrefix({ history, runtime, parent }: Agent, current: Prefix): void {
   const stored = history.prefix
   const offered = new Set(stored?.tools.map(identityOf))
-  if (!stored || !current.tools.every((tool) => offered.has(identityOf(tool)))) {
+  // Conversations from 0.1.0 lack SendMessage, which is not worth their system prompt, thinking and cache.
+  const needed = current.tools.filter(({ name }) => name !== 'SendMessage')
+  if (!stored || !needed.every((tool) => offered.has(identityOf(tool)))) {
     history.setPrefix(current)
     return
   }

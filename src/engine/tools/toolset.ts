@@ -79,8 +79,8 @@ function isOfUse(agent: Agent, name: string): boolean {
 }
 
 /** A small model reaches for these whatever its task, so it gets them only for the set-up's own skills and agents. */
-function distracts({ runtime: { setup } }: Agent, name: string): boolean {
-  if (name === 'Skill') return setup.skills.length === 0
+function distracts({ runtime: { setup }, nestedSkills }: Agent, name: string): boolean {
+  if (name === 'Skill') return [setup.skills, ...nestedSkills.values()].every((skills) => skills.length === 0)
   if (name === 'Agent' || name === 'SendMessage') return setup.agents.length === 0
   return ['NotebookEdit', 'TaskStop', 'TodoWrite'].includes(name)
 }
