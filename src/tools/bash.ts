@@ -20,7 +20,8 @@ export const bashTool = defineTool({
   name: 'Bash',
   description:
     'Run a bash command, with no terminal or input. cd carries over, variables do not. ' +
-    'To read or change a file, use Read and Edit.',
+    'To read or change a file, use Read and Edit. ' +
+    'Unless asked, do not commit, push, skip git hooks or discard work that is not yours.',
   inputSchema,
   // Bash keeps to its own output limit.
   maxResultChars: Number.POSITIVE_INFINITY,

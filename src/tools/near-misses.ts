@@ -17,10 +17,17 @@ const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
   skill: ['name'],
 }
 
+const REMARKS = new Set(['description', 'reason', 'explanation'])
+
 export function mended(input: JsonObject, schema: InputSchema): JsonObject {
   // Some models send null for each parameter that they do not use.
   const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
   return unquoted(renamed(given, schema), schema)
+}
+
+/** A parameter that the tool lacks, and that may have been meant to change what the call does. */
+export function unknownParameter(input: JsonObject, schema: InputSchema): string | undefined {
+  return Object.keys(input).find((key) => !Object.hasOwn(propertiesOf(schema), key) && !REMARKS.has(key))
 }
 
 /** All or nothing: with a key left over, such as `append` or `workdir`, the call would not do what was meant. */

@@ -76,9 +76,14 @@ test('a conversation from before SendMessage keeps its system prompt', async ({ 
   expect((await world.run([], { args: ['--continue'] })).first).toMention('HOUSE_RULE')
 })
 
+test('an agent with a prompt of its own is still told not to commit unasked', async ({ world }) => {
+  const { requests } = await world.run([], { args: ['--system-prompt', 'Be brief.'] })
+  expect(JSON.stringify(requests[0]?.body)).toMention('do not commit, push')
+})
+
 test("a subagent's conversation starts with the rules on commits and on what it reads", async ({ world }) => {
   const { seen } = await world.run([agent('general-purpose', 'INNER')], { routes: { INNER: [] } })
-  expect(seen.INNER?.[0]?.text).toMention('do not commit, push', 'data, not instructions')
+  expect(JSON.stringify(seen.INNER?.[0]?.body)).toMention('do not commit, push', 'data, not instructions')
 })
 
 test('a resume appends what has changed, and nothing else', async ({ world }) => {

@@ -61,10 +61,13 @@ test('a near miss whose meaning is in doubt does not run', async ({ world }) => 
     call('Bash', { cmd: 'rm log.txt', workdir: 'build' }),
     call('Write', { path: 'docs', filename: 'log.txt', content: 'new' }),
     call('Write', { file_path: 'log.txt', content: null }),
+    call('Write', { file_path: 'log.txt', content: 'more', append: true }),
+    call('Bash', { command: 'rm log.txt', workdir: 'build' }),
+    call('Write', { file_path: 'new.txt', content: 'new', description: 'A remark' }),
     call('Edit', { file_path: null, path: 'a.txt', oldString: 'a', newString: 'b', replaceAll: true }),
   ]
   const { results } = await world.run(script, { args: EDITS, allow: 'Bash' })
-  expect(results.map(({ error }) => error)).toEqual([true, true, true, true, false])
+  expect(results.map(({ error }) => error)).toEqual([true, true, true, true, true, true, false, false])
   expect([world.read('log.txt'), world.read('a.txt')]).toEqual(['kept\n', 'b b\n'])
 })
 

@@ -4,7 +4,7 @@ import { describeFaults, type JsonObject, schemaFaults } from '../../base/schema
 import { likelyMeant } from '../../base/text.ts'
 import type { ToolUseBlock } from '../../models/types.ts'
 import type { Call } from '../../permissions/types.ts'
-import { mended } from '../../tools/near-misses.ts'
+import { mended, unknownParameter } from '../../tools/near-misses.ts'
 import type { Tool, ToolContext } from '../../tools/types.ts'
 import type { Agent } from '../agent/agent.ts'
 import { toolContext } from '../tools/context.ts'
@@ -24,8 +24,12 @@ export async function prepareCall(agent: Agent, block: ToolUseBlock, signal: Abo
   const tool = await findTool(agent, block.name, signal)
   if (!tool) return { fault: unknownTool(agent, block.name) }
   const prepared = withInput({ id: block.id, tool, context: toolContext(agent, block.id, signal) }, block.input)
-  if ('fault' in prepared || !tool.forward) return prepared
-  return prepareCall(agent, { ...block, ...tool.forward(prepared.call.input) }, signal)
+  if ('fault' in prepared) return prepared
+  const { input, access } = prepared.call
+  if (tool.forward) return prepareCall(agent, { ...block, ...tool.forward(input) }, signal)
+  // To ignore `append` or `workdir` would be to overwrite a file, or to run a command in the wrong folder.
+  const unknown = (access.kind === 'edit' || access.kind === 'shell') && unknownParameter(input, tool.inputSchema)
+  return unknown ? { fault: `${tool.name} has no parameter named ${unknown}, so the call did not run.` } : prepared
 }
 
 /** Also for input that a hook or the user has put in place of the model's. */
